@@ -1,0 +1,60 @@
+//! The global functions of a `.lua` script.
+
+use std::sync::LazyLock;
+
+use super::signature::{Param, parse_params};
+use super::table::{ByName, non_empty, rows};
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: &'static str,
+    /// `psych`, `modchart` or `es`.
+    pub origin: &'static str,
+    /// The family: `property`, `sprite`, `tween`, ...
+    pub group: &'static str,
+    pub params: Vec<Param>,
+    /// A Haxe type, or `none`.
+    pub returns: &'static str,
+    pub deprecated_for: Option<&'static str>,
+    /// `any`, `defined:X` (exists only under X) or `works:X` (acts only under X).
+    pub platform: &'static str,
+    pub effect: &'static str,
+}
+
+static FUNCTIONS: LazyLock<ByName<Function>> = LazyLock::new(|| {
+    rows(include_str!("../../runtime/catalog/lua-functions.tsv"))
+        .map(|[name, origin, group, params, returns, replacement, platform, effect]| {
+            let function = Function {
+                name,
+                origin,
+                group,
+                params: parse_params(params),
+                returns,
+                deprecated_for: non_empty(replacement),
+                platform,
+                effect,
+            };
+            (name, function)
+        })
+        .collect()
+});
+
+pub fn function(name: &str) -> Option<&'static Function> {
+    FUNCTIONS.get(name)
+}
+
+pub fn functions() -> impl Iterator<Item = &'static Function> {
+    FUNCTIONS.values()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_functions_load_with_their_defaults() {
+        assert_eq!(functions().count(), 302);
+        let position = &function("screenCenter").unwrap().params[1];
+        assert_eq!((position.ty, position.default), ("String", Some("'xy'")));
+    }
+}

@@ -1,0 +1,54 @@
+//! Typed view of `runtime/catalog`: the one list of the engine's names.
+//!
+//! Each table is parsed on first use and borrows from the embedded text.
+
+mod callbacks;
+mod classes;
+mod functions;
+mod globals;
+mod other_versions;
+mod signature;
+mod table;
+
+pub use callbacks::{Callback, Reach, callback, callbacks};
+pub use classes::{
+    Class, ClassKind, Member, MemberKind, Reflect, class, class_paths, classes, is_importable,
+};
+pub use functions::{Function, function, functions};
+pub use globals::{
+    Given, LScriptGlobal, LScriptGlobalKind, LuaGlobal, lscript_global, lscript_globals,
+    lua_global, lua_globals,
+};
+pub use other_versions::{NewerName, newer_name, newer_names, parker_class_for};
+pub use signature::Param;
+
+/// The two kinds of script that the engine loads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Dialect {
+    /// Psych-style `.lua`: functions that take string paths.
+    Lua,
+    /// `.lscript`: live proxies of engine objects.
+    LScript,
+}
+
+impl Dialect {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Lua => "lua",
+            Self::LScript => "lscript",
+        }
+    }
+
+    /// The dialect that a file name asks for, in any letter case.
+    pub fn of_path(path: &std::path::Path) -> Option<Self> {
+        let extension = path.extension()?;
+        [Self::Lua, Self::LScript]
+            .into_iter()
+            .find(|dialect| extension.eq_ignore_ascii_case(dialect.extension()))
+    }
+}
+
+/// Files that ship with the game, relative to its `assets/` folder.
+pub fn base_assets() -> impl Iterator<Item = &'static str> {
+    include_str!("../../runtime/catalog/base-assets.txt").lines()
+}

@@ -1,0 +1,72 @@
+//! Arguments, output formats and exit codes: the only code that prints or writes files.
+
+use std::ffi::OsString;
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Luau allows about 490 nested blocks, and the parser needs far more than a default stack for them.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Check, migrate and run the Luau scripts of Parker Engine mods.
+#[derive(Parser)]
+#[command(name = "lscriptc", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// How a command ended. The numbers are the exit codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Fine = 0,
+    /// Errors found, a script failed, a file was kept, or behaviour differs.
+    Findings = 1,
+    CouldNotRun = 2,
+}
+
+/// Runs the command line, program name first, and returns its exit code.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let arguments = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(
+                if error.use_stderr() { Exit::CouldNotRun } else { Exit::Fine } as u8
+            );
+        }
+    };
+    let exit = on_large_stacks(|| dispatch(arguments.command)).unwrap_or_else(|error| {
+        note(&format!("error: {error:#}\n"));
+        Exit::CouldNotRun
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(command: Command) -> anyhow::Result<Exit> {
+    match command {}
+}
+
+fn on_large_stacks(job: impl FnOnce() -> anyhow::Result<Exit> + Send) -> anyhow::Result<Exit> {
+    let workers = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
+    workers.install(job)
+}
+
+/// Writes results to standard output. A closed pipe is no error.
+fn print(text: &str) -> anyhow::Result<()> {
+    match anstream::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(anyhow::Error::new(error).context("cannot write to standard output"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes progress and remarks to standard error.
+fn note(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}

@@ -1,0 +1,8 @@
+//! Checker, migrator and headless runtime for Parker Engine's Luau scripts.
+//!
+//! The command line is the interface; the library offers only its entry point.
+
+mod catalog;
+mod cli;
+
+pub use cli::main;

@@ -1,0 +1,3 @@
+//! End-to-end tests of the binary, in one test program so that it links once.
+
+mod support;

@@ -1,0 +1,87 @@
+//! Throwaway mods, and running the binary on them.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A temporary folder that commands run in.
+pub struct Sandbox(tempfile::TempDir);
+
+pub struct Output {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Output {
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}\n{}\n{}", self.stdout, self.stderr))
+    }
+
+    /// The texts of the messages of one kind, from `run --format json`.
+    pub fn messages(&self, kind: &str) -> Vec<String> {
+        let json = self.json();
+        let messages = json["messages"].as_array().unwrap().iter();
+        messages
+            .filter(|message| message["kind"] == kind)
+            .map(|message| message["text"].as_str().unwrap().to_owned())
+            .collect()
+    }
+}
+
+impl Sandbox {
+    /// A folder holding `files`, as (relative path, text).
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let sandbox = Self(tempfile::tempdir().unwrap());
+        for (path, text) in files {
+            sandbox.write(path, text);
+        }
+        sandbox
+    }
+
+    /// A copy of a folder of the repository.
+    pub fn copy_of(folder: &str) -> Self {
+        let (sandbox, source) = (Self::with(&[]), repository().join(folder));
+        for entry in walkdir::WalkDir::new(&source) {
+            let entry = entry.unwrap();
+            if entry.file_type().is_file() {
+                let relative = entry.path().strip_prefix(&source).unwrap();
+                sandbox.write(relative, std::fs::read(entry.path()).unwrap());
+            }
+        }
+        sandbox
+    }
+
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(relative)
+    }
+
+    pub fn write(&self, relative: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+        let path = self.path(relative);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        std::fs::read_to_string(self.path(relative)).unwrap()
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_lscriptc"));
+        command.current_dir(self.0.path());
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Output {
+        let output = self.command().args(arguments).output().unwrap();
+        Output {
+            code: output.status.code().expect("lscriptc was killed by a signal"),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
