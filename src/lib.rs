@@ -4,5 +4,6 @@
 
 mod catalog;
 mod cli;
+mod source;
 
 pub use cli::main;

@@ -1,0 +1,20 @@
+//! A script as text: decoding, parsing, positions, edits and diagnostics.
+
+pub mod ast;
+mod convert;
+mod diagnostic;
+mod edit;
+mod encoding;
+mod literal;
+mod parse;
+mod span;
+mod terminal;
+pub mod tokens;
+
+pub use diagnostic::{Diagnostic, Fix, Safety, Severity};
+pub use edit::{Edit, apply_edits};
+pub use encoding::{Encoding, Source, engine_text, read_script};
+pub use literal::{is_identifier, quote};
+pub use parse::{SyntaxError, closer_of, compile_error, contain_panic, parse, parse_tolerant};
+pub use span::{LineIndex, Position, Span};
+pub use terminal::{clip, printable};
