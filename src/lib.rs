@@ -4,6 +4,7 @@
 
 mod catalog;
 mod cli;
+mod project;
 mod source;
 
 pub use cli::main;

@@ -1,0 +1,176 @@
+//! From the paths on the command line to mods and scripts.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::layout::{self, Surveyor};
+use super::mods::{Mod, Script};
+use super::role::script_dialect;
+use super::{Error, Result};
+
+/// A mod, and those of its scripts that the user's paths cover.
+#[derive(Clone)]
+pub struct Selection {
+    pub home: Mod,
+    /// Sorted by path. Empty for a mod that has no script there.
+    pub scripts: Vec<Script>,
+    /// The keys of the scripts that were named one by one.
+    pub named: FxHashSet<String>,
+    /// Folders that could not be searched.
+    pub unreadable: Vec<Error>,
+}
+
+/// Finds the mods at, around and below `paths`, sorted by folder.
+///
+/// Each script outside any mod gets a [`Mod`] of its own. `game` is an installed game whose
+/// assets and global mods are seen behind every mod.
+pub fn discover(paths: &[PathBuf], game: Option<&Path>) -> Result<Vec<Selection>> {
+    if let Some(game) = game.filter(|game| !game.is_dir()) {
+        return Err(Error::new(game, "no such game folder"));
+    }
+    let here = std::env::current_dir().map_err(|cause| Error::new(".", cause))?;
+    let mut search = Search { game, here, surveyor: Surveyor::default(), found: BTreeMap::new() };
+    for path in paths {
+        search.add(path)?;
+    }
+    let mut selections: Vec<_> = search.found.into_values().collect();
+    for selection in &mut selections {
+        selection.scripts.sort_by(|a, b| a.key.cmp(&b.key));
+        selection.scripts.dedup_by(|a, b| a.key == b.key);
+    }
+    Ok(selections)
+}
+
+struct Search<'a> {
+    game: Option<&'a Path>,
+    here: PathBuf,
+    surveyor: Surveyor,
+    /// By the absolute path of the mod, or of the script that has none.
+    found: BTreeMap<PathBuf, Selection>,
+}
+
+impl Search<'_> {
+    fn add(&mut self, given: &Path) -> Result<()> {
+        let kind = given.metadata().map_err(|cause| Error::new(given, cause))?;
+        let path = without_dots(&self.here.join(given));
+        let relative = given.is_relative();
+        if kind.is_dir() {
+            return self.add_folder(&path, relative);
+        }
+        if !kind.is_file() || script_dialect(layout::name(&path)).is_none() {
+            return Err(Error::new(given, "not a .lua or .lscript file"));
+        }
+        self.add_script(&path, relative, true);
+        Ok(())
+    }
+
+    fn add_folder(&mut self, top: &Path, relative: bool) -> Result<()> {
+        if !self.surveyor.is_mod(top)
+            && let Some(home) = self.surveyor.mod_around(top)
+            && top.strip_prefix(home).is_ok_and(starts_with_engine_folder)
+        {
+            self.selection(home, relative);
+        }
+        let mut followed = FxHashSet::default();
+        let walk =
+            walkdir::WalkDir::new(top).follow_links(true).into_iter().filter_entry(|entry| {
+                let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+                let is_link = entry.path_is_symlink() && entry.file_type().is_dir();
+                let is_repeat = is_link && !followed.insert(entry.path().canonicalize().ok());
+                entry.depth() == 0 || !(is_repeat || is_hidden && entry.file_type().is_dir())
+            });
+        let mut unreadable = Vec::new();
+        for entry in walk {
+            match entry {
+                Ok(entry) => self.add_entry(&entry, relative),
+                Err(error) => unreadable.extend(self.unreadable(&error, relative)),
+            }
+        }
+        match self.found.range_mut(top.to_owned()..).next() {
+            Some((_, selection)) => selection.unreadable.append(&mut unreadable),
+            None if unreadable.is_empty() => {}
+            None => return Err(unreadable.swap_remove(0)),
+        }
+        Ok(())
+    }
+
+    fn add_entry(&mut self, entry: &walkdir::DirEntry, relative: bool) {
+        let (path, name) = (entry.path(), layout::name(entry.path()));
+        if entry.file_type().is_file() && script_dialect(name).is_some() {
+            self.add_script(path, relative, false);
+        } else if entry.depth() > 0
+            && name.eq_ignore_ascii_case("data")
+            && let Some(home) = path.parent().filter(|folder| self.surveyor.is_mod(folder))
+        {
+            // A mod without scripts still has songs to play.
+            self.selection(home, relative);
+        }
+    }
+
+    /// Loops and dangling links hold no scripts, so only a refusal is worth telling.
+    fn unreadable(&self, error: &walkdir::Error, relative: bool) -> Option<Error> {
+        let cause =
+            error.io_error().filter(|e| e.kind() == std::io::ErrorKind::PermissionDenied)?;
+        Some(Error::new(shown(error.path()?, &self.here, relative), cause))
+    }
+
+    fn add_script(&mut self, path: &Path, relative: bool, named: bool) {
+        let (selection, key) = match self.surveyor.mod_around(path) {
+            Some(home) => {
+                let below = path.strip_prefix(home).unwrap_or(path);
+                let names: Vec<_> = below.iter().map(|name| name.to_string_lossy()).collect();
+                (self.selection(home, relative), names.join("/"))
+            }
+            None => {
+                let home = Mod::of_lone_script(shown(path, &self.here, relative), self.game);
+                let selection = self.found.entry(path.to_owned()).or_insert(Selection::of(home));
+                (selection, layout::name(path).to_owned())
+            }
+        };
+        selection.scripts.extend(selection.home.script(&key));
+        if named {
+            selection.named.insert(key);
+        }
+    }
+
+    fn selection(&mut self, home: &Path, relative: bool) -> &mut Selection {
+        self.found.entry(home.to_owned()).or_insert_with(|| {
+            let shown = |path: &Path| shown(path, &self.here, relative);
+            Selection::of(Mod::new(shown(home), layout::view_of_mod(home, self.game, shown)))
+        })
+    }
+}
+
+impl Selection {
+    fn of(home: Mod) -> Self {
+        Self { home, scripts: Vec::new(), named: FxHashSet::default(), unreadable: Vec::new() }
+    }
+}
+
+fn starts_with_engine_folder(path: &Path) -> bool {
+    path.iter().next().and_then(|name| name.to_str()).is_some_and(layout::is_engine_folder)
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => _ = plain.pop(),
+            _ => plain.push(component),
+        }
+    }
+    plain
+}
+
+/// An absolute path in the form that the user chose.
+fn shown(path: &Path, here: &Path, relative: bool) -> PathBuf {
+    let from_ancestor = |(up, ancestor): (usize, &Path)| {
+        let below = path.strip_prefix(ancestor).ok()?;
+        Some(std::iter::repeat_n(Component::ParentDir, up).chain(below.components()).collect())
+    };
+    let relative = relative.then(|| here.ancestors().enumerate().find_map(from_ancestor));
+    relative.flatten().unwrap_or_else(|| path.to_owned())
+}

@@ -1,0 +1,323 @@
+//! The game folder as a read-only file system with Windows' name matching.
+//!
+//! An *engine path* is relative to the game folder, as in `mods/My Mod/scripts/hud.lua`. Real
+//! folders are mounted at engine paths, and nothing outside them can be reached.
+
+use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::{Error, Result};
+
+/// No chart, atlas or text file of a real mod comes near this.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// A real folder or file, and where the engine sees it.
+#[derive(Clone, Debug)]
+pub(super) struct Mount {
+    pub at: String,
+    pub disk: PathBuf,
+}
+
+/// The files that the engine sees while one mod is current. Cheap to clone.
+#[derive(Clone)]
+pub struct Files {
+    pub(super) disk: Arc<Disk>,
+    overlay: Arc<Overlay>,
+    /// The folder of `assets/` that the stage adds to the search, such as `week3`.
+    pub(super) library: Option<Arc<str>>,
+}
+
+/// What all overlays of one view share.
+pub(super) struct Disk {
+    /// Engine path of the current mod; `mods` when there is none.
+    pub current: String,
+    /// Engine paths of the global mods, in list order.
+    pub global_mods: Vec<String>,
+    /// Longest engine path first.
+    mounts: Vec<Mount>,
+    listings: Mutex<FxHashMap<PathBuf, Arc<Listing>>>,
+    parsed: Mutex<FxHashMap<(PathBuf, TypeId), Arc<dyn Any + Send + Sync>>>,
+}
+
+/// A folder's entries by [`fold`]ed name. Only case-sensitive disks give a name several.
+type Listing = BTreeMap<String, Vec<Entry>>;
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: String,
+    pub is_folder: bool,
+    pub(super) is_link: bool,
+}
+
+/// Changes to a view that exist only in memory.
+#[derive(Clone, Debug, Default)]
+pub struct Overlay {
+    /// By folded engine path: the path as given, and the contents unless the file is hidden.
+    changes: BTreeMap<String, (String, Option<Arc<[u8]>>)>,
+}
+
+impl Overlay {
+    /// Adds or replaces the file at an engine path.
+    pub fn write(&mut self, path: &str, contents: impl Into<Vec<u8>>) {
+        self.change(path, Some(contents.into().into()));
+    }
+
+    pub fn hide(&mut self, path: &str) {
+        self.change(path, None);
+    }
+
+    fn change(&mut self, path: &str, contents: Option<Arc<[u8]>>) {
+        if let Some(path) = normalize(path) {
+            self.changes.insert(fold(&path), (path, contents));
+        }
+    }
+}
+
+/// A file that exists.
+#[derive(Clone, Debug)]
+pub struct File {
+    /// The engine path, spelt as on disk.
+    pub path: String,
+    /// It was asked for in another letter case, so Android would not find it.
+    pub case_differs: bool,
+    contents: Contents,
+}
+
+#[derive(Clone, Debug)]
+enum Contents {
+    Disk(PathBuf),
+    Memory(Arc<[u8]>),
+}
+
+impl File {
+    /// A file that the user named, wherever it is.
+    pub fn outside(path: &Path) -> Self {
+        let contents = Contents::Disk(path.to_owned());
+        Self { path: path.display().to_string(), case_differs: false, contents }
+    }
+
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or(&self.path)
+    }
+
+    /// Where it is on disk; `None` for a file of an overlay.
+    pub fn disk_path(&self) -> Option<&Path> {
+        match &self.contents {
+            Contents::Disk(path) => Some(path),
+            Contents::Memory(_) => None,
+        }
+    }
+
+    pub fn read(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut reader = self.open()?.take(MAX_FILE_BYTES + 1);
+        reader.read_to_end(&mut bytes).map_err(|cause| self.error(cause))?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(self.error(format!("larger than the limit of {} MB", MAX_FILE_BYTES >> 20)));
+        }
+        Ok(bytes)
+    }
+
+    /// The contents as UTF-8, or as what a byte order mark says.
+    pub fn read_text(&self) -> Result<String> {
+        Ok(encoding_rs::UTF_8.decode(&self.read()?).0.into_owned())
+    }
+
+    pub(super) fn open(&self) -> Result<Box<dyn Seekable>> {
+        Ok(match &self.contents {
+            Contents::Disk(path) => Box::new(std::fs::File::open(path).map_err(|e| self.error(e))?),
+            Contents::Memory(bytes) => Box::new(std::io::Cursor::new(bytes.clone())),
+        })
+    }
+
+    pub(super) fn error(&self, cause: impl ToString) -> Error {
+        Error::new(self.disk_path().unwrap_or(Path::new(&self.path)), cause)
+    }
+}
+
+pub(super) trait Seekable: Read + std::io::Seek {}
+impl<T: Read + std::io::Seek> Seekable for T {}
+
+impl Files {
+    pub(super) fn new(current: String, global_mods: Vec<String>, mut mounts: Vec<Mount>) -> Self {
+        mounts.sort_by_key(|mount| std::cmp::Reverse(mount.at.len()));
+        let (listings, parsed) = Default::default();
+        let disk = Disk { current, global_mods, mounts, listings, parsed };
+        Self { disk: Arc::new(disk), overlay: Arc::default(), library: None }
+    }
+
+    /// This view with more changes on top. The caches stay shared.
+    pub fn with_overlay(&self, overlay: &Overlay) -> Self {
+        let mut merged = Overlay::clone(&self.overlay);
+        merged.changes.extend(overlay.changes.clone());
+        Self { overlay: Arc::new(merged), ..self.clone() }
+    }
+
+    /// The file at an engine path. Absolute paths and paths that leave the game find nothing.
+    pub fn file(&self, path: &str) -> Option<File> {
+        let asked = normalize(path)?;
+        let (path, contents) = match self.overlay.changes.get(&fold(&asked)) {
+            Some((path, contents)) => (path.clone(), Contents::Memory(contents.clone()?)),
+            None => {
+                let found = self.disk.resolve(&asked).filter(|found| !found.is_folder)?;
+                (found.path, Contents::Disk(found.disk))
+            }
+        };
+        Some(File { case_differs: path != asked, path, contents })
+    }
+
+    pub fn is_folder(&self, path: &str) -> bool {
+        let on_disk = normalize(path).and_then(|path| self.disk.resolve(&path));
+        on_disk.is_some_and(|found| found.is_folder) || !self.list(path).is_empty()
+    }
+
+    /// The entries of the folder at an engine path, in the order of Windows.
+    pub fn list(&self, folder: &str) -> Vec<Entry> {
+        let Some(folder) = normalize(folder) else { return Vec::new() };
+        let mut entries = match self.disk.resolve(&folder) {
+            Some(found) if found.is_folder => Listing::clone(&self.disk.listing(&found.disk)),
+            _ => Listing::new(),
+        };
+        let mounts = self.disk.mounts.iter().map(|m| (m.at.as_str(), true, Some(&m.disk)));
+        let changes = self.overlay.changes.values().map(|(at, to)| (&**at, to.is_some(), None));
+        for (path, exists, disk) in mounts.chain(changes) {
+            let Some(below) = strip_folder(path, &folder).filter(|rest| !rest.is_empty()) else {
+                continue;
+            };
+            let (name, deeper) = below.split_once('/').map_or((below, false), |(n, _)| (n, true));
+            if exists {
+                let is_folder = deeper || disk.is_some_and(|disk| or_here(disk).is_dir());
+                let entry = Entry { name: name.to_owned(), is_folder, is_link: false };
+                entries.entry(fold(name)).or_insert_with(|| vec![entry]);
+            } else if !deeper {
+                entries.remove(&fold(name));
+            }
+        }
+        entries.into_values().flatten().collect()
+    }
+
+    /// Parses a file on disk once for all clones of this view.
+    pub(super) fn parse_once<T: Clone + Send + Sync + 'static>(
+        &self,
+        file: &File,
+        parse: impl FnOnce(&File) -> Result<T>,
+    ) -> Result<T> {
+        let Some(path) = file.disk_path() else { return parse(file) };
+        let key = (path.to_owned(), TypeId::of::<T>());
+        let cache = || self.disk.parsed.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = cache().get(&key).and_then(|any| any.downcast_ref::<Result<T>>()) {
+            return known.clone();
+        }
+        let parsed = parse(file);
+        cache().insert(key, Arc::new(parsed.clone()));
+        parsed
+    }
+}
+
+struct Resolved {
+    path: String,
+    disk: PathBuf,
+    is_folder: bool,
+}
+
+impl Disk {
+    fn resolve(&self, path: &str) -> Option<Resolved> {
+        let (mount, below) =
+            self.mounts.iter().find_map(|mount| Some((mount, strip_folder(path, &mount.at)?)))?;
+        let mut found =
+            Resolved { path: mount.at.clone(), disk: mount.disk.clone(), is_folder: true };
+        if below.is_empty() {
+            found.is_folder = or_here(&mount.disk).is_dir();
+        }
+        for name in below.split('/').filter(|name| !name.is_empty()) {
+            let listing = self.listing(&found.disk);
+            let matches = listing.get(&fold(name))?;
+            let entry = matches.iter().find(|entry| entry.name == name).or(matches.first())?;
+            found.path = join(&found.path, &entry.name);
+            found.disk.push(&entry.name);
+            found.is_folder = entry.is_folder;
+        }
+        Some(found)
+    }
+
+    fn listing(&self, folder: &Path) -> Arc<Listing> {
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = listings.get(folder) {
+            return known.clone();
+        }
+        let mut listing = Listing::new();
+        for entry in read_folder(folder).filter_map(|entry| self.admit(&entry)) {
+            let same_name = listing.entry(fold(&entry.name)).or_default();
+            same_name.push(entry);
+            same_name.sort_by(|a, b| a.name.cmp(&b.name));
+        }
+        listings.entry(folder.to_owned()).or_insert(Arc::new(listing)).clone()
+    }
+
+    /// Leaves out links that lead outside the mounts, and devices and pipes, which can block.
+    fn admit(&self, entry: &std::fs::DirEntry) -> Option<Entry> {
+        let mut kind = entry.file_type().ok()?;
+        let is_link = kind.is_symlink();
+        if is_link {
+            let target = entry.path().canonicalize().ok()?;
+            let mut roots = self.mounts.iter().filter_map(|m| or_here(&m.disk).canonicalize().ok());
+            roots.find(|root| target.starts_with(root))?;
+            kind = target.metadata().ok()?.file_type();
+        }
+        let name = entry.file_name().into_string().ok()?;
+        (kind.is_dir() || kind.is_file()).then(|| Entry { name, is_folder: kind.is_dir(), is_link })
+    }
+}
+
+/// The entries of a folder on disk; none if it cannot be read.
+pub(super) fn read_folder(folder: &Path) -> impl Iterator<Item = std::fs::DirEntry> + use<> {
+    std::fs::read_dir(or_here(folder)).into_iter().flatten().flatten()
+}
+
+/// The working folder is kept as an empty path, so that paths below it print without `./`.
+fn or_here(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+/// The form in which Windows compares and orders names.
+pub(super) fn fold(name: &str) -> String {
+    name.to_uppercase()
+}
+
+pub(super) fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// The rest of `path` if it is `folder` or below it.
+pub(super) fn strip_folder<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    let mut rest = path;
+    for name in folder.split('/').filter(|name| !name.is_empty()) {
+        let (first, below) = rest.split_once('/').unwrap_or((rest, ""));
+        if first != name && fold(first) != fold(name) {
+            return None;
+        }
+        rest = below;
+    }
+    Some(rest)
+}
+
+/// Resolves `.`, `..` and backslashes; `None` for a path that is absolute or climbs out.
+fn normalize(path: &str) -> Option<String> {
+    if path.starts_with(['/', '\\']) || path.contains(':') {
+        return None;
+    }
+    let mut names = Vec::new();
+    for name in path.split(['/', '\\']) {
+        match name {
+            "" | "." => {}
+            ".." => _ = names.pop()?,
+            _ => names.push(name),
+        }
+    }
+    Some(names.join("/"))
+}

@@ -1,0 +1,88 @@
+//! The engine's two search orders. A *key* is a path below a mod: `images/sky.png`.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+use super::files::{File, Files, fold, join};
+use crate::catalog::{self, Dialect};
+
+impl Files {
+    /// This view with a stage's `directory` among the asset libraries.
+    pub fn with_library(&self, library: &str) -> Self {
+        let mut files = self.clone();
+        files.library = (!library.is_empty()).then(|| library.to_lowercase().into());
+        files
+    }
+
+    /// `Paths.currentModDirectory`: empty when the current mod is the `mods` folder itself.
+    pub fn current_mod(&self) -> &str {
+        self.disk.current.strip_prefix("mods/").unwrap_or("")
+    }
+
+    /// The first hit in the current mod, the global mods and the `mods` folder.
+    pub fn find_in_mods(&self, key: &str) -> Option<File> {
+        let current = Some(&self.disk.current).filter(|current| current.starts_with("mods/"));
+        let mods = current.into_iter().chain(&self.disk.global_mods).map(String::as_str);
+        mods.chain(["mods"]).find_map(|root| self.file(&join(root, key)))
+    }
+
+    /// Single-file lookup of a script or data file: the mods, then `assets`.
+    pub fn find(&self, key: &str) -> Option<File> {
+        self.find_in_mods(key).or_else(|| self.file(&join("assets", key)))
+    }
+
+    /// Lookup of an image, atlas or sound, which also tries the asset libraries.
+    pub fn find_asset(&self, key: &str) -> Option<File> {
+        self.find_in_mods(key).or_else(|| {
+            let mut libraries = self.library.as_deref().into_iter().chain(["shared", ""]);
+            libraries.find_map(|library| self.file(&format!("assets/{library}/{key}")))
+        })
+    }
+
+    /// The `.lua` and then the `.lscript` for a key without extension, such as `stages/pier`.
+    pub fn find_scripts(&self, stem: &str) -> Vec<(File, Dialect)> {
+        [Dialect::Lua, Dialect::LScript]
+            .into_iter()
+            .filter_map(|d| Some((self.find(&format!("{stem}.{}", d.extension()))?, d)))
+            .collect()
+    }
+
+    /// The scripts that a scan of `folder` (`scripts`, `data/<song>`) loads, in order.
+    pub fn scan_scripts(&self, folder: &str) -> Vec<(File, Dialect)> {
+        let mods = self.disk.global_mods.iter().rev().map(String::as_str);
+        let current = Some(self.disk.current.as_str()).filter(|path| path.starts_with("mods/"));
+        let mut loaded = FxHashSet::default();
+        let mut scripts = Vec::new();
+        for root in mods.chain(current).chain(["mods", "assets"]) {
+            let folder = join(root, folder);
+            for entry in self.list(&folder) {
+                if let Some(dialect) = scanned_dialect(&entry.name)
+                    && let Some(file) = self.file(&join(&folder, &entry.name))
+                    && loaded.insert(entry.name)
+                {
+                    scripts.push((file, dialect));
+                }
+            }
+        }
+        scripts
+    }
+}
+
+/// A scan tests the extension in its exact case.
+pub(super) fn scanned_dialect(name: &str) -> Option<Dialect> {
+    let (_, extension) = name.rsplit_once('.')?;
+    [Dialect::Lua, Dialect::LScript].into_iter().find(|dialect| dialect.extension() == extension)
+}
+
+/// Whether the game ships a file for this key, in any library.
+pub fn is_base_asset(key: &str) -> bool {
+    static KEYS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
+        let key_of = |path: &'static str| match path.split_once('/') {
+            Some(("fonts" | "songs" | "videos", _)) | None => path,
+            Some((_library, key)) => key,
+        };
+        catalog::base_assets().map(|path| fold(key_of(path))).collect()
+    });
+    KEYS.contains(&fold(key))
+}

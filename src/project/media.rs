@@ -1,0 +1,53 @@
+//! The size of images and the length of sounds, from their headers.
+
+use std::io::{BufReader, Read, Seek, SeekFrom};
+
+use super::Result;
+use super::files::{File, Files};
+
+/// The longest that an Ogg page can be.
+const MAX_PAGE_BYTES: u64 = 65_307;
+
+impl Files {
+    /// Width and height of `images/<name>.png`, if there is one.
+    pub fn image_size(&self, name: &str) -> Option<Result<[u32; 2]>> {
+        let file = self.find_asset(&format!("images/{name}.png"))?;
+        Some(self.parse_once(&file, |file| {
+            let size = imagesize::reader_size(BufReader::new(file.open()?));
+            let size = size.map_err(|_| file.error("not an image"))?;
+            Ok([size.width, size.height].map(|side| u32::try_from(side).unwrap_or(u32::MAX)))
+        }))
+    }
+
+    /// Milliseconds of the Ogg file at a key such as `sounds/bell.ogg`, if there is one.
+    pub fn sound_length(&self, key: &str) -> Option<Result<f64>> {
+        Some(self.parse_once(&self.find_asset(key)?, ogg_length))
+    }
+}
+
+/// The sample count on the last page, over the sample rate on the first.
+fn ogg_length(file: &File) -> Result<f64> {
+    let mut reader = file.open()?;
+    let mut read_from = |start: fn(u64) -> u64, limit: u64| {
+        let length = reader.seek(SeekFrom::End(0))?;
+        reader.seek(SeekFrom::Start(start(length)))?;
+        let mut bytes = Vec::new();
+        reader.by_ref().take(limit).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let head = read_from(|_| 0, 512).map_err(|cause| file.error(cause))?;
+    let tail = read_from(|length| length.saturating_sub(MAX_PAGE_BYTES), MAX_PAGE_BYTES);
+    let tail = tail.map_err(|cause| file.error(cause))?;
+    let length = sample_rate(&head).zip(sample_count(&tail));
+    let (rate, samples) = length.ok_or_else(|| file.error("not an Ogg Vorbis file"))?;
+    Ok(samples as f64 * 1000.0 / f64::from(rate))
+}
+
+fn sample_rate(head: &[u8]) -> Option<u32> {
+    let header = head.windows(16).find(|window| window.starts_with(b"\x01vorbis"))?;
+    Some(u32::from_le_bytes(*header.last_chunk()?)).filter(|rate| *rate > 0)
+}
+
+fn sample_count(tail: &[u8]) -> Option<i64> {
+    let pages = tail.windows(14).rev().filter(|window| window.starts_with(b"OggS\0"));
+    pages.filter_map(|page| Some(i64::from_le_bytes(*page.last_chunk()?))).find(|n| *n >= 0)
+}

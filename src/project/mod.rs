@@ -1,0 +1,42 @@
+//! A mods folder as the engine sees it: scripts and their roles, songs, charts and assets.
+
+mod atlas;
+mod chart;
+mod data;
+mod discover;
+mod files;
+mod json;
+mod layout;
+mod lookup;
+mod media;
+mod mods;
+mod role;
+mod songs;
+#[cfg(test)]
+mod tests;
+
+pub use atlas::{Atlas, Frame};
+pub use chart::{Chart, ChartEvent, ChartNote, Section};
+pub use data::{CharacterAnimation, CharacterData, StageData};
+pub use discover::{Selection, discover};
+pub use files::{File, Files, Overlay};
+pub use lookup::is_base_asset;
+pub use mods::{Mod, Script};
+pub use role::{NeverLoaded, Role};
+pub use songs::{Song, song_path};
+
+/// A file or folder that cannot be used, and why.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{path}: {cause}")]
+pub struct Error {
+    pub path: String,
+    pub cause: String,
+}
+
+impl Error {
+    fn new(path: impl AsRef<std::path::Path>, cause: impl ToString) -> Self {
+        Self { path: path.as_ref().display().to_string(), cause: cause.to_string() }
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Error>;

@@ -1,0 +1,132 @@
+//! One mod and its scripts.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::files::{File, Files, Mount, Overlay, join};
+use super::layout::{self, Signs, is_engine_folder};
+use super::role::{Role, role_of, script_dialect};
+use super::{Error, Result};
+use crate::catalog::Dialect;
+
+/// Where the engine sees a script that is outside any mod.
+const LONE_FOLDER: &str = "mods/script";
+
+/// A mod folder, a `mods` folder with content of its own, or a stand-in around one lone script.
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Mod {
+    folder: Arc<Path>,
+    is_lone: bool,
+    files: Files,
+    scripts: Arc<OnceLock<Vec<Script>>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Script {
+    /// Where it is on disk, in the form that the user gave.
+    pub path: PathBuf,
+    /// Its path below the mod: `scripts/hud.lua`.
+    pub key: String,
+    /// The engine's name for it: `mods/My Mod/scripts/hud.lua`.
+    pub engine_path: String,
+    pub dialect: Dialect,
+    pub role: Role,
+}
+
+impl Mod {
+    pub(super) fn new(folder: PathBuf, files: Files) -> Self {
+        Self { folder: folder.into(), is_lone: false, files, scripts: Arc::default() }
+    }
+
+    pub(super) fn of_lone_script(path: PathBuf, game: Option<&Path>) -> Self {
+        let folder = path.parent().unwrap_or(Path::new("")).to_owned();
+        let mount = Mount { at: join(LONE_FOLDER, layout::name(&path)), disk: path };
+        let files = layout::view(LONE_FOLDER.to_owned(), vec![mount], game);
+        Self { is_lone: true, ..Self::new(folder, files) }
+    }
+
+    /// An empty mod that is not on disk, to be filled by [`Mod::with_overlay`].
+    pub fn in_memory(name: &str) -> Self {
+        Self::new(name.into(), Files::new(join("mods", name), Vec::new(), Vec::new()))
+    }
+
+    /// The mod with its files changed in memory. Overlay paths come from [`Mod::engine_path`].
+    pub fn with_overlay(&self, overlay: &Overlay) -> Self {
+        Self { files: self.files.with_overlay(overlay), scripts: Arc::default(), ..self.clone() }
+    }
+
+    /// The folder on disk; empty if it is the working folder.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn name(&self) -> &str {
+        self.files.disk.current.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// Whether this only stands in for the mod of a script that has none.
+    pub fn is_lone(&self) -> bool {
+        self.is_lone
+    }
+
+    pub fn files(&self) -> &Files {
+        &self.files
+    }
+
+    pub fn engine_path(&self, key: &str) -> String {
+        join(&self.files.disk.current, key)
+    }
+
+    /// What a script at `key` is or would be; `None` if that is no script's name.
+    pub fn script(&self, key: &str) -> Option<Script> {
+        let dialect = script_dialect(key)?;
+        let role = match self.is_lone {
+            true => Role::Lone,
+            false => role_of(key, dialect, |key| self.files.find_in_mods(key).is_some()),
+        };
+        let mut path = self.folder.to_path_buf();
+        path.extend(key.split('/'));
+        Some(Script {
+            path,
+            key: key.to_owned(),
+            engine_path: self.engine_path(key),
+            dialect,
+            role,
+        })
+    }
+
+    /// Every script of this mod, sorted by key.
+    pub fn scripts(&self) -> &[Script] {
+        self.scripts.get_or_init(|| {
+            let mut scripts = Vec::new();
+            self.collect_scripts("", false, &mut scripts);
+            scripts.sort_by(|a, b| a.key.cmp(&b.key));
+            scripts
+        })
+    }
+
+    /// A script's bytes, through the overlay.
+    pub fn read(&self, script: &Script) -> Result<Vec<u8>> {
+        let missing = || Error::new(&script.path, "missing, or a link that leaves the game folder");
+        self.files.file(&script.engine_path).as_ref().ok_or_else(missing).and_then(File::read)
+    }
+
+    /// Follows one link at most on the way down, which rules out loops.
+    fn collect_scripts(&self, folder: &str, through_link: bool, scripts: &mut Vec<Script>) {
+        let entries = self.files.list(&self.engine_path(folder));
+        let top = folder.split('/').next().unwrap_or(folder);
+        let signs = Signs::of(entries.iter().map(|entry| (&entry.name, entry.is_folder)));
+        if !folder.is_empty() && !is_engine_folder(top) && signs.suggest_a_mod() {
+            return;
+        }
+        for entry in entries {
+            let key = join(folder, &entry.name);
+            if !entry.is_folder {
+                scripts.extend(self.script(&key));
+            } else if !(entry.name.starts_with('.') || through_link && entry.is_link) {
+                self.collect_scripts(&key, through_link || entry.is_link, scripts);
+            }
+        }
+    }
+}
