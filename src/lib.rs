@@ -2,6 +2,7 @@
 //!
 //! The command line is the interface; the library offers only its entry point.
 
+mod analysis;
 mod catalog;
 mod cli;
 mod project;

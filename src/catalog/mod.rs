@@ -2,6 +2,7 @@
 //!
 //! Each table is parsed on first use and borrows from the embedded text.
 
+mod arguments;
 mod callbacks;
 mod classes;
 mod functions;
@@ -9,7 +10,9 @@ mod globals;
 mod other_versions;
 mod signature;
 mod table;
+mod words;
 
+pub use arguments::{Meaning, meanings};
 pub use callbacks::{Callback, Reach, callback, callbacks};
 pub use classes::{
     Class, ClassKind, Member, MemberKind, Reflect, class, class_paths, classes, is_importable,
@@ -21,6 +24,7 @@ pub use globals::{
 };
 pub use other_versions::{NewerName, newer_name, newer_names, parker_class_for};
 pub use signature::Param;
+pub use words::{Moment, eases, exists_from, words};
 
 /// The two kinds of script that the engine loads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

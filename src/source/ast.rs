@@ -385,6 +385,22 @@ impl Ast {
         self[expr].parent.filter(is_callee)
     }
 
+    /// What a field or an index is taken from.
+    pub fn object_of(&self, expr: ExprId) -> Option<ExprId> {
+        match self[expr].kind {
+            ExprKind::Field { object, .. } | ExprKind::Index { object, .. } => Some(object),
+            _ => None,
+        }
+    }
+
+    /// The value of a string literal.
+    pub fn string(&self, expr: ExprId) -> Option<&str> {
+        match &self[expr].kind {
+            ExprKind::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
     /// A call's arguments; empty for any other expression.
     pub fn args(&self, call: ExprId) -> &[ExprId] {
         match &self[call].kind {

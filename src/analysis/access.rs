@@ -1,0 +1,173 @@
+//! The canonical form of an engine access: `setProperty('dad.x', 1)`, `this.dad.x = 1` and
+//! `dad.x = 1` all become the root `Game`, the steps `dad` and `x`, and a write.
+
+use super::{Analysis, Assigned, Pattern, Ty};
+use crate::catalog::{self, Dialect, Member, Moment};
+use crate::source::Span;
+use crate::source::ast::ExprId;
+
+#[derive(Clone, Debug)]
+pub struct Access {
+    /// The Psych call, or the whole proxy chain.
+    pub expr: ExprId,
+    pub form: Form,
+    pub root: Root,
+    pub root_span: Span,
+    pub root_type: Ty,
+    pub steps: Vec<Step>,
+    pub usage: Usage,
+    /// False if this is one of several paths that the call may be given.
+    pub is_certain: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// Strings handed to a Psych function.
+    Path,
+    Proxy,
+    /// A proxy chain whose first step is a global such as `dad`, bound when a script loaded.
+    Injected,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Root {
+    /// The song, or the scripted state.
+    Game,
+    /// A class; `root_type` is unknown if it does not resolve.
+    Class,
+    /// A name that the state lacks or that this script made: a tag, a variable or a slip.
+    Tag(Pattern),
+    /// A proxy from a variable or a call.
+    Value(ExprId),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Key {
+    Name(String),
+    /// A position in an array, with its expression unless it is inside a string.
+    Index(Option<ExprId>),
+    /// A name that is worked out when the script runs.
+    Computed(Option<ExprId>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub key: Key,
+    /// The key's own text where it can be found, else the argument that holds it.
+    pub span: Span,
+    /// The proxy expression that ends with this step.
+    pub expr: Option<ExprId>,
+    pub owner: Ty,
+    pub member: Option<&'static Member>,
+    pub ty: Ty,
+    pub may_be_nil: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    Read,
+    Write(Assigned),
+    /// Holds the call.
+    Call(ExprId),
+    /// A Psych function acts on the object that this argument names.
+    Object(ExprId),
+}
+
+impl Step {
+    pub(super) fn new(key: Key, span: Span, expr: Option<ExprId>) -> Self {
+        Self {
+            key,
+            span,
+            expr,
+            owner: Ty::Unknown,
+            member: None,
+            ty: Ty::Unknown,
+            may_be_nil: true,
+        }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        match &self.key {
+            Key::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The name, if this step reads a field of the song's state.
+    pub fn song_field(&self) -> Option<&str> {
+        self.name()
+            .filter(|_| matches!(self.owner, Ty::Object(class, _) if class.path == SONG_STATE))
+    }
+}
+
+const SONG_STATE: &str = "states.game.PlayState";
+
+impl Access {
+    /// The type at the end of the path.
+    pub fn ty(&self) -> Ty {
+        self.steps.last().map_or(self.root_type, |step| step.ty)
+    }
+
+    /// Whether something before the last step may be missing.
+    pub fn parent_may_be_nil(&self) -> bool {
+        let is_sure =
+            matches!(self.root, Root::Game | Root::Class) && self.root_type != Ty::Unknown;
+        !is_sure || self.steps.iter().rev().skip(1).any(|step| step.may_be_nil)
+    }
+
+    /// Fills in the steps' types from the root's, for code that runs from `moment` on.
+    pub fn resolve(&mut self, root_type: Ty, moment: Moment) {
+        self.root_type = root_type;
+        let mut owner = root_type;
+        for step in &mut self.steps {
+            (step.owner, step.member, step.ty) = (owner, None, Ty::Unknown);
+            match step.name().and_then(|name| owner.member(name)) {
+                Some((member, ty)) => (step.member, step.ty) = (Some(member), ty),
+                None if step.name().is_none() || matches!(owner, Ty::Map(_)) => {
+                    step.ty = owner.element()
+                }
+                None => {}
+            }
+            step.may_be_nil = !is_always_set(step, moment);
+            owner = step.ty;
+        }
+    }
+}
+
+fn is_always_set(step: &Step, moment: Moment) -> bool {
+    let Some(member) = step.member else { return false };
+    if step.ty.is_number() || matches!(step.ty, Ty::Bool | Ty::Method(..)) {
+        return true;
+    }
+    match (step.song_field(), step.owner) {
+        // A stage can hide her, and a character's script runs before the next character exists.
+        (Some("gf"), _) => false,
+        (Some("dad" | "boyfriend"), _) => moment > Moment::Characters,
+        (Some(field), _) => catalog::exists_from(field).is_some_and(|from| from <= moment),
+        (None, Ty::Class(class)) => {
+            class.path == "flixel.FlxG" || matches!(member.name, "instance" | "SONG")
+        }
+        _ => {
+            step.ty.is_a("flixel.math.FlxBasePoint")
+                || matches!(member.name, "animation" | "members")
+        }
+    }
+}
+
+impl Analysis<'_> {
+    /// The type of `game` and `this`.
+    pub fn game_type(&self) -> Ty {
+        Ty::instance(match (self.is_state(), self.dialect) {
+            (false, _) => SONG_STATE,
+            (true, Dialect::Lua) => "psych.script.LuaSState",
+            (true, Dialect::LScript) => "script.LScriptSState",
+        })
+    }
+
+    /// The accesses of a Psych call, or the one of a whole proxy chain.
+    pub fn accesses_of(&self, expr: ExprId) -> &[Access] {
+        let start = self.accesses.partition_point(|access| access.expr < expr);
+        let count = self.accesses[start..].iter().take_while(|access| access.expr == expr).count();
+        &self.accesses[start..start + count]
+    }
+}

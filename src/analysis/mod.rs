@@ -1,0 +1,77 @@
+//! What a script means: variables, values, when code runs, and what it does to the engine.
+//!
+//! Rules and lowering both read this. Everything is worked out once, in [`Analysis::new`].
+
+mod access;
+mod calls;
+mod engine_type;
+mod guards;
+mod origins;
+mod path_access;
+mod pattern;
+mod proxy_access;
+mod psych;
+mod scope;
+mod summary;
+mod template;
+mod timing;
+mod types;
+
+pub use access::{Access, Form, Key, Root, Step, Usage};
+pub use calls::{CallGraph, Entries};
+pub use engine_type::Ty;
+pub use pattern::Pattern;
+pub use psych::PsychCall;
+pub use scope::{Assigned, Scopes, VarId, VarKind, Variable, Write};
+pub use summary::{Act, Mention, Namespace, Summary};
+pub use template::{Constant, Piece};
+pub use types::Types;
+
+use crate::catalog::Dialect;
+use crate::project::Role;
+use crate::source::ast::Ast;
+
+pub struct Analysis<'a> {
+    pub ast: &'a Ast,
+    pub dialect: Dialect,
+    pub role: Role,
+    pub scopes: Scopes<'a>,
+    pub graph: CallGraph,
+    /// Calls of the `.lua` API, innermost first. In a `.lscript` these are leftovers that fail.
+    pub psych_calls: Vec<PsychCall<'a>>,
+    /// Every engine access in either dialect's form, ordered by expression.
+    pub accesses: Vec<Access>,
+    pub summary: Summary,
+    values: Vec<types::Value>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(ast: &'a Ast, dialect: Dialect, role: &Role) -> Self {
+        let scopes = Scopes::new(ast);
+        let mut analysis = Self {
+            ast,
+            dialect,
+            role: role.clone(),
+            graph: CallGraph::new(ast, &scopes),
+            scopes,
+            psych_calls: Vec::new(),
+            accesses: Vec::new(),
+            summary: Summary::default(),
+            values: Vec::new(),
+        };
+        // Each step reads the ones before it.
+        analysis.psych_calls = analysis.find_psych_calls();
+        analysis.summary = analysis.summarise_arguments();
+        analysis.accesses = analysis.find_path_accesses();
+        analysis.values = analysis.infer_values();
+        let proxies = analysis.find_proxy_accesses();
+        analysis.accesses.extend(proxies);
+        analysis.accesses.sort_by_key(|access| access.expr);
+        let mentions = analysis.summarise_accesses();
+        analysis.summary.mentions.extend(mentions);
+        analysis
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,350 @@
+//! The names that a script shares with the rest of its mod. Outlives the script's tree.
+
+use super::{Analysis, Form, Key, Pattern, PsychCall, Root, Step, Ty, Usage, VarKind};
+use crate::catalog::{self, Dialect, Meaning};
+use crate::source::Span;
+use crate::source::ast::{ExprId, ExprKind, TableKey};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Namespace {
+    Sprite,
+    Text,
+    Video,
+    /// A key of the state's `variables`: `setVar`, or `global` in a `.lscript`.
+    Variable,
+    /// A use that any of the four above can satisfy.
+    Object,
+    Tween,
+    Timer,
+    Sound,
+    Shader,
+    /// On any object; [`Mention::owner`] says which.
+    Animation,
+    Modifier,
+    /// Made: a global function of this script. Used: called in other scripts.
+    Function,
+    /// A global that is set in, or read from, other scripts.
+    Global,
+    /// Made: loaded by `addLuaScript` or `require`. As the script writes it.
+    Script,
+    Event,
+    /// The name is the source text.
+    Haxe,
+}
+
+impl Namespace {
+    pub fn holds_objects(self) -> bool {
+        self <= Self::Object
+    }
+
+    /// The class of what is made under such a tag.
+    pub fn object_type(self) -> Ty {
+        match self {
+            Self::Sprite => Ty::instance("psych.script.ModchartSprite"),
+            Self::Text => Ty::instance("psych.script.ModchartText"),
+            _ => Ty::Unknown,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Act {
+    Make,
+    Use,
+    /// Puts on screen.
+    Show,
+    /// Only asks whether it exists.
+    Probe,
+    /// Waits for its completion. Anything, if the handler does more than compare the tag.
+    Listen,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mention {
+    pub namespace: Namespace,
+    pub act: Act,
+    pub name: Pattern,
+    /// The argument, or the proxy chain.
+    pub expr: ExprId,
+    pub span: Span,
+    /// The object of an animation.
+    pub owner: Option<Pattern>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    pub mentions: Vec<Mention>,
+}
+
+impl Summary {
+    pub fn all(&self, namespace: Namespace, act: Act) -> impl Iterator<Item = &Mention> {
+        self.mentions
+            .iter()
+            .filter(move |mention| mention.namespace == namespace && mention.act == act)
+    }
+}
+
+fn classify(meaning: Meaning) -> Option<(Namespace, Act)> {
+    use Namespace::*;
+    Some(match meaning {
+        Meaning::NewSprite => (Sprite, Act::Make),
+        Meaning::NewText => (Text, Act::Make),
+        Meaning::NewVideo => (Video, Act::Make),
+        Meaning::NewVariable => (Variable, Act::Make),
+        Meaning::NewTween => (Tween, Act::Make),
+        Meaning::NewTimer => (Timer, Act::Make),
+        Meaning::NewSound => (Sound, Act::Make),
+        Meaning::NewShader => (Shader, Act::Make),
+        Meaning::NewAnimation => (Animation, Act::Make),
+        Meaning::NewModifier => (Modifier, Act::Make),
+        Meaning::NewGlobal => (Global, Act::Make),
+        Meaning::NewScript | Meaning::Module => (Script, Act::Make),
+        Meaning::Probe => (Object, Act::Probe),
+        Meaning::Variable => (Variable, Act::Use),
+        Meaning::Tween => (Tween, Act::Use),
+        Meaning::Timer => (Timer, Act::Use),
+        Meaning::SoundTag => (Sound, Act::Use),
+        Meaning::Animation => (Animation, Act::Use),
+        Meaning::Modifier => (Modifier, Act::Use),
+        Meaning::Global => (Global, Act::Use),
+        Meaning::Script => (Script, Act::Use),
+        Meaning::Function => (Function, Act::Use),
+        Meaning::Event => (Event, Act::Use),
+        Meaning::Haxe => (Haxe, Act::Use),
+        _ => return None,
+    })
+}
+
+/// The namespace that a map of the state holds.
+fn registry(field: &str) -> Option<Namespace> {
+    Some(match field {
+        "modchartSprites" => Namespace::Sprite,
+        "modchartTexts" => Namespace::Text,
+        "modchartVideo" => Namespace::Video,
+        "variables" => Namespace::Variable,
+        "modchartTweens" => Namespace::Tween,
+        "modchartTimers" => Namespace::Timer,
+        "modchartSounds" => Namespace::Sound,
+        _ => return None,
+    })
+}
+
+/// What the first argument of an engine method, or of a newer Psych function, names.
+fn named_by_call(function: &str) -> Option<(Namespace, Act)> {
+    Some(match function {
+        "callOnLuas" | "callOnScripts" | "callOnLScripts" => (Namespace::Function, Act::Use),
+        "setOnLuas" | "setOnScripts" | "setOnLScripts" | "createGlobalCallback" => {
+            (Namespace::Global, Act::Make)
+        }
+        "getLuaObject" => (Namespace::Object, Act::Use),
+        "makeFlxAnimateSprite" => (Namespace::Variable, Act::Make),
+        "triggerEventNote" => (Namespace::Event, Act::Use),
+        "registerMod" => (Namespace::Modifier, Act::Make),
+        "dofile" | "loadfile" => (Namespace::Script, Act::Make),
+        _ => return None,
+    })
+}
+
+impl Analysis<'_> {
+    fn mentions(
+        &self,
+        (namespace, act): (Namespace, Act),
+        arg: ExprId,
+    ) -> impl Iterator<Item = Mention> + use<> {
+        let names = match &self.ast[self.origin(arg)].kind {
+            ExprKind::Table(list) => {
+                list.iter().flat_map(|field| self.patterns(field.value)).collect()
+            }
+            _ => self.patterns(arg),
+        };
+        let span = self.ast[arg].span;
+        let drops_dots =
+            act == Act::Make && (namespace < Namespace::Variable || namespace == Namespace::Sound);
+        let names =
+            names.into_iter().map(move |name| if drops_dots { name.without('.') } else { name });
+        names.map(move |name| Mention { namespace, act, name, expr: arg, span, owner: None })
+    }
+
+    /// The mentions that need no types.
+    pub(super) fn summarise_arguments(&self) -> Summary {
+        let mut mentions = Vec::new();
+        self.psych_calls.iter().for_each(|call| self.summarise_call(call, &mut mentions));
+        for global in self.scopes.variables().filter(|variable| variable.kind == VarKind::Global) {
+            let definition =
+                global.writes.iter().find_map(|write| match self.ast[write.value.expr()?].kind {
+                    ExprKind::Function(func) => Some((write.target, func)),
+                    _ => None,
+                });
+            if let Some((expr, _)) = definition {
+                let (name, span) = (Pattern::exactly(global.name), self.ast[expr].span);
+                mentions.push(Mention {
+                    namespace: Namespace::Function,
+                    act: Act::Make,
+                    name,
+                    expr,
+                    span,
+                    owner: None,
+                });
+            } else if let Some(kind) =
+                named_by_call(global.name).filter(|_| catalog::function(global.name).is_none())
+            {
+                let firsts = global
+                    .reads
+                    .iter()
+                    .filter_map(|&read| self.ast.args(self.ast.call_of(read)?).first());
+                mentions.extend(firsts.flat_map(|&first| self.mentions(kind, first)));
+            }
+        }
+        self.summarise_listeners(&mut mentions);
+        Summary { mentions }
+    }
+
+    fn summarise_call(&self, call: &PsychCall, mentions: &mut Vec<Mention>) {
+        for (kind, arg) in
+            call.meaningful().filter_map(|(meaning, arg)| Some((classify(meaning)?, arg)))
+        {
+            if kind.0 != Namespace::Animation {
+                mentions.extend(self.mentions(kind, arg));
+                continue;
+            }
+            for owner in self.patterns(call.args[0]) {
+                mentions.extend(
+                    self.mentions(kind, arg)
+                        .map(|mention| Mention { owner: Some(owner.clone()), ..mention }),
+                );
+            }
+        }
+        let fields = |arg: Option<&ExprId>| match arg.map(|&arg| &self.ast[self.origin(arg)].kind) {
+            Some(ExprKind::Table(fields)) => fields.as_slice(),
+            _ => &[],
+        };
+        match (call.function.name, call.args) {
+            ("setVarArray", [names, ..]) => {
+                mentions.extend(self.mentions((Namespace::Global, Act::Make), *names))
+            }
+            ("set", [name, ..]) => mentions.extend(
+                self.mentions((Namespace::Variable, Act::Make), *name).filter(|made| {
+                    made.name.exact().is_some_and(|name| {
+                        !name.contains('.') && self.game_type().member(name).is_none()
+                    })
+                }),
+            ),
+            ("startTween", _) => {
+                let is_handler = |key| matches!(key, TableKey::Name(name) if self.ast.text(name).starts_with("on"));
+                let handlers =
+                    fields(call.args.get(4)).iter().filter(|option| is_handler(option.key));
+                mentions.extend(handlers.flat_map(|option| {
+                    self.mentions((Namespace::Function, Act::Use), option.value)
+                }));
+            }
+            ("callMethod", [method, ..]) => {
+                let named = self
+                    .known_string(*method)
+                    .and_then(named_by_call)
+                    .zip(fields(call.args.get(1)).first());
+                mentions.extend(
+                    named.into_iter().flat_map(|(kind, first)| self.mentions(kind, first.value)),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn summarise_listeners(&self, mentions: &mut Vec<Mention>) {
+        for func in self.ast.funcs().filter(|_| self.dialect == Dialect::Lua) {
+            let namespace = match self.graph.callback(func).map(|callback| callback.name) {
+                Some("onTweenCompleted") => Namespace::Tween,
+                Some("onTimerCompleted") => Namespace::Timer,
+                Some("onSoundFinished") => Namespace::Sound,
+                _ => continue,
+            };
+            let Some(expr) = self.ast[func].expr else { continue };
+            let tag = self.ast[func].params.first().and_then(|&tag| self.scopes.variable_of(tag));
+            let reads = tag.map_or(&[][..], |tag| &tag.reads);
+            let compared: Vec<_> =
+                reads.iter().filter_map(|&read| self.compared_with(read)).collect();
+            mentions.extend(
+                compared.iter().flat_map(|&other| self.mentions((namespace, Act::Listen), other)),
+            );
+            if (reads.is_empty() || compared.len() < reads.len())
+                && !self.ast[self.ast[func].body].stmts.is_empty()
+            {
+                let (name, span) = (Pattern::anything(), self.ast[func].param_list);
+                mentions.push(Mention {
+                    namespace,
+                    act: Act::Listen,
+                    name,
+                    expr,
+                    span,
+                    owner: None,
+                });
+            }
+        }
+    }
+
+    /// The tags that paths start from, and what proxies reach in the state's registries.
+    pub(super) fn summarise_accesses(&self) -> Vec<Mention> {
+        let mut mentions = Vec::new();
+        for access in &self.accesses {
+            if let (Root::Tag(name), Some(call)) = (&access.root, self.psych_call(access.expr)) {
+                let shows = matches!(
+                    call.meanings[0],
+                    Meaning::Show | Meaning::ShowSprite | Meaning::ShowText
+                );
+                let act = if shows { Act::Show } else { Act::Use };
+                let (expr, span) = (access.expr, access.root_span);
+                mentions.push(Mention {
+                    namespace: Namespace::Object,
+                    act,
+                    name: name.clone(),
+                    expr,
+                    span,
+                    owner: None,
+                });
+            }
+            for (index, step) in
+                access.steps.iter().enumerate().filter(|_| access.form != Form::Path)
+            {
+                let (entry, is_last) =
+                    (access.steps.get(index + 1), index + 2 == access.steps.len());
+                let act = if is_last && matches!(access.usage, Usage::Write(_)) {
+                    Act::Make
+                } else {
+                    Act::Use
+                };
+                if let Some(namespace) = step.song_field().and_then(registry) {
+                    let (expr, span) = (access.expr, entry.unwrap_or(step).span);
+                    let names = self.key_patterns(entry).into_iter();
+                    mentions.extend(names.map(|name| Mention {
+                        namespace,
+                        act,
+                        name,
+                        expr,
+                        span,
+                        owner: None,
+                    }));
+                }
+            }
+            if let (Usage::Call(call), Form::Proxy | Form::Injected) = (access.usage, access.form) {
+                let named = access
+                    .steps
+                    .last()
+                    .and_then(Step::name)
+                    .and_then(named_by_call)
+                    .zip(self.ast.args(call).first());
+                mentions.extend(
+                    named.into_iter().flat_map(|(kind, &first)| self.mentions(kind, first)),
+                );
+            }
+        }
+        mentions
+    }
+
+    fn key_patterns(&self, step: Option<&Step>) -> Vec<Pattern> {
+        match step.map(|step| &step.key) {
+            Some(Key::Name(name)) => vec![Pattern::exactly(name)],
+            Some(Key::Computed(Some(key))) => self.patterns(*key),
+            _ => vec![Pattern::anything()],
+        }
+    }
+}
