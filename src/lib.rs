@@ -5,6 +5,7 @@
 mod analysis;
 mod catalog;
 mod cli;
+mod hscript;
 mod project;
 mod source;
 
