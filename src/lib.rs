@@ -7,6 +7,7 @@ mod catalog;
 mod cli;
 mod hscript;
 mod project;
+mod host;
 mod source;
 
 pub use cli::main;

@@ -33,7 +33,7 @@ pub enum Reflect {
     Yes,
     /// Standard library: stripped unless the engine uses it.
     Std,
-    /// A static with a getter and no storage: only `Reflect.getProperty` reaches it.
+    /// A static missing from its class's field list (`FlxG.state`, `Math.PI`): only `Reflect.getProperty` reaches it.
     StaticAccessor,
     /// Part of an abstract or enum, an inline constant, or a generic method.
     No,

@@ -3,6 +3,7 @@
 //! Each table is parsed on first use and borrows from the embedded text.
 
 mod arguments;
+mod base_game;
 mod callbacks;
 mod classes;
 mod functions;
@@ -13,6 +14,7 @@ mod table;
 mod words;
 
 pub use arguments::{Meaning, meanings};
+pub use base_game::{base_character, base_image, base_stage, keys};
 pub use callbacks::{Callback, Reach, callback, callbacks};
 pub use classes::{
     Class, ClassKind, Member, MemberKind, Reflect, class, class_paths, classes, is_importable,

@@ -1,0 +1,33 @@
+--!strict
+-- Makes Luau's standard library repeatable, and keeps `pcall` from catching what ends a whole callback.
+
+return function(globals: { [string]: any }, clock: () -> number, epoch: number, seed: number)
+	-- Calling this passes through the VM's interrupt, which raises again while a callback is being ended.
+	local passOn: (...any) -> ...any
+	passOn = function(...: any): ...any
+		return ...
+	end
+	local function guarded(protectedCall: (...any) -> ...any): (...any) -> ...any
+		return function(...: any): ...any
+			return passOn(protectedCall(...))
+		end
+	end
+	globals.pcall, globals.xpcall = guarded(globals.pcall), guarded(globals.xpcall)
+	globals.coroutine.resume = guarded(globals.coroutine.resume)
+
+	local system, floor = globals.os, math.floor
+	local time, date = system.time, system.date
+	local function now(): number
+		return epoch + floor(clock())
+	end
+	system.clock = clock
+	system.time = function(moment: any): number
+		return if moment == nil then now() else time(moment)
+	end
+	system.date = function(format: string?, moment: number?): any
+		local pattern = format or "%c"
+		return date(if pattern:sub(1, 1) == "!" then pattern else `!{pattern}`, moment or now())
+	end
+
+	math.randomseed(seed)
+end

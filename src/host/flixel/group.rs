@@ -1,0 +1,183 @@
+//! `FlxTypedGroup`: a list of members with empty slots.
+
+use super::{BASIC, GROUP, basic};
+use crate::host::{Definitions, Host, Obj, Outcome, Value};
+
+/// Walks the members by index, as Haxe does, so that removing one skips the next.
+fn each(group: &Obj, mut visit: impl FnMut(&Obj) -> Outcome) -> Outcome {
+    let members = group.child("members")?;
+    for index in (0..).take_while(|&index| index < members.len()) {
+        match members.item(index) {
+            Value::Null => {}
+            // The 0 that assigning nil leaves behind throws here.
+            member => visit(&member.object()?)?,
+        }
+    }
+    Ok(())
+}
+
+fn is_alive(member: &Obj) -> bool {
+    member.flag("exists") && member.flag("alive")
+}
+
+pub fn each_alive(group: &Obj, mut visit: impl FnMut(&Obj) -> Outcome) -> Outcome {
+    each(group, |member| if is_alive(member) { visit(member) } else { Ok(()) })
+}
+
+pub fn update_members(host: &Host, group: &Obj, elapsed: f64) -> Outcome {
+    let members = group.child("members")?;
+    let mut index = 0;
+    // A song never removes its rating pop-ups, so most members are long dead: skip them in one borrow.
+    let next_active = |from: usize| {
+        let is_idle = |member: &Value| match member {
+            Value::Object(member) => !member.flag("exists") || !member.flag("active"),
+            other => other.is_null(),
+        };
+        members.items().get(from..)?.iter().position(|member| !is_idle(member)).map(|at| from + at)
+    };
+    while let Some(active) = next_active(index) {
+        host.spend(1)?;
+        host.update(&members.item(active).object()?, elapsed)?;
+        index = active + 1;
+    }
+    Ok(())
+}
+
+/// Adds at `position`, or else in the first empty slot.
+pub(super) fn insert(host: &Host, group: &Obj, position: Option<i32>, member: &Value) -> Outcome<Value> {
+    if member.instance_of(BASIC).is_none() {
+        host.warn("this is no sprite, group or other FlxBasic, so nothing is added");
+        return Ok(Value::Null);
+    }
+    let members = group.child("members")?;
+    if members.index_of(member).is_some() {
+        return Ok(member.clone());
+    }
+    let empty_slot = match position {
+        None => members.index_of(&Value::Null),
+        Some(position) => usize::try_from(position).ok().filter(|&at| at < members.len() && members.item(at).is_null()),
+    };
+    let is_full = (1..=group.int("length")).contains(&group.int("maxSize"));
+    members.edit_items(|items| match (empty_slot, position) {
+        (Some(slot), _) => items[slot] = member.clone(),
+        _ if is_full => {}
+        (_, None) => items.push(member.clone()),
+        // A negative position counts from the end, as in Haxe's Array.insert.
+        (_, Some(at)) => {
+            let at = if at < 0 { items.len().saturating_sub(at.unsigned_abs() as usize) } else { at as usize };
+            items.insert(at.min(items.len()), member.clone());
+        }
+    });
+    group.increase("length", f64::from(empty_slot.is_none() && !is_full));
+    Ok(member.clone())
+}
+
+pub(super) fn remove(group: &Obj, member: &Value, splice: bool) -> Value {
+    let members = group.try_child("members");
+    let Some((members, index)) = members.and_then(|list| Some((list.clone(), list.index_of(member)?))) else {
+        return Value::Null;
+    };
+    members.edit_items(|items| if splice { items.remove(index) } else { std::mem::take(&mut items[index]) });
+    group.increase("length", -f64::from(splice));
+    member.clone()
+}
+
+fn find(group: &Obj, wanted: impl Fn(&Obj) -> bool) -> Outcome<Option<Obj>> {
+    Ok(group.child("members")?.objects().into_iter().find(wanted))
+}
+
+fn count(group: &Obj, wanted: fn(&Obj) -> bool) -> Outcome<Value> {
+    let members = group.child("members")?.objects();
+    Ok(if members.is_empty() { (-1).into() } else { members.iter().filter(|m| wanted(m)).count().into() })
+}
+
+fn for_each(host: &Host, group: &Obj, wanted: fn(&Obj) -> bool, function: &Value, recurse: bool) -> Outcome {
+    each(group, |member| {
+        host.spend(1)?;
+        if wanted(member) {
+            if let Some(inner) = host.get(member, "members")?.as_object().filter(|_| recurse) {
+                let inner = host.anonymous([("members", inner.into())]);
+                host.nested(|| for_each(host, &inner, wanted, function, true))?;
+            }
+            host.call(function, &[member.into()])?;
+        }
+        Ok(())
+    })
+}
+
+fn invoke_on_members(host: &Host, group: &Obj, method: &str) -> Outcome {
+    each(group, |member| host.spend(1).and_then(|()| host.invoke(member, method, &[]).map(drop)))
+}
+
+pub(super) fn define(classes: &mut Definitions) {
+    let group = classes.class(GROUP);
+    let filters: [(&str, fn(&Obj) -> bool); 4] = [
+        ("forEach", |_| true),
+        ("forEachAlive", is_alive),
+        ("forEachDead", |member| !member.flag("alive")),
+        ("forEachExists", |member| member.flag("exists")),
+    ];
+    for (name, wanted) in filters {
+        group.method(name, move |host, this, args| for_each(host, this, wanted, &args[0], args.flag(1)));
+    }
+    for (whole, members, alive) in [("kill", "killMembers", false), ("revive", "reviveMembers", true)] {
+        group.method(members, move |host, this, _| invoke_on_members(host, this, whole));
+        group.method(whole, move |host, this, _| {
+            invoke_on_members(host, this, whole)?;
+            basic::set_alive(host, this, alive)
+        });
+    }
+    group
+        .init(|host, this| {
+            this.store("members", host.array([]));
+            Ok(())
+        })
+        .constructor(|_, this, args| {
+            this.store("maxSize", args.num(0).abs());
+            Ok(())
+        })
+        .update(update_members)
+        .method("destroy", |host, this, _| {
+            basic::destroy_object(this);
+            let members = this.try_child("members").map(|list| list.objects()).unwrap_or_default();
+            this.store("members", Value::Null);
+            members.iter().try_for_each(|member| host.invoke(member, "destroy", &[]).map(drop))
+        })
+        .method("add", |host, this, args| insert(host, this, None, &args[0]))
+        .method("insert", |host, this, args| insert(host, this, Some(args.int(0)), &args[1]))
+        .method("remove", |_, this, args| Ok(remove(this, &args[0], args.flag(1))))
+        .method("replace", |_, this, args| {
+            let members = this.child("members")?;
+            let index = members.index_of(&args[0]);
+            Ok(index.map(|index| members.edit_items(|items| items[index] = args[1].clone())).map(|()| args[1].clone()))
+        })
+        .method("clear", |_, this, _| {
+            this.store("length", 0);
+            this.child("members").map(|members| members.edit_items(Vec::clear))
+        })
+        .method("recycle", |host, this, args| {
+            let class = args[0].as_object().map(|class| class.shape().path);
+            let is_spare = |member: &Obj| !member.flag("exists") && class.is_none_or(|class| member.is_a(class));
+            match (find(this, is_spare)?, class) {
+                (Some(spare), _) if args.flag(3) => host.invoke(&spare, "revive", &[]).map(|_| spare.into()),
+                (None, _) if !args[1].is_null() => insert(host, this, None, &host.call(&args[1], &[])?),
+                (None, Some(class)) => insert(host, this, None, &host.construct(class, &[])?.into()),
+                (spare, _) => Ok(spare.into()),
+            }
+        })
+        .method("sort", |host, this, args| {
+            let (compare, order) = (args[0].clone(), args[1].clone());
+            let bound = Value::function(move |host, pair| host.call(&compare, &[&[order.clone()], pair].concat()));
+            host.invoke(&this.child("members")?, "sort", &[bound])
+        })
+        .method("iterator", |host, this, _| host.invoke(&this.child("members")?, "iterator", &[]))
+        .method("getFirstAvailable", |_, this, _| find(this, |member| !member.flag("exists")))
+        .method("getFirstExisting", |_, this, _| find(this, |member| member.flag("exists")))
+        .method("getFirstAlive", |_, this, _| find(this, is_alive))
+        .method("getFirstDead", |_, this, _| find(this, |member| !member.flag("alive")))
+        .method("getFirstNull", |_, this, _| {
+            Ok(this.child("members")?.index_of(&Value::Null).map_or(-1, |index| index as i32))
+        })
+        .method("countLiving", |_, this, _| count(this, is_alive))
+        .method("countDead", |_, this, _| count(this, |member| !member.flag("alive")));
+}

@@ -1,0 +1,60 @@
+//! HaxeFlixel 5.8, without drawing or sound.
+
+mod animation;
+pub mod bar;
+mod basic;
+mod camera;
+pub mod ease;
+mod game;
+pub mod graphics;
+mod group;
+pub mod input;
+pub mod sound;
+pub mod sprite;
+mod sprite_group;
+mod text;
+pub mod timer;
+pub mod tween;
+
+use super::Definitions;
+pub use animation::{current_animation, has_animation, play as play_animation};
+pub use basic::{lerp, midpoint, screen_position, update_object};
+pub use camera::{cameras_of, default_camera};
+pub use game::{enter_state, leave_state, request_substate, run_frame};
+pub use group::{each_alive, update_members};
+
+pub const BASIC: &str = "flixel.FlxBasic";
+pub const OBJECT: &str = "flixel.FlxObject";
+pub const SPRITE: &str = "flixel.FlxSprite";
+pub const CAMERA: &str = "flixel.FlxCamera";
+pub const POINT: &str = "flixel.math.FlxBasePoint";
+pub const GROUP: &str = "flixel.group.FlxTypedGroup";
+pub const SPRITE_GROUP: &str = "flixel.group.FlxTypedSpriteGroup";
+pub const TEXT: &str = "flixel.text.FlxText";
+pub const BAR: &str = "flixel.ui.FlxBar";
+
+pub const SCREEN_WIDTH: f64 = 1280.0;
+pub const SCREEN_HEIGHT: f64 = 720.0;
+pub const WHITE: i32 = -1;
+pub const BLACK: i32 = 0xFF00_0000_u32 as i32;
+
+pub fn define(classes: &mut Definitions) {
+    let parts = [
+        animation::define,
+        bar::define,
+        basic::define,
+        camera::define,
+        ease::define,
+        game::define,
+        graphics::define,
+        group::define,
+        input::define,
+        sound::define,
+        sprite::define,
+        sprite_group::define,
+        text::define,
+        timer::define,
+        tween::define,
+    ];
+    parts.iter().for_each(|define| define(classes));
+}

@@ -1,0 +1,228 @@
+//! `FlxSound` and `FlxG.sound`: clocks as long as the audio files.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use super::{GROUP, group, tween};
+use crate::host::{Definitions, FLX_G, Host, Obj, Outcome, Value};
+use crate::project;
+
+pub const SOUND: &str = "flixel.sound.FlxSound";
+const AUDIO: &str = "openfl.media.Sound";
+const FRONT_END: &str = "flixel.system.frontEnds.SoundFrontEnd";
+
+/// The length of audio that exists but cannot be measured, in milliseconds.
+const UNKNOWN_LENGTH: f64 = 1_000.0;
+
+#[derive(Default)]
+struct Cache(RefCell<FxHashMap<String, Option<Obj>>>);
+
+impl Host {
+    /// The audio at a key such as `sounds/bell.ogg`, if the mod or the game has it.
+    pub fn audio(&self, key: &str) -> Option<Obj> {
+        let known = self.state::<Cache>().0.borrow().get(key).cloned();
+        known.unwrap_or_else(|| {
+            let files = self.files();
+            files.find_asset(key).inspect(|file| self.note_letter_case(file));
+            let length = files.sound_length(key).map(|length| length.unwrap_or(UNKNOWN_LENGTH));
+            self.provide_audio(key, length.or(project::is_base_asset(key).then_some(UNKNOWN_LENGTH)))
+        })
+    }
+
+    /// Decides what [`Host::audio`] gives for a key.
+    pub fn provide_audio(&self, key: &str, length: Option<f64>) -> Option<Obj> {
+        let audio = length.and_then(|length| {
+            let audio = self.allocate(AUDIO).ok()?;
+            audio.store("url", key);
+            audio.store("length", length);
+            Some(audio)
+        });
+        self.state::<Cache>().0.borrow_mut().insert(key.to_owned(), audio.clone());
+        audio
+    }
+
+    /// `FlxG.sound`.
+    pub fn sounds(&self) -> Outcome<Obj> {
+        self.class(FLX_G).child("sound")
+    }
+
+    /// `FlxG.sound.music`.
+    pub fn music(&self) -> Outcome<Obj> {
+        self.sounds()?.child("music")
+    }
+
+    /// `FlxG.sound.play(Paths.sound(name), volume)`.
+    pub fn play_sound(&self, name: &str, volume: f64) -> Outcome {
+        let audio = self.audio(&format!("sounds/{name}.ogg"));
+        self.invoke(&self.sounds()?, "play", &[audio.into(), volume.into()]).map(drop)
+    }
+}
+
+/// `settings` are looped, autoDestroy and onComplete.
+fn load(sound: &Obj, audio: &Value, settings: [Value; 3]) {
+    let Some(audio) = audio.instance_of(AUDIO) else { return };
+    stop(sound);
+    ["looped", "autoDestroy", "onComplete"].into_iter().zip(settings).for_each(|(f, v)| sound.store(f, v));
+    sound.store("name", audio.field("url"));
+    sound.store("length", audio.field("length"));
+    sound.store("_sound", audio);
+    sound.store("exists", true);
+}
+
+fn play(host: &Host, sound: &Obj, restart: bool, from: f64) {
+    if sound.field("_sound").is_null() || !sound.flag("exists") || (sound.flag("playing") && !restart) {
+        return;
+    }
+    if restart || !sound.flag("_paused") {
+        sound.store("time", from);
+        host.record("sound", &[sound.field("name"), sound.field("volume")]);
+    }
+    set_playing(sound, true);
+}
+
+fn set_playing(sound: &Obj, playing: bool) {
+    sound.store("playing", playing);
+    sound.store("_paused", false);
+}
+
+fn stop(sound: &Obj) {
+    set_playing(sound, false);
+    sound.store("time", 0);
+}
+
+fn pause(sound: &Obj) {
+    if sound.flag("playing") {
+        sound.store("playing", false);
+        sound.store("_paused", true);
+    }
+}
+
+fn release(sound: &Obj) {
+    stop(sound);
+    sound.store("exists", !sound.flag("autoDestroy"));
+}
+
+fn update(host: &Host, sound: &Obj, elapsed: f64) -> Outcome {
+    if !sound.flag("playing") {
+        return Ok(());
+    }
+    sound.increase("time", elapsed * 1000.0 * sound.num("pitch"));
+    if sound.num("time") < sound.num("length") {
+        return Ok(());
+    }
+    host.notify(sound, "onComplete", &[])?;
+    if sound.flag("looped") { sound.store("time", sound.field("loopTime")) } else { release(sound) }
+    Ok(())
+}
+
+pub(super) fn update_all(host: &Host, elapsed: f64) -> Outcome {
+    host.music().map_or(Ok(()), |music| update(host, &music, elapsed))?;
+    let list = host.sounds()?.child("list")?;
+    group::update_members(host, &list, elapsed)?;
+    // Flixel recycles finished sounds; dropping them keeps a script's stale handle harmless.
+    let members = list.child("members")?;
+    members.edit_items(|sounds| sounds.retain(|sound| sound.as_object().is_some_and(|sound| sound.flag("exists"))));
+    list.store("length", members.len());
+    Ok(())
+}
+
+pub(super) fn stop_all(host: &Host) -> Outcome {
+    host.sounds()?.child("list")?.child("members")?.objects().iter().filter(|s| !s.flag("persist")).for_each(release);
+    Ok(())
+}
+
+fn fade(host: &Host, sound: &Obj, [seconds, from, to]: [f64; 3], on_complete: &Value) -> Outcome {
+    sound.try_child("fadeTween").map(|old| tween::cancel(host, &old)).transpose()?;
+    let target = sound.clone();
+    let apply = Value::function(move |host, values| host.set(&target, "volume", values.first()).map(Value::from));
+    let options = host.anonymous([("onComplete", on_complete.clone())]);
+    let arguments = [from.into(), to.into(), seconds.into(), options.into(), apply];
+    sound.store("fadeTween", host.invoke(&host.class(tween::TWEEN), "num", &arguments)?);
+    Ok(())
+}
+
+/// A sound in `FlxG.sound.list`, from the arguments that `load` and `play` share.
+fn listed(host: &Host, front_end: &Obj, arguments: &[Value], on_complete: &Value) -> Outcome<Obj> {
+    let sound = host.allocate(SOUND)?;
+    load(&sound, &arguments[0], [arguments[2].clone(), arguments[4].clone(), on_complete.clone()]);
+    host.set(&sound, "volume", &arguments[1])?;
+    sound.store("exists", !sound.field("_sound").is_null() || !arguments[4].flag());
+    front_end.child("list")?.child("members")?.push(&sound);
+    Ok(sound)
+}
+
+pub(super) fn define(classes: &mut Definitions) {
+    define_front_end(classes);
+    let sound = classes.class(SOUND);
+    let switches: [(&str, fn(&Obj)); 3] =
+        [("pause", pause), ("stop", release), ("resume", |sound| set_playing(sound, sound.flag("playing") || sound.flag("_paused")))];
+    for (name, switch) in switches {
+        sound.chained(name, move |_, this, _| {
+            switch(this);
+            Ok(())
+        });
+    }
+    sound
+        .init(|_, this| {
+            this.store("volume", 1);
+            this.store("pitch", 1);
+            Ok(())
+        })
+        .update(update)
+        .setter("volume", |_, this, volume| {
+            this.store("volume", volume.number().clamp(0.0, 1.0));
+            Ok(())
+        })
+        .method("getActualVolume", |_, this, _| Ok(this.field("volume")))
+        .action("destroy", |_, this, _| {
+            stop(this);
+            this.store("exists", false);
+        })
+        .chained("loadEmbedded", |_, this, args| {
+            load(this, &args[0], [1, 2, 3].map(|index| args[index].clone()));
+            Ok(())
+        })
+        .chained("play", |host, this, args| {
+            play(host, this, args.flag(0), args.num(1));
+            Ok(())
+        })
+        .chained("fadeOut", |host, this, args| fade(host, this, [args.num(0), this.num("volume"), args.num(1)], &args[2]))
+        .chained("fadeIn", |host, this, args| {
+            play(host, this, false, 0.0);
+            fade(host, this, [args.num(0), args.num(1), args.num(2)], &args[3])
+        });
+}
+
+fn define_front_end(classes: &mut Definitions) {
+    let front_end = classes.class(FRONT_END);
+    for name in ["pause", "resume"] {
+        front_end.method(name, move |host, this, _| {
+            let sounds = this.child("list")?.child("members")?.objects().into_iter().chain(this.try_child("music"));
+            sounds.into_iter().try_for_each(|sound| host.invoke(&sound, name, &[]).map(drop))
+        });
+    }
+    front_end
+        .init(|host, this| host.allocate(GROUP).map(|list| this.store("list", list)))
+        .no_effect(&["cache", "cacheAll", "showSoundTray"])
+        .action("toggleMuted", |_, this, _| this.store("muted", !this.flag("muted")))
+        .method("play", |host, this, args| {
+            listed(host, this, args.all(), &args[5]).inspect(|sound| play(host, sound, false, 0.0))
+        })
+        .method("load", |host, this, args| {
+            let sound = listed(host, this, args.all(), &args[7])?;
+            if args.flag(5) {
+                play(host, &sound, false, 0.0);
+            }
+            Ok(sound)
+        })
+        .method("playMusic", |host, this, args| {
+            let music = this.child("music").or_else(|_| host.allocate(SOUND))?;
+            this.store("music", &music);
+            stop(&music);
+            load(&music, &args[0], [args[2].clone(), false.into(), Value::Null]);
+            host.set(&music, "volume", &args[1])?;
+            play(host, &music, false, 0.0);
+            Ok(())
+        });
+}

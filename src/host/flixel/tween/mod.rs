@@ -1,0 +1,242 @@
+//! `FlxTween` and its manager: the clock that every kind of tween shares.
+
+mod kinds;
+
+use super::ease::{self, Ease};
+use super::timer::swap_remove;
+use crate::host::{Definitions, Host, Obj, Outcome, Value};
+
+pub const TWEEN: &str = "flixel.tweens.FlxTween";
+const MANAGER: &str = "flixel.tweens.FlxTweenManager";
+
+const PERSIST: i32 = 1;
+const LOOPING: i32 = 2;
+const PING_PONG: i32 = 4;
+const ONE_SHOT: i32 = 8;
+const BACKWARD: i32 = 16;
+
+/// A Haxe function that takes the tween or timer that calls it.
+pub fn callback(body: impl Fn(&Host, &Obj) -> Outcome + 'static) -> Value {
+    Value::function(move |host, arguments| {
+        body(host, &arguments.first().unwrap_or(&Value::Null).object()?).map(Value::from)
+    })
+}
+
+impl Host {
+    /// A tween that the engine itself starts. Callbacks and delays can be set on the result.
+    pub fn tween(&self, target: &Obj, values: &[(&str, f64)], seconds: f64, ease: Option<Ease>) -> Outcome<Obj> {
+        let values = values.iter().map(|&(field, value)| (field.into(), value.into()));
+        let tween = kinds::of_fields(self, &target.into(), values.collect(), seconds, &Value::Null)?;
+        tween.store("ease", ease.map(ease::function));
+        Ok(tween)
+    }
+}
+
+fn running(host: &Host) -> Outcome<Obj> {
+    host.class(TWEEN).child("globalManager")?.child("_tweens")
+}
+
+fn set_type(tween: &Obj, kind: i32) {
+    let kind = match kind {
+        0 => ONE_SHOT,
+        BACKWARD => PERSIST | BACKWARD,
+        _ => kind,
+    };
+    tween.store("type", kind);
+    tween.store("backward", kind & BACKWARD != 0);
+}
+
+/// Makes a tween of `class`, and starts it.
+fn launch(host: &Host, class: &str, seconds: f64, options: &Value) -> Outcome<Obj> {
+    let tween = host.allocate(class)?;
+    let option = |name| options.as_object().and_then(|options| options.entry(name)).unwrap_or_default();
+    set_type(&tween, option("type").int());
+    ["onStart", "onUpdate", "onComplete", "ease"].into_iter().for_each(|name| tween.store(name, option(name)));
+    ["startDelay", "loopDelay"].into_iter().for_each(|name| tween.store(name, option(name).number().abs()));
+    if !matches!(option("ease"), Value::Null | Value::Function(_)) {
+        host.warn("with this ease the tween stays at its start and jumps on its last frame: leave it out");
+    }
+    tween.store("manager", host.class(TWEEN).field("globalManager"));
+    tween.store("duration", seconds);
+    start(&tween);
+    running(host)?.push(&tween);
+    Ok(tween)
+}
+
+fn delay(tween: &Obj) -> f64 {
+    tween.num(if tween.num("executions") > 0.0 { "loopDelay" } else { "startDelay" })
+}
+
+fn start(tween: &Obj) {
+    tween.store("_waitingForRestart", false);
+    tween.store("_secondsSinceStart", 0);
+    tween.store("active", tween.num("duration") != 0.0);
+    if tween.flag("active") {
+        tween.store("_running", false);
+        tween.store("finished", false);
+    }
+}
+
+/// Moves the clock on, and sets `scale`.
+fn advance(host: &Host, tween: &Obj, elapsed: f64) -> Outcome {
+    let (seconds, delay, duration) = (tween.num("_secondsSinceStart") + elapsed, delay(tween), tween.num("duration"));
+    tween.store("_secondsSinceStart", seconds);
+    if seconds < delay {
+        return Ok(());
+    }
+    let scale = match (tween.field("ease"), (seconds - delay) / duration) {
+        (Value::Null, scale) => scale,
+        (ease, scale) => host.call(&ease, &[scale.into()])?.number(),
+    };
+    let backward = tween.flag("backward");
+    tween.store("scale", if backward { 1.0 - scale } else { scale });
+    if seconds > delay && !tween.flag("_running") {
+        tween.store("_running", true);
+        host.notify(tween, "onStart", &[tween.into()])?;
+    }
+    if seconds < duration + delay {
+        return host.notify(tween, "onUpdate", &[tween.into()]);
+    }
+    tween.store("scale", f64::from(!backward));
+    tween.store("finished", true);
+    Ok(())
+}
+
+fn end(host: &Host, tween: &Obj) -> Outcome {
+    for (field, value) in [("active", false), ("_running", false), ("finished", true)] {
+        tween.store(field, value);
+    }
+    let chain = tween.try_child("_chainedTweens").map(|chain| chain.objects()).unwrap_or_default();
+    if let Some((next, rest)) = chain.split_first() {
+        tween.store("_chainedTweens", Value::Null);
+        rest.iter().for_each(|later| chain_after(host, next, later));
+        if !next.flag("active") {
+            start(next);
+            running(host)?.push(next);
+        }
+    }
+    Ok(())
+}
+
+fn chain_after(host: &Host, tween: &Obj, next: &Obj) {
+    let chain = tween.try_child("_chainedTweens").unwrap_or_else(|| host.array([]));
+    chain.push(next);
+    tween.store("_chainedTweens", chain);
+}
+
+fn destroy(tween: &Obj) {
+    for field in ["onStart", "onUpdate", "onComplete", "ease", "manager", "_chainedTweens", "sprite"] {
+        tween.store(field, Value::Null);
+    }
+    kinds::forget_fields(tween);
+}
+
+fn retire(host: &Host, tween: &Obj) -> Outcome {
+    if !tween.field("manager").is_null() {
+        destroy(tween);
+        swap_remove(&running(host)?, tween);
+    }
+    Ok(())
+}
+
+pub fn cancel(host: &Host, tween: &Obj) -> Outcome {
+    end(host, tween)?;
+    retire(host, tween)
+}
+
+fn finish(host: &Host, tween: &Obj) -> Outcome {
+    tween.increase("executions", 1.0);
+    host.notify(tween, "onComplete", &[tween.into()])?;
+    match tween.int("type") & !BACKWARD {
+        kind @ (PERSIST | ONE_SHOT) => {
+            end(host, tween)?;
+            tween.store("_secondsSinceStart", tween.num("duration") + tween.num("startDelay"));
+            if kind == ONE_SHOT {
+                retire(host, tween)?;
+            }
+        }
+        kind @ (LOOPING | PING_PONG) => {
+            tween.store("backward", tween.flag("backward") != (kind == PING_PONG));
+            if tween.flag("active") { start(tween) } else { tween.store("_waitingForRestart", true) }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Advances every tween, and then runs the completions.
+pub(super) fn update_all(host: &Host, elapsed: f64) -> Outcome {
+    if !host.class(TWEEN).child("globalManager")?.flag("active") {
+        return Ok(());
+    }
+    let (tweens, mut finished) = (running(host)?, Vec::new());
+    for index in (0..).take_while(|&index| index < tweens.len()) {
+        let tween = tweens.item(index).object()?;
+        if tween.flag("active") {
+            host.spend(1)?;
+            host.update(&tween, elapsed)?;
+            finished.extend(tween.flag("finished").then_some(tween));
+        }
+    }
+    finished.iter().try_for_each(|tween| finish(host, tween))
+}
+
+pub(super) fn clear_all(host: &Host) -> Outcome {
+    let tweens = running(host)?;
+    for tween in tweens.objects() {
+        tween.store("active", false);
+        destroy(&tween);
+    }
+    tweens.edit_items(Vec::clear);
+    Ok(())
+}
+
+pub(super) fn define(classes: &mut Definitions) {
+    classes.statics(TWEEN).init(|host, this| host.allocate(MANAGER).map(|manager| this.store("globalManager", manager)));
+    classes.class(MANAGER).method("clear", |host, _, _| clear_all(host)).method("forEach", |host, _, args| {
+        running(host)?.objects().iter().try_for_each(|tween| host.call(&args[0], &[tween.into()]).map(drop))
+    });
+    kinds::define(classes);
+    let elapsed = |tween: &Obj| (tween.num("_secondsSinceStart") - delay(tween)).max(0.0);
+    classes
+        .class(TWEEN)
+        .update(advance)
+        .chained("start", |_, this, _| {
+            start(this);
+            Ok(())
+        })
+        .method("cancel", |host, this, _| cancel(host, this))
+        .method("cancelChain", |host, this, _| {
+            this.store("_chainedTweens", Value::Null);
+            cancel(host, this)
+        })
+        .action("destroy", |_, this, _| destroy(this))
+        .chained("then", |host, this, args| {
+            let next = args.object(0)?;
+            end(host, &next)?;
+            swap_remove(&running(host)?, &next);
+            chain_after(host, this, &next);
+            Ok(())
+        })
+        .method("wait", |host, this, args| {
+            let pause = host.invoke(&host.class(TWEEN), "num", &[0.into(), 0.into(), args[0].clone()])?;
+            host.invoke(this, "then", &[pause])
+        })
+        .getter("time", move |_, this| Ok(elapsed(this)))
+        .getter("percent", move |_, this| Ok(elapsed(this) / this.num("duration")))
+        .setter("percent", |_, this, percent| {
+            this.store("_secondsSinceStart", this.num("duration") * percent.number() + delay(this));
+            Ok(())
+        })
+        .setter("type", |_, this, kind| {
+            set_type(this, kind.int());
+            Ok(())
+        })
+        .setter("active", |_, this, active| {
+            this.store("active", &active);
+            if active.flag() && this.flag("_waitingForRestart") {
+                start(this);
+            }
+            Ok(())
+        });
+}

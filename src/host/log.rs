@@ -1,0 +1,123 @@
+//! What a run has to tell: messages, effects that leave no state, and names that are not simulated.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::{Host, Value};
+
+const MAX_MESSAGES: usize = 200_000;
+const MAX_MESSAGE_BYTES: usize = 4_000;
+const MAX_EFFECTS_IN_FRAME: usize = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum MessageKind {
+    Print,
+    Error,
+    /// Something that the game does in silence, and that the author hardly meant.
+    Warning,
+}
+
+/// A place in a script. The engine's own messages have neither part.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub struct Location {
+    pub script: Option<String>,
+    pub line: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Message {
+    /// Seconds since the first frame.
+    pub time: f64,
+    /// The song's position in seconds, negative in the countdown.
+    pub song_time: f64,
+    #[serde(flatten)]
+    pub location: Location,
+    pub kind: MessageKind,
+    pub text: String,
+    /// An error or warning that repeats is listed once.
+    pub count: u64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct NotSimulated {
+    pub name: String,
+    pub count: u64,
+    /// It gives a result, or sends callbacks, that a script could act on.
+    pub affects_flow: bool,
+}
+
+/// Something that happened and left no state: a sound, an event, a call that is not simulated.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Effect {
+    pub name: String,
+    pub arguments: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Log {
+    pub messages: RefCell<Vec<Message>>,
+    pub not_simulated: RefCell<BTreeMap<String, NotSimulated>>,
+    /// Of the current frame only.
+    pub effects: RefCell<Vec<Effect>>,
+    first_seen: RefCell<FxHashMap<(Location, String), usize>>,
+}
+
+impl Host {
+    pub fn print(&self, text: impl Into<String>) {
+        self.report(MessageKind::Print, self.location(), text.into());
+    }
+
+    pub fn error(&self, text: impl Into<String>) {
+        self.report(MessageKind::Error, self.location(), text.into());
+    }
+
+    pub fn warn(&self, text: impl Into<String>) {
+        self.report(MessageKind::Warning, self.location(), text.into());
+    }
+
+    pub fn report(&self, kind: MessageKind, location: Location, mut text: String) {
+        if text.len() > MAX_MESSAGE_BYTES {
+            let end = (0..=MAX_MESSAGE_BYTES).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+            text.replace_range(end.., "...");
+        }
+        let song_time = self.song_position() / 1000.0;
+        let mut messages = self.log.messages.borrow_mut();
+        if messages.len() > MAX_MESSAGES {
+            return;
+        }
+        if kind != MessageKind::Print {
+            let mut first_seen = self.log.first_seen.borrow_mut();
+            let index = *first_seen.entry((location.clone(), text.clone())).or_insert(messages.len());
+            if let Some(earlier) = messages.get_mut(index) {
+                earlier.count += 1;
+                return;
+            }
+        }
+        let mut message = Message { time: self.time(), song_time, location, kind, text, count: 1 };
+        if messages.len() == MAX_MESSAGES {
+            message.kind = MessageKind::Warning;
+            message.text = format!("more than {MAX_MESSAGES} messages: the rest are left out");
+        }
+        messages.push(message);
+    }
+
+    pub fn record(&self, name: &str, arguments: &[Value]) {
+        let mut effects = self.log.effects.borrow_mut();
+        if effects.len() < MAX_EFFECTS_IN_FRAME {
+            let arguments = arguments.iter().map(Value::to_string).collect();
+            effects.push(Effect { name: name.to_owned(), arguments });
+        }
+    }
+
+    /// Records a call that has no behaviour here, and lists it in the summary.
+    pub fn not_simulated(&self, name: &str, arguments: &[Value], affects_flow: bool) {
+        self.record(name, arguments);
+        let mut names = self.log.not_simulated.borrow_mut();
+        let unseen = || NotSimulated { name: name.to_owned(), count: 0, affects_flow };
+        names.entry(name.to_owned()).or_insert_with(unseen).count += 1;
+    }
+}

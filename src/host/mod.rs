@@ -1,0 +1,163 @@
+//! The headless engine: Parker's object model, bridges and song, faults included.
+
+pub mod flixel;
+mod library;
+pub mod limits;
+mod log;
+mod modchart;
+mod model;
+mod psych;
+mod script;
+
+use std::any::{Any, TypeId};
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::project::Files;
+pub use log::{Effect, Location, Message, MessageKind, NotSimulated};
+pub use model::{Args, Definitions, Kind, Obj, Outcome, Text, Thrown, Value};
+use script::{LUA_CALLBACK, Script};
+
+const PLAY_STATE: &str = "states.game.PlayState";
+const CONDUCTOR: &str = "backend.songs.Conductor";
+const CLIENT_PREFS: &str = "backend.ClientPrefs";
+const FLX_G: &str = "flixel.FlxG";
+
+/// The simulated calendar starts at noon on 1 June 2026, UTC.
+const EPOCH_SECONDS: f64 = 1_780_315_200.0;
+
+fn definitions() -> Definitions {
+    let mut definitions = Definitions::default();
+    library::define(&mut definitions);
+    flixel::define(&mut definitions);
+    script::define(&mut definitions);
+    modchart::define(&mut definitions);
+    psych::define(&mut definitions);
+    definitions
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub fps: u32,
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum End {
+    SongEnd,
+    TimeLimit,
+    GameOver,
+    /// A script keeps the song from starting or ending.
+    Blocked,
+    StateSwitch,
+    /// An exception outside any script, which closes the game.
+    Crash,
+}
+
+/// One run of the game. Scripts call back into it, so all of it changes through `&self`.
+pub struct Host {
+    pub options: Options,
+    this: Weak<Host>,
+    files: RefCell<Files>,
+    log: log::Log,
+    budget: Rc<limits::Budget>,
+    depth: Cell<u32>,
+    /// The scripts whose code is on the stack, innermost last.
+    running: RefCell<Vec<Rc<Script>>>,
+    scripts_made: Cell<usize>,
+    engine_calls: Cell<u64>,
+    frames: Cell<u64>,
+    clock_reads_in_frame: Cell<u32>,
+    /// `FlxAnimationController.globalSpeed`, which every sprite reads on every frame.
+    animation_speed: Cell<f64>,
+    end: RefCell<Option<(End, String)>>,
+    /// The script line behind the exception that is taking the game down.
+    blamed: RefCell<Location>,
+    states: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
+    heap: model::Heap,
+}
+
+impl Host {
+    fn new(files: Files, options: Options) -> Rc<Self> {
+        Rc::new_cyclic(|this| Self {
+            options,
+            this: this.clone(),
+            files: RefCell::new(files),
+            log: log::Log::default(),
+            budget: Rc::default(),
+            depth: Cell::new(0),
+            running: RefCell::default(),
+            scripts_made: Cell::new(0),
+            engine_calls: Cell::new(0),
+            frames: Cell::new(0),
+            clock_reads_in_frame: Cell::new(0),
+            animation_speed: Cell::new(1.0),
+            end: RefCell::default(),
+            blamed: RefCell::default(),
+            states: RefCell::default(),
+            heap: model::Heap::default(),
+        })
+    }
+
+    pub fn files(&self) -> Files {
+        self.files.borrow().clone()
+    }
+
+    /// A module's own state for this run, made on first use.
+    fn state<T: Any + Default>(&self) -> Rc<T> {
+        let known = self.states.borrow().get(&TypeId::of::<T>()).cloned();
+        known.and_then(|state| state.downcast().ok()).unwrap_or_else(|| {
+            let state = Rc::<T>::default();
+            self.states.borrow_mut().insert(TypeId::of::<T>(), state.clone());
+            state
+        })
+    }
+
+    /// Seconds since the first frame.
+    pub fn time(&self) -> f64 {
+        self.frames.get() as f64 / f64::from(self.options.fps)
+    }
+
+    /// The clock as a script reads it. It creeps on for one that waits for it in a loop.
+    fn read_clock(&self) -> f64 {
+        let reads = self.clock_reads_in_frame.get().saturating_add(1);
+        self.clock_reads_in_frame.set(reads);
+        self.time() + f64::from(reads.saturating_sub(10_000)) * 1e-4
+    }
+
+    /// Ends the run after this frame. The first cause stands.
+    fn finish(&self, end: End, cause: impl Into<String>) {
+        self.end.borrow_mut().get_or_insert_with(|| (end, cause.into()));
+    }
+
+    fn blame(&self, location: &Location) {
+        self.blamed.replace(location.clone());
+    }
+
+    /// `PlayState.instance`, which is null in a menu.
+    pub fn game(&self) -> Outcome<Obj> {
+        self.class(PLAY_STATE).child("instance")
+    }
+
+    /// `FlxG.state`.
+    pub fn current_state(&self) -> Outcome<Obj> {
+        self.class(FLX_G).child("state")
+    }
+
+    fn prefs(&self) -> Obj {
+        self.class(CLIENT_PREFS)
+    }
+
+    fn conductor(&self) -> Obj {
+        self.class(CONDUCTOR)
+    }
+
+    /// In milliseconds.
+    pub fn song_position(&self) -> f64 {
+        self.conductor().num("songPosition")
+    }
+}

@@ -1,0 +1,19 @@
+//! The live object model: Haxe values, classes from the catalog, and reflection over them.
+
+mod coerce;
+mod define;
+mod heap;
+mod literal;
+mod object;
+mod reflect;
+mod shape;
+mod text;
+mod value;
+
+pub use coerce::{Args, Signature, Slot};
+pub use define::Definitions;
+pub use heap::Heap;
+pub use object::Obj;
+pub use shape::{Kind, Shape};
+pub use text::{number_text, parse_float, parse_int};
+pub use value::{Callable, Outcome, Text, Thrown, Value};

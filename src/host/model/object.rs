@@ -1,0 +1,251 @@
+//! Handles to engine objects, with direct access to what they store.
+//!
+//! Nothing here runs a getter or a setter: `Host::get` and `Host::set` do that. A script can put
+//! any object anywhere, so a field that the object lacks reads as null and ignores writes.
+
+use std::any::Any;
+use std::cell::{Ref, RefCell};
+use std::rc::{Rc, Weak};
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{Kind, Outcome, Shape, Slot, Text, Value};
+
+type Entries = IndexMap<Text, Value, FxBuildHasher>;
+
+pub(super) struct Object {
+    id: u32,
+    shape: &'static Shape,
+    /// Fields, or an array's elements.
+    slots: RefCell<Vec<Value>>,
+    /// What only Rust sees: a map's entries, an array's element type, a behaviour's own state.
+    native: RefCell<Option<Rc<dyn Any>>>,
+}
+
+/// An instance, array, map, anonymous object, class or enum value. Compares by identity.
+#[derive(Clone)]
+pub struct Obj(pub(super) Rc<Object>);
+
+impl PartialEq for Obj {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// The name of an enum value.
+pub(super) struct EnumName(pub &'static str);
+
+impl Obj {
+    pub(super) fn new(id: u32, shape: &'static Shape, slots: Vec<Value>) -> Self {
+        Self(Rc::new(Object { id, shape, slots: RefCell::new(slots), native: RefCell::default() }))
+    }
+
+    pub(super) fn downgrade(&self) -> Weak<Object> {
+        Rc::downgrade(&self.0)
+    }
+
+    /// Drops all that the object holds, which breaks the cycles that it is part of.
+    pub(super) fn release(&self) {
+        drop((self.0.slots.take(), self.0.native.take()));
+    }
+
+    /// Unique within a run.
+    pub fn id(&self) -> u32 {
+        self.0.id
+    }
+
+    pub fn shape(&self) -> &'static Shape {
+        self.0.shape
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.0.shape.kind
+    }
+
+    pub fn is_a(&self, class: &str) -> bool {
+        self.kind() != Kind::Class && self.shape().extends(class)
+    }
+
+    pub fn enum_name(&self) -> Option<&'static str> {
+        self.native::<EnumName>().map(|name| name.0)
+    }
+
+    /// The behaviour's own state, if it is of that type.
+    pub fn native<T: Any>(&self) -> Option<Rc<T>> {
+        self.0.native.borrow().clone()?.downcast().ok()
+    }
+
+    pub fn set_native<T: Any>(&self, state: Rc<T>) {
+        self.0.native.replace(Some(state));
+    }
+
+    pub fn native_or_default<T: Any + Default>(&self) -> Rc<T> {
+        self.native().unwrap_or_else(|| {
+            let state = Rc::<T>::default();
+            self.set_native(state.clone());
+            state
+        })
+    }
+}
+
+/// Fields of instances, classes and anonymous objects.
+impl Obj {
+    #[inline]
+    fn read<T>(&self, name: &'static str, view: impl FnOnce(&Value) -> T) -> T {
+        match self.0.shape.slot_of(name) {
+            Some(index) => view(self.0.slots.borrow().get(index).unwrap_or(&Value::Null)),
+            None => view(&self.entry(name).unwrap_or_default()),
+        }
+    }
+
+    #[inline]
+    pub fn field(&self, name: &'static str) -> Value {
+        self.read(name, Value::clone)
+    }
+
+    #[inline]
+    pub fn num(&self, name: &'static str) -> f64 {
+        self.read(name, Value::number)
+    }
+
+    pub fn int(&self, name: &'static str) -> i32 {
+        self.read(name, Value::int)
+    }
+
+    #[inline]
+    pub fn flag(&self, name: &'static str) -> bool {
+        self.read(name, Value::flag)
+    }
+
+    /// A String field; null reads as empty.
+    pub fn text(&self, name: &'static str) -> Text {
+        let value = self.field(name);
+        if value.is_null() { Text::default() } else { value.text() }
+    }
+
+    /// The object in a field, or the exception that using null gives.
+    #[inline]
+    pub fn child(&self, name: &'static str) -> Outcome<Obj> {
+        self.read(name, Value::object)
+    }
+
+    #[inline]
+    pub fn try_child(&self, name: &'static str) -> Option<Obj> {
+        self.read(name, |value| value.as_object().cloned())
+    }
+
+    /// The `x` and `y` of a point or an object.
+    pub fn xy(&self) -> (f64, f64) {
+        (self.num("x"), self.num("y"))
+    }
+
+    #[inline]
+    pub fn store(&self, name: &'static str, value: impl Into<Value>) {
+        match self.0.shape.slot_of(name) {
+            Some(index) => self.store_at(index, value.into()),
+            None if self.kind() == Kind::Anonymous => self.set_entry(name, value),
+            None => {}
+        }
+    }
+
+    pub fn store_xy(&self, x: f64, y: f64) {
+        self.store("x", x);
+        self.store("y", y);
+    }
+
+    /// `field += amount`.
+    pub fn increase(&self, name: &'static str, amount: f64) {
+        self.store(name, self.num(name) + amount);
+    }
+
+    pub(super) fn load_at(&self, index: usize) -> Value {
+        self.0.slots.borrow().get(index).cloned().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn store_at(&self, index: usize, value: Value) {
+        if let Some(slot) = self.0.slots.borrow_mut().get_mut(index) {
+            *slot = value;
+        }
+    }
+}
+
+/// Elements of arrays. Any other object is an empty array that ignores changes.
+impl Obj {
+    /// Borrows the elements: run no script or setter while holding them.
+    pub fn items(&self) -> Ref<'_, [Value]> {
+        let is_array = self.kind() == Kind::Array;
+        Ref::map(self.0.slots.borrow(), |slots| if is_array { &slots[..] } else { &[] })
+    }
+
+    pub fn edit_items<T>(&self, edit: impl FnOnce(&mut Vec<Value>) -> T) -> T {
+        match self.kind() {
+            Kind::Array => edit(&mut self.0.slots.borrow_mut()),
+            _ => edit(&mut Vec::new()),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.items().len()
+    }
+
+    /// The element at a 0-based index, or null.
+    pub fn item(&self, index: usize) -> Value {
+        self.items().get(index).cloned().unwrap_or_default()
+    }
+
+    /// The elements that are objects, copied so that the array may change meanwhile.
+    pub fn objects(&self) -> Vec<Obj> {
+        self.items().iter().filter_map(Value::as_object).cloned().collect()
+    }
+
+    pub fn index_of(&self, value: &Value) -> Option<usize> {
+        self.items().iter().position(|item| item == value)
+    }
+
+    pub fn push(&self, value: impl Into<Value>) {
+        self.edit_items(|items| items.push(value.into()));
+    }
+
+    /// Removes the first element equal to `value`, and tells whether there was one.
+    pub fn remove_item(&self, value: &Value) -> bool {
+        self.index_of(value).map(|index| self.edit_items(|items| items.remove(index))).is_some()
+    }
+
+    /// What a typed array converts its elements to.
+    pub fn element_slot(&self) -> Slot {
+        self.native::<Slot>().map_or(Slot::Dynamic, |slot| *slot)
+    }
+}
+
+/// Entries of maps and anonymous objects, in insertion order.
+impl Obj {
+    fn has_entries(&self) -> bool {
+        matches!(self.kind(), Kind::Map | Kind::Anonymous | Kind::Class) || self.shape().opaque
+    }
+
+    pub fn entry(&self, key: &str) -> Option<Value> {
+        self.native::<RefCell<Entries>>()?.borrow().get(key).cloned()
+    }
+
+    pub fn entries(&self) -> Vec<(Text, Value)> {
+        let entries = self.native::<RefCell<Entries>>();
+        entries.map_or_else(Vec::new, |entries| entries.borrow().clone().into_iter().collect())
+    }
+
+    pub fn set_entry(&self, key: &str, value: impl Into<Value>) {
+        if self.has_entries() {
+            let entries = self.native_or_default::<RefCell<Entries>>();
+            let mut entries = entries.borrow_mut();
+            match entries.get_mut(key) {
+                Some(entry) => *entry = value.into(),
+                None => drop(entries.insert(key.into(), value.into())),
+            }
+        }
+    }
+
+    pub fn remove_entry(&self, key: &str) -> Option<Value> {
+        self.native::<RefCell<Entries>>()?.borrow_mut().shift_remove(key)
+    }
+}

@@ -1,0 +1,236 @@
+//! A class at run time: the catalog's members joined with the behaviour defined for them.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{LazyLock, OnceLock};
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::define::{Behaviour, Constructor, Getter, Init, Method, Setter, Update};
+use super::literal::Literal;
+use super::{Definitions, Signature, Slot};
+use crate::catalog::{self, ClassKind, Member, Reflect};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Instance,
+    Array,
+    Map,
+    Anonymous,
+    /// A class or an enum itself, with its statics.
+    Class,
+    EnumValue,
+}
+
+pub(super) struct FieldEntry {
+    pub index: usize,
+    pub slot: Slot,
+    pub getter: Option<Getter>,
+    pub setter: Option<Setter>,
+}
+
+pub(super) struct MethodEntry {
+    pub body: Option<Method>,
+    signature: OnceLock<Signature>,
+}
+
+pub(super) enum Access {
+    Field(FieldEntry),
+    Method(MethodEntry),
+}
+
+pub(super) struct Entry {
+    pub member: &'static Member,
+    pub access: Access,
+}
+
+impl MethodEntry {
+    pub fn signature(&self, member: &Member) -> &Signature {
+        self.signature.get_or_init(|| Signature::new(&member.signature().0))
+    }
+}
+
+const CACHE_SIZE: usize = 512;
+
+pub struct Shape {
+    pub path: &'static str,
+    pub kind: Kind,
+    /// The class exists in the game, but the catalog does not list its members.
+    pub opaque: bool,
+    pub(super) entries: IndexMap<&'static str, Entry, FxBuildHasher>,
+    pub(super) defaults: Vec<Literal>,
+    pub(super) inits: Vec<Init>,
+    pub(super) constructor: Option<(Constructor, Signature)>,
+    pub(super) update: Option<Update>,
+    pub(super) describe: Option<fn(&super::Obj) -> String>,
+    lineage: Vec<&'static str>,
+    /// Field indices by the address of a name literal, so that the frame loop hashes no text.
+    slot_cache: [AtomicU64; CACHE_SIZE],
+}
+
+type Shapes = FxHashMap<(&'static str, bool), OnceLock<Shape>>;
+
+static DEFINITIONS: LazyLock<Definitions> = LazyLock::new(crate::host::definitions);
+
+static SHAPES: LazyLock<Shapes> = LazyLock::new(|| {
+    let paths = catalog::classes().map(|class| class.path).chain(catalog::class_paths());
+    let keys = paths.flat_map(|path| [(path, false), (path, true)]);
+    keys.map(|key| (key, OnceLock::new())).collect()
+});
+
+impl Shape {
+    /// The shape of a class's instances.
+    pub fn of_instance(path: &str) -> Option<&'static Shape> {
+        Self::find(path, false)
+    }
+
+    /// The shape of the class object.
+    pub fn of_class(path: &str) -> Option<&'static Shape> {
+        Self::find(path, true)
+    }
+
+    fn find(path: &str, is_static: bool) -> Option<&'static Shape> {
+        let known = catalog::class(path).map(|class| class.path);
+        let path = known.or_else(|| catalog::class_paths().find(|known| *known == path))?;
+        Some(SHAPES.get(&(path, is_static))?.get_or_init(|| Self::build(path, is_static)))
+    }
+
+    pub(super) fn array() -> &'static Shape {
+        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::build("Array", false));
+        &SHAPE
+    }
+
+    pub(super) fn map() -> &'static Shape {
+        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::build("Map", false));
+        &SHAPE
+    }
+
+    pub(super) fn anonymous() -> &'static Shape {
+        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::empty("Dynamic", Kind::Anonymous));
+        &SHAPE
+    }
+
+    fn empty(path: &'static str, kind: Kind) -> Self {
+        Self {
+            path,
+            kind,
+            opaque: false,
+            entries: IndexMap::default(),
+            defaults: Vec::new(),
+            inits: Vec::new(),
+            constructor: None,
+            update: None,
+            describe: None,
+            lineage: vec![path],
+            slot_cache: [const { AtomicU64::new(0) }; CACHE_SIZE],
+        }
+    }
+
+    fn build(path: &'static str, is_static: bool) -> Self {
+        let class = catalog::class(path);
+        let kind = match (path, class.map(|class| class.kind)) {
+            _ if is_static => Kind::Class,
+            ("Array", _) => Kind::Array,
+            ("Map", _) => Kind::Map,
+            (_, Some(ClassKind::Enum)) => Kind::EnumValue,
+            _ => Kind::Instance,
+        };
+        let mut shape = Self::empty(path, kind);
+        let Some(class) = class else { return Self { opaque: true, ..shape } };
+        let mut lineage: Vec<_> = if is_static { vec![class] } else { class.lineage().collect() };
+        shape.lineage = lineage.iter().map(|class| class.path).collect();
+        lineage.reverse();
+        for class in lineage {
+            let reachable = |member: &&Member| member.reflect != Reflect::No && !member.android_only;
+            let members = class.members.iter().filter(reachable);
+            members.filter(|m| m.is_static() == is_static && m.name != "new").for_each(|m| shape.declare(m));
+            let behaviours = if is_static { &DEFINITIONS.statics } else { &DEFINITIONS.instances };
+            if let Some(behaviour) = behaviours.get(class.path) {
+                shape.adopt(behaviour, class);
+            }
+        }
+        shape
+    }
+
+    fn declare(&mut self, member: &'static Member) {
+        if let Some(inherited) = self.entries.get_mut(member.name) {
+            inherited.member = member;
+            return;
+        }
+        let access = if member.is_field() {
+            let slot = Slot::of_member(member);
+            self.defaults.push(Literal::initial_value(member, slot));
+            let index = self.defaults.len() - 1;
+            Access::Field(FieldEntry { index, slot, getter: None, setter: None })
+        } else {
+            Access::Method(MethodEntry { body: None, signature: OnceLock::new() })
+        };
+        self.entries.insert(member.name, Entry { member, access });
+    }
+
+    fn adopt(&mut self, behaviour: &Behaviour, class: &'static catalog::Class) {
+        for (name, entry) in &mut self.entries {
+            match &mut entry.access {
+                Access::Field(field) => {
+                    field.getter = behaviour.getters.get(name).cloned().or(field.getter.take());
+                    field.setter = behaviour.setters.get(name).cloned().or(field.setter.take());
+                }
+                Access::Method(method) => {
+                    method.body = behaviour.methods.get(name).cloned().or(method.body.take());
+                }
+            }
+        }
+        self.inits.extend(behaviour.init);
+        self.update = behaviour.update.or(self.update);
+        self.describe = behaviour.describe.or(self.describe);
+        if let Some(constructor) = behaviour.constructor {
+            let params = class.constructor().map(|new| new.signature().0).unwrap_or_default();
+            self.constructor = Some((constructor, Signature::new(&params)));
+        }
+    }
+
+    pub fn short_name(&self) -> &'static str {
+        self.path.rsplit('.').next().unwrap_or(self.path)
+    }
+
+    pub fn extends(&self, class: &str) -> bool {
+        self.lineage.contains(&class)
+    }
+
+    /// The reachable members, the base class's first.
+    pub fn members(&self) -> impl Iterator<Item = &'static Member> {
+        self.entries.values().map(|entry| entry.member)
+    }
+
+    pub fn member(&self, name: &str) -> Option<&'static Member> {
+        self.entries.get(name).map(|entry| entry.member)
+    }
+
+    /// A cache line is the name's address (48 bits), its length (6) and the index plus one (10).
+    #[inline]
+    pub(super) fn slot_of(&self, name: &'static str) -> Option<usize> {
+        let key = (name.as_ptr() as u64) << 6 | (name.len() as u64 & 63);
+        let line = &self.slot_cache[(key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 55) as usize];
+        let mut cached = line.load(Ordering::Relaxed);
+        if cached >> 10 != key {
+            cached = key << 10 | self.look_up_slot(name).map_or(0, |index| index as u64 + 1);
+            line.store(cached, Ordering::Relaxed);
+        }
+        ((cached & 1023) as usize).checked_sub(1)
+    }
+
+    #[cold]
+    fn look_up_slot(&self, name: &str) -> Option<usize> {
+        static FIELD_NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+            catalog::classes().flat_map(|class| &class.members).map(|member| member.name).collect()
+        });
+        match self.entries.get(name).map(|entry| &entry.access) {
+            Some(Access::Field(field)) => Some(field.index),
+            _ => {
+                let is_data = self.kind == Kind::Anonymous || self.opaque;
+                debug_assert!(is_data || FIELD_NAMES.contains(name), "misspelt field {name}");
+                None
+            }
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Haxe's dynamic values, and the exceptions that engine code throws.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use super::Obj;
+use super::text::{leading_decimal, parse_float};
+use crate::host::Host;
+
+/// A shared string, one pointer wide so that a [`Value`] takes two words.
+#[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Text(Rc<String>);
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for Text {
+    fn borrow(&self) -> &str {
+        self
+    }
+}
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        Self(Rc::new(text))
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self)
+    }
+}
+
+type NativeFunction = dyn Fn(&Host, &[Value]) -> Outcome<Value>;
+
+/// A real Haxe function. A Lua function never becomes one.
+#[derive(Clone)]
+pub struct Callable(Rc<Box<NativeFunction>>);
+
+impl Callable {
+    pub fn call(&self, host: &Host, arguments: &[Value]) -> Outcome<Value> {
+        (self.0)(host, arguments)
+    }
+}
+
+#[derive(Clone, Default)]
+pub enum Value {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(f64),
+    String(Text),
+    Object(Obj),
+    Function(Callable),
+}
+
+impl Value {
+    pub fn function(body: impl Fn(&Host, &[Value]) -> Outcome<Value> + 'static) -> Self {
+        Self::Function(Callable(Rc::new(Box::new(body))))
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    /// The value as a Float slot takes it.
+    #[inline]
+    pub fn number(&self) -> f64 {
+        match self {
+            Self::Number(number) => *number,
+            Self::Bool(flag) => f64::from(*flag),
+            Self::String(text) => Some(parse_float(text)).filter(|n| !n.is_nan()).unwrap_or(0.0),
+            _ => 0.0,
+        }
+    }
+
+    /// The value as an Int slot takes it: what does not fit becomes the lowest Int, as on x86.
+    pub fn int(&self) -> i32 {
+        match self {
+            Self::String(text) => leading_decimal(text).unwrap_or(0),
+            _ => {
+                let whole = self.number().trunc();
+                let fits = (f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&whole);
+                if fits { whole as i32 } else { i32::MIN }
+            }
+        }
+    }
+
+    /// The value as a Bool slot takes it, so `'true'` is false.
+    #[inline]
+    pub fn flag(&self) -> bool {
+        match self {
+            Self::Bool(flag) => *flag,
+            _ => self.int() != 0,
+        }
+    }
+
+    /// Haxe's `Std.string`.
+    pub fn text(&self) -> Text {
+        match self {
+            Self::String(text) => text.clone(),
+            _ => self.to_string().into(),
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn as_object(&self) -> Option<&Obj> {
+        match self {
+            Self::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+
+    /// The object, or the exception that using null gives.
+    pub fn object(&self) -> Outcome<Obj> {
+        self.as_object().cloned().ok_or_else(Thrown::null_reference)
+    }
+
+    /// Haxe's cast: the object if it is of that class.
+    pub fn instance_of(&self, class: &str) -> Option<Obj> {
+        self.as_object().filter(|object| object.is_a(class)).cloned()
+    }
+}
+
+/// Haxe's `==`.
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Null, Self::Null) => true,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Number(a), Self::Number(b)) => a == b,
+            (Self::String(a), Self::String(b)) => a == b,
+            (Self::Object(a), Self::Object(b)) => a == b,
+            (Self::Function(a), Self::Function(b)) => Rc::ptr_eq(&a.0, &b.0),
+            _ => false,
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty => |$it:pat_param| $value:expr,)*) => {$(
+        impl From<$source> for Value {
+            #[inline]
+            fn from($it: $source) -> Self {
+                $value
+            }
+        }
+    )*};
+}
+
+value_from! {
+    () => |()| Self::Null,
+    bool => |flag| Self::Bool(flag),
+    f64 => |number| Self::Number(number),
+    i32 => |number| Self::Number(number.into()),
+    usize => |number| Self::Number(number as f64),
+    &str => |text| Self::String(text.into()),
+    String => |text| Self::String(text.into()),
+    Text => |text| Self::String(text),
+    Obj => |object| Self::Object(object),
+    &Obj => |object| Self::Object(object.clone()),
+    &Value => |value| value.clone(),
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
+    }
+}
+
+/// Why engine code did not finish.
+#[derive(Clone, Debug)]
+pub enum Thrown {
+    /// A Haxe exception. Lua's `pcall` cannot catch it.
+    Exception(String),
+    /// An ordinary Lua error that an engine function raises.
+    LuaError(String),
+}
+
+pub type Outcome<T = ()> = Result<T, Thrown>;
+
+impl Thrown {
+    pub fn exception(message: impl Into<String>) -> Self {
+        Self::Exception(message.into())
+    }
+
+    pub fn null_reference() -> Self {
+        Self::exception("Null Object Reference")
+    }
+}
+
+impl fmt::Display for Thrown {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (Self::Exception(message) | Self::LuaError(message)) = self;
+        f.write_str(message)
+    }
+}

@@ -1,0 +1,143 @@
+//! Loading a song's scripts, and sending them callbacks and globals.
+
+use std::rc::Rc;
+
+use super::{Script, ScriptSource, lscript_globals};
+use crate::catalog::Dialect;
+use crate::host::log::{Location, MessageKind};
+use crate::host::{Host, Obj, Outcome, Value};
+use crate::project::File;
+use crate::source;
+
+pub const STOP: &str = "FUNC_STOP";
+pub const CONTINUE: &str = "FUNC_CONT";
+pub const STOP_LUA: &str = "##PSYCHLUA_FUNCTIONSTOPLUA";
+
+/// How a callback goes round.
+#[derive(Clone, Copy, Default)]
+pub struct Broadcast<'a> {
+    /// `Function_StopLua` ends a round of `.lua` files, and `Function_Stop` one of `.lscript` files.
+    pub honours_stops: bool,
+    /// Script names to leave out.
+    pub exclusions: &'a [Value],
+}
+
+impl Broadcast<'_> {
+    pub const HONOURING_STOPS: Self = Self { honours_stops: true, exclusions: &[] };
+}
+
+impl ScriptSource {
+    /// Reads a file. If it cannot be read, the run reports that and goes on without it.
+    pub fn read(host: &Host, file: &File, dialect: Dialect) -> Option<Self> {
+        let shown_path = file.disk_path().map_or(file.path.clone(), |path| path.display().to_string());
+        let location = Location { script: Some(shown_path.clone()), line: None };
+        host.note_letter_case(file);
+        let read = file.read().map_err(|error| error.cause).and_then(|bytes| {
+            let fits = bytes.len() <= source::MAX_SCRIPT_BYTES;
+            fits.then_some(bytes).ok_or_else(|| "it is too large for a script".to_owned())
+        });
+        let bytes = read.map_err(|cause| {
+            host.report(MessageKind::Error, location, format!("Failed to read script at {}: {cause}", file.path));
+        });
+        let bytes = source::engine_text(&bytes.ok()?).as_bytes().to_vec();
+        Some(Self { dialect, shown_path, engine_path: file.path.clone(), bytes })
+    }
+}
+
+impl Host {
+    fn script_list(&self, dialect: Dialect) -> Outcome<Obj> {
+        self.game()?.child(if dialect == Dialect::Lua { "luaArray" } else { "lscriptArray" })
+    }
+
+    /// The song's scripts of one dialect, in load order.
+    pub fn scripts(&self, dialect: Dialect) -> Vec<Rc<Script>> {
+        let list = self.script_list(dialect).map(|list| list.objects()).unwrap_or_default();
+        list.iter().filter_map(Script::of).collect()
+    }
+
+    /// Runs a script's body and `onCreate`, and lists it: a `.lscript` before them, a `.lua` after.
+    pub fn load_script(&self, file: &File, dialect: Dialect) -> Outcome {
+        let Some(source) = ScriptSource::read(self, file, dialect) else { return Ok(()) };
+        let script = Script::new(self, source, false)?;
+        if dialect == Dialect::LScript {
+            self.script_list(dialect)?.push(&script.object);
+            lscript_globals::push_song_globals(self)?;
+        }
+        script.run_body(self);
+        script.call(self, "onCreate", &[]);
+        match dialect {
+            Dialect::Lua => self.script_list(dialect)?.push(&script.object),
+            Dialect::LScript => script.set_parent(self, &self.game()?)?,
+        }
+        Ok(())
+    }
+
+    /// The last result that is not `Function_Continue`, or null.
+    pub fn broadcast(&self, dialect: Dialect, name: &str, arguments: &[Value], how: Broadcast) -> Value {
+        let Ok(list) = self.script_list(dialect) else { return Value::Null };
+        let stop = if dialect == Dialect::Lua { STOP_LUA } else { STOP };
+        let mut result = Value::Null;
+        // By index, because a callback may load or remove scripts.
+        for index in (0..).take_while(|&index| index < list.len()) {
+            let Some(script) = list.item(index).as_object().and_then(Script::of) else { continue };
+            if script.is_paused() || how.exclusions.contains(&script.object.field("scriptName")) {
+                continue;
+            }
+            match script.call(self, name, arguments) {
+                value if how.honours_stops && value.as_str() == Some(stop) => break,
+                // In the engine's comparison with Function_Continue these count as equal to it.
+                Value::Number(0.0) | Value::Bool(_) if dialect == Dialect::Lua => {}
+                Value::Number(_) if dialect == Dialect::Lua && name != "eventEarlyTrigger" => {}
+                Value::Null => {}
+                value => result = value,
+            }
+        }
+        result
+    }
+
+    pub fn call_on_luas(&self, name: &str, arguments: &[Value]) -> Value {
+        self.broadcast(Dialect::Lua, name, arguments, Broadcast::default())
+    }
+
+    pub fn call_on_lscripts(&self, name: &str, arguments: &[Value]) -> Value {
+        self.broadcast(Dialect::LScript, name, arguments, Broadcast::default())
+    }
+
+    /// Every `.lua`, then every `.lscript`.
+    pub fn call_on_all(&self, name: &str, arguments: &[Value]) {
+        self.call_on_luas(name, arguments);
+        self.call_on_lscripts(name, arguments);
+    }
+
+    pub fn set_on(&self, dialect: Dialect, name: &str, value: impl Into<Value>) {
+        let value = value.into();
+        self.scripts(dialect).iter().for_each(|script| script.set(self, name, &value));
+    }
+
+    pub fn set_on_luas(&self, name: &str, value: impl Into<Value>) {
+        self.set_on(Dialect::Lua, name, value);
+    }
+
+    /// Pauses or resumes the scripts that have `tag` as name or file name, and tells whether there are any.
+    pub fn set_script_paused(&self, tag: &str, paused: bool) -> bool {
+        let scripts = [Dialect::Lua, Dialect::LScript].into_iter().flat_map(|d| self.scripts(d));
+        let matching: Vec<_> = scripts.filter(|script| script.matches_tag(tag)).collect();
+        matching.iter().for_each(|script| script.object.store("paused", paused));
+        !matching.is_empty()
+    }
+
+    /// Warns of a file that was found only because Windows ignores letter case.
+    pub fn note_letter_case(&self, file: &File) {
+        if file.case_differs {
+            self.warn(format!("{} is asked for in another letter case, so Android will not find it", file.path));
+        }
+    }
+}
+
+impl Script {
+    pub fn matches_tag(&self, tag: &str) -> bool {
+        let file_name = self.engine_path.rsplit('/').next().unwrap_or_default();
+        &*self.object.text("scriptName") == tag
+            || file_name.rsplit_once('.').is_some_and(|(stem, _)| stem == tag)
+    }
+}

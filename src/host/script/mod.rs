@@ -1,0 +1,302 @@
+//! Scripts: one Luau VM each, joined to the object model by the engine's two bridges.
+
+mod convert;
+mod dispatch;
+mod lscript_globals;
+mod objects;
+mod proxy;
+mod vm;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::limits::{self, Limit};
+use super::log::{Location, MessageKind};
+use super::{Host, Obj, Outcome, Thrown, Value};
+use crate::catalog::{self, Dialect};
+pub use dispatch::{Broadcast, CONTINUE, STOP, STOP_LUA};
+pub use objects::define;
+
+/// The class of the dead wrapper that a Lua function becomes in the engine.
+pub const LUA_CALLBACK: &str = "llua.LuaCallback";
+
+/// Each Haxe exception that unwinds a `.lua` leaks one of Luau's 200 C stack levels.
+const EXCEPTIONS_UNTIL_OVERFLOW: u32 = 199;
+
+/// A script's file, read.
+pub struct ScriptSource {
+    pub dialect: Dialect,
+    /// How the user knows the file.
+    pub shown_path: String,
+    /// How the engine knows it: `mods/<mod>/scripts/x.lua`.
+    pub engine_path: String,
+    /// As the engine hands them to Luau.
+    pub bytes: Vec<u8>,
+}
+
+pub struct Script {
+    pub dialect: Dialect,
+    pub shown_path: String,
+    pub engine_path: String,
+    /// The `FunkinLua` or `FunkinLScript`, which holds `paused` and `closed`.
+    pub object: Obj,
+    /// A `.lua` that runs as a `LuaSState`.
+    pub menu_mode: bool,
+    lua: mlua::Lua,
+    globals: mlua::Table,
+    bytes: Vec<u8>,
+    ref_field: mlua::LuaString,
+    /// The objects behind its proxies, by id.
+    refs: RefCell<FxHashMap<u32, Obj>>,
+    /// The engine functions that a `.lscript` has as globals.
+    bindings: RefCell<FxHashMap<String, Value>>,
+    /// The Haxe exception that is unwinding the current callback.
+    unwinding: Rc<RefCell<Option<(String, Option<usize>)>>>,
+    exceptions: Cell<u32>,
+}
+
+impl Script {
+    /// A VM with the dialect's globals. The body has not run yet.
+    pub fn new(host: &Host, source: ScriptSource, menu_mode: bool) -> Outcome<Rc<Self>> {
+        host.scripts_made.set(host.scripts_made.get() + 1);
+        if host.scripts_made.get() > limits::SCRIPTS {
+            host.exceed(Limit::Scripts);
+            return Err(Thrown::Exception(Limit::Scripts.reason()));
+        }
+        let ScriptSource { dialect, shown_path, engine_path, bytes } = source;
+        let unwinding = Rc::default();
+        let lua = vm::new(host, &engine_path, &unwinding)?;
+        let script = Rc::new(Self {
+            object: objects::wrapper(host, dialect, &engine_path, menu_mode)?,
+            globals: lua.globals(),
+            ref_field: proxy::install(host, &lua, dialect)?,
+            refs: RefCell::default(),
+            bindings: RefCell::default(),
+            exceptions: Cell::new(0),
+            dialect,
+            shown_path,
+            engine_path,
+            menu_mode,
+            lua,
+            bytes,
+            unwinding,
+        });
+        script.object.set_native(script.clone());
+        match dialect {
+            Dialect::Lua => super::psych::install(host, &script)?,
+            Dialect::LScript => lscript_globals::install(host, &script)?,
+        }
+        Ok(script)
+    }
+
+    /// The script that a `FunkinLua` or `FunkinLScript` object stands for.
+    pub fn of(object: &Obj) -> Option<Rc<Self>> {
+        object.native()
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.object.flag("closed")
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.object.flag("paused")
+    }
+
+    /// No later callback reaches it. The one that is running goes on to its end.
+    pub fn close(&self) {
+        self.object.store("closed", true);
+    }
+
+    /// Runs the top level. A script whose body fails is closed.
+    pub fn run_body(self: &Rc<Self>, host: &Host) {
+        let path = &self.engine_path;
+        let failure = format!("Failed to parse script at {path}");
+        let ran = if self.bytes.is_empty() && self.dialect == Dialect::LScript {
+            let text = format!("{failure}: the script is empty");
+            host.report(MessageKind::Error, self.at(None), text);
+            None
+        } else {
+            let body = self.protected(host, || failure, || self.compile(path, &self.bytes));
+            let failure = || format!("Failed to run script at {path}");
+            body.and_then(|body| self.protected(host, failure, || body.call::<()>(())))
+        };
+        if ran.is_none() {
+            self.close();
+        }
+    }
+
+    /// Text only: a file that holds Luau bytecode could take the VM down.
+    pub fn compile(&self, name: &str, code: &[u8]) -> mlua::Result<mlua::Function> {
+        self.lua.load(code).set_name(name).set_mode(mlua::chunk::ChunkMode::Text).into_function()
+    }
+
+    pub fn vm(&self) -> &mlua::Lua {
+        &self.lua
+    }
+
+    pub fn has_function(&self, name: &str) -> bool {
+        !self.is_closed() && self.function(name).is_some()
+    }
+
+    fn function(&self, name: &str) -> Option<mlua::Function> {
+        match self.globals.raw_get(name) {
+            Ok(mlua::Value::Function(function)) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// Calls a global function. Null stands for `Function_Continue`, and for no result.
+    pub fn call(self: &Rc<Self>, host: &Host, name: &str, arguments: &[Value]) -> Value {
+        if self.is_closed() {
+            return Value::Null;
+        }
+        let Some(function) = self.function(name) else {
+            self.accepts(host, name);
+            return Value::Null;
+        };
+        if !self.accepts(host, name) || (self.dialect == Dialect::LScript && self.is_paused()) {
+            return Value::Null;
+        }
+        let failure = || format!("Failed to call function \"{name}\" at {}", self.engine_path);
+        let result = self.protected(host, failure, || {
+            if name == "onUpdate" && self.dialect == Dialect::Lua {
+                super::psych::before_update(host, self);
+            }
+            self.apply(host, &function, arguments)
+        });
+        result.filter(|result| result.as_str() != Some(CONTINUE)).unwrap_or_default()
+    }
+
+    /// Runs a Lua function that this script handed over, which only `stepEvent` ever does.
+    pub fn call_handed(self: &Rc<Self>, host: &Host, callback: &Obj) {
+        let handed = callback.native::<convert::Handed>().filter(|h| h.owner == self.object.id());
+        if let Some(handed) = handed {
+            let failure = || format!("Failed to call a function at {}", self.engine_path);
+            self.protected(host, failure, || self.apply(host, &handed.function, &[]));
+        }
+    }
+
+    fn accepts(&self, host: &Host, name: &str) -> bool {
+        let accepted = self.dialect == Dialect::Lua
+            || catalog::callback(name).is_some_and(|callback| callback.whitelisted);
+        if !accepted {
+            host.error(format!("\"{name}\" is not a dispatchable callback, skipping it"));
+        }
+        accepted
+    }
+
+    fn apply(&self, host: &Host, function: &mlua::Function, arguments: &[Value]) -> mlua::Result<Value> {
+        if self.exceptions.get() >= EXCEPTIONS_UNTIL_OVERFLOW {
+            return Err(mlua::Error::runtime("C stack overflow (after 199 engine exceptions)"));
+        }
+        let arguments = arguments.iter().map(|argument| self.push(host, argument));
+        let result = function.call(arguments.collect::<mlua::Result<mlua::MultiValue>>()?)?;
+        self.pull_quietly(host, &result)
+    }
+
+    /// Sets a global as the engine does: a copy in a `.lua`, a new proxy or a bound function in a `.lscript`.
+    pub fn set(&self, host: &Host, name: &str, value: impl Into<Value>) {
+        if self.is_closed() {
+            return;
+        }
+        let converted = match (value.into(), self.dialect) {
+            (function @ Value::Function(_), Dialect::LScript) => self.bind(name, function),
+            (value, _) => self.push(host, &value),
+        };
+        // Fails only where the script has used up its memory or frozen its own globals.
+        let _ = converted.and_then(|value| self.globals.raw_set(name, value));
+    }
+
+    /// Sets a global to a live proxy, which is how a `.lua` gets `this`.
+    pub fn set_proxy(&self, name: &str, object: &Obj) -> Outcome {
+        Ok(self.globals.raw_set(name, self.fresh_proxy(object)?)?)
+    }
+
+    pub fn get(&self, host: &Host, name: &str) -> Value {
+        let value = self.globals.raw_get(name);
+        value.and_then(|value| self.pull_quietly(host, &value)).unwrap_or_default()
+    }
+
+    fn push(&self, host: &Host, value: &Value) -> mlua::Result<mlua::Value> {
+        match (value, self.dialect) {
+            (Value::Object(object), Dialect::LScript) => self.fresh_proxy(object),
+            _ => self.copy_to_lua(host, value),
+        }
+    }
+
+    /// Runs Lua code, and reports its failure after the words that `failure` gives.
+    fn protected<T>(
+        self: &Rc<Self>,
+        host: &Host,
+        failure: impl FnOnce() -> String,
+        run: impl FnOnce() -> mlua::Result<T>,
+    ) -> Option<T> {
+        host.running.borrow_mut().push(self.clone());
+        let result = run();
+        host.running.borrow_mut().pop();
+        let exception = self.unwinding.take();
+        if let Err(error) = &result
+            && vm::is_out_of_memory(error)
+        {
+            host.exceed(Limit::Memory);
+        }
+        let failed = result.as_ref().err().map(|error| vm::explain(error, &self.engine_path));
+        match (host.budget.exceeded(), exception, failed) {
+            (Some(limit), _, failed) => self.stop(host, limit, failed.and_then(|(_, line)| line)),
+            (_, Some((exception, line)), _) => {
+                self.exceptions.set(self.exceptions.get() + 1);
+                let text = format!("{}: engine exception: {exception}", failure());
+                host.report(MessageKind::Error, self.at(line), text);
+            }
+            (_, _, Some((text, line))) => {
+                host.report(MessageKind::Error, self.at(line), format!("{}: {text}", failure()));
+            }
+            _ => {}
+        }
+        if host.running.borrow().is_empty() {
+            host.budget.renew();
+        }
+        result.ok()
+    }
+
+    fn stop(&self, host: &Host, limit: Limit, line: Option<usize>) {
+        if !self.is_closed() {
+            let text = format!("the script was stopped: {}", limit.reason());
+            host.report(MessageKind::Error, self.at(line), text);
+            self.close();
+            self.refs.take();
+        }
+    }
+
+    fn at(&self, line: Option<usize>) -> Location {
+        Location { script: Some(self.shown_path.clone()), line }
+    }
+
+    /// The lines of this script that are being executed, innermost first.
+    pub fn lines(&self) -> impl Iterator<Item = usize> {
+        let own_line = |frame: &mlua::debug::Debug| {
+            let is_own = frame.source().source.as_deref() == Some(&self.engine_path);
+            is_own.then(|| frame.current_line()).flatten()
+        };
+        (0..).map_while(move |level| self.lua.inspect_stack(level, own_line)).flatten()
+    }
+}
+
+impl Host {
+    /// The script whose code is running.
+    pub fn current_script(&self) -> Option<Rc<Script>> {
+        self.running.borrow().last().cloned()
+    }
+
+    pub fn location(&self) -> Location {
+        self.current_script().map(|script| script.at(script.lines().next())).unwrap_or_default()
+    }
+}
+
+impl From<mlua::Error> for Thrown {
+    fn from(error: mlua::Error) -> Self {
+        Self::LuaError(vm::explain(&error, "").0)
+    }
+}
