@@ -5,9 +5,9 @@
 mod analysis;
 mod catalog;
 mod cli;
+mod host;
 mod hscript;
 mod project;
-mod host;
 mod source;
 
 pub use cli::main;

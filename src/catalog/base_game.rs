@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::table::rows;
+use super::table::{non_empty, rows};
 
 pub struct BaseImage {
     /// Of the image, or of an atlas's frames.
@@ -42,15 +42,19 @@ fn numbers<T: std::str::FromStr + Default, const N: usize>(cell: &str) -> [T; N]
 
 /// The frames of `image` that `prefix` selects, or else its first ones.
 pub fn base_image(image: &str, prefix: &str) -> Option<BaseImage> {
-    let of_image = || rows(include_str!("../../runtime/catalog/base-images.tsv")).filter(|row| row[0] == image);
-    let [_, _, width, height, frames] =
-        of_image().find(|row| format!("{}0000", row[1]).starts_with(prefix)).or_else(|| of_image().next())?;
+    let of_image = || {
+        rows(include_str!("../../runtime/catalog/base-images.tsv")).filter(|row| row[0] == image)
+    };
+    let [_, _, width, height, frames] = of_image()
+        .find(|row| format!("{}0000", row[1]).starts_with(prefix))
+        .or_else(|| of_image().next())?;
     Some(BaseImage { size: [number(width), number(height)], frames: number(frames) })
 }
 
 pub fn base_character(name: &str) -> Option<BaseCharacter> {
     let [_, image, scale, sing_duration, icon, position, camera, colour, flip_x, animations] =
-        rows(include_str!("../../runtime/catalog/base-characters.tsv")).find(|row| row[0] == name)?;
+        rows(include_str!("../../runtime/catalog/base-characters.tsv"))
+            .find(|row| row[0] == name)?;
     Some(BaseCharacter {
         image,
         scale: number(scale),
@@ -60,20 +64,58 @@ pub fn base_character(name: &str) -> Option<BaseCharacter> {
         camera_position: numbers(camera),
         health_colour: numbers(colour),
         flip_x: flip_x == "yes",
-        animations: animations.split(',').map(|name| (name.trim_end_matches('*'), name.ends_with('*'))).collect(),
+        animations: animations
+            .split(',')
+            .map(|name| (name.trim_end_matches('*'), name.ends_with('*')))
+            .collect(),
     })
 }
 
 pub fn base_stage(name: &str) -> Option<BaseStage> {
-    let row = rows::<9>(include_str!("../../runtime/catalog/base-stages.tsv")).find(|row| row[0] == name)?;
+    let row = rows::<9>(include_str!("../../runtime/catalog/base-stages.tsv"))
+        .find(|row| row[0] == name)?;
     let points = |first: usize| [0, 1, 2].map(|index| numbers(row[first + index]));
-    Some(BaseStage { zoom: number(row[1]), is_pixel: row[2] == "yes", positions: points(3), camera_offsets: points(6) })
+    Some(BaseStage {
+        zoom: number(row[1]),
+        is_pixel: row[2] == "yes",
+        positions: points(3),
+        camera_offsets: points(6),
+    })
 }
 
 /// Flixel's name and code of each key.
 pub fn keys() -> impl Iterator<Item = (&'static str, i32)> {
     static KEYS: LazyLock<Vec<(&str, i32)>> = LazyLock::new(|| {
-        rows(include_str!("../../runtime/catalog/keys.tsv")).map(|[name, code]| (name, number(code))).collect()
+        rows(include_str!("../../runtime/catalog/keys.tsv"))
+            .map(|[name, code]| (name, number(code)))
+            .collect()
     });
     KEYS.iter().copied()
+}
+
+/// A sprite that the engine itself puts on one of its stages.
+pub struct Scenery {
+    pub image: &'static str,
+    pub position: [f64; 2],
+    pub scroll: [f64; 2],
+    pub scale: f64,
+    /// The field of `PlayState` that holds it.
+    pub field: Option<&'static str>,
+    pub animation: Option<&'static str>,
+    /// Left out at low quality.
+    pub is_detail: bool,
+}
+
+pub fn base_scenery(stage: &str) -> impl Iterator<Item = Scenery> {
+    let of_stage = rows(include_str!("../../runtime/catalog/base-scenery.tsv"))
+        .filter(move |row| row[0] == stage);
+    of_stage.map(|[_, image, position, scroll, scale, field, animation, detail]| Scenery {
+        image,
+        position: numbers(position),
+        scroll: numbers(scroll),
+        scale: number(scale),
+        field: non_empty(field),
+        animation: non_empty(animation),
+        is_detail: detail == "yes",
+    })
 }

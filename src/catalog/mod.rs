@@ -14,7 +14,7 @@ mod table;
 mod words;
 
 pub use arguments::{Meaning, meanings};
-pub use base_game::{base_character, base_image, base_stage, keys};
+pub use base_game::{base_character, base_image, base_scenery, base_stage, keys};
 pub use callbacks::{Callback, Reach, callback, callbacks};
 pub use classes::{
     Class, ClassKind, Member, MemberKind, Reflect, class, class_paths, classes, is_importable,

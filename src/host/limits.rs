@@ -14,6 +14,7 @@ pub const OBJECTS: usize = 2_000_000;
 /// Elements of one engine array, or bytes of one engine string.
 pub const COLLECTION_LENGTH: usize = 8_000_000;
 pub const ENGINE_DEPTH: u32 = 1_000;
+pub const REPEATS_IN_FRAME: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
@@ -84,4 +85,11 @@ impl Host {
         }
         self.spend(0)
     }
+}
+
+/// For a loop of the frame that scripts keep feeding, such as events that queue events.
+pub fn runaway(what: &str) -> super::Thrown {
+    super::Thrown::exception(format!(
+        "more than {REPEATS_IN_FRAME} {what} in one frame, which freezes the game"
+    ))
 }

@@ -91,7 +91,8 @@ impl Host {
         }
         if kind != MessageKind::Print {
             let mut first_seen = self.log.first_seen.borrow_mut();
-            let index = *first_seen.entry((location.clone(), text.clone())).or_insert(messages.len());
+            let index =
+                *first_seen.entry((location.clone(), text.clone())).or_insert(messages.len());
             if let Some(earlier) = messages.get_mut(index) {
                 earlier.count += 1;
                 return;

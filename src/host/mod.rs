@@ -6,8 +6,11 @@ pub mod limits;
 mod log;
 mod modchart;
 mod model;
+mod player;
 mod psych;
 mod script;
+mod session;
+mod song;
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
@@ -19,7 +22,11 @@ use serde::Serialize;
 use crate::project::Files;
 pub use log::{Effect, Location, Message, MessageKind, NotSimulated};
 pub use model::{Args, Definitions, Kind, Obj, Outcome, Text, Thrown, Value};
+pub use player::{Input, Play};
 use script::{LUA_CALLBACK, Script};
+pub use session::{Report, Session, Subject};
+pub use song::Song;
+pub use song::prefs::Preference;
 
 const PLAY_STATE: &str = "states.game.PlayState";
 const CONDUCTOR: &str = "backend.songs.Conductor";
@@ -34,6 +41,7 @@ fn definitions() -> Definitions {
     library::define(&mut definitions);
     flixel::define(&mut definitions);
     script::define(&mut definitions);
+    song::define(&mut definitions);
     modchart::define(&mut definitions);
     psych::define(&mut definitions);
     definitions
@@ -43,6 +51,26 @@ fn definitions() -> Definitions {
 pub struct Options {
     pub fps: u32,
     pub seed: u64,
+    /// Counted from the first frame.
+    pub seconds: Option<f64>,
+    pub play: Play,
+    pub inputs: Vec<Input>,
+    pub preferences: Vec<Preference>,
+    pub story: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            fps: 60,
+            seed: 0,
+            seconds: None,
+            play: Play::Perfect,
+            inputs: Vec::new(),
+            preferences: Vec::new(),
+            story: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

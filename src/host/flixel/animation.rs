@@ -47,7 +47,8 @@ pub(super) fn set_frame_index(host: &Host, controller: &Obj, index: i32) -> Outc
         return Ok(());
     }
     let current = controller.try_child("_curAnim");
-    let (name, number) = current.map_or((Value::Null, index), |a| (a.field("name"), a.int("curFrame")));
+    let (name, number) =
+        current.map_or((Value::Null, index), |a| (a.field("name"), a.int("curFrame")));
     host.notify(controller, "callback", &[name, number.into(), index.into()])
 }
 
@@ -64,12 +65,17 @@ fn set_current_frame(host: &Host, animation: &Obj, frame: i32) -> Outcome {
         animation.store("finished", true);
     }
     animation.store("curFrame", frame);
-    let (index, controller) = (animation.child("frames")?.item(frame as usize).int(), animation.child("parent")?);
+    let (index, controller) =
+        (animation.child("frames")?.item(frame as usize).int(), animation.child("parent")?);
     animation.store("curIndex", index);
     if controller.try_child("_curAnim").as_ref() == Some(animation) {
         set_frame_index(host, &controller, index)?;
     }
-    if animation.flag("finished") { host.notify(&controller, "finishCallback", &[animation.field("name")]) } else { Ok(()) }
+    if animation.flag("finished") {
+        host.notify(&controller, "finishCallback", &[animation.field("name")])
+    } else {
+        Ok(())
+    }
 }
 
 fn start(host: &Host, animation: &Obj, force: bool, reversed: bool, frame: i32) -> Outcome {
@@ -81,7 +87,11 @@ fn start(host: &Host, animation: &Obj, force: bool, reversed: bool, frame: i32) 
     animation.store("_frameTimer", 0);
     animation.store("finished", animation.num("frameDuration") == 0.0);
     let last = last_frame(animation)?;
-    set_current_frame(host, animation, if reversed { last - frame.min(last).max(0) } else { frame.min(last) })
+    set_current_frame(
+        host,
+        animation,
+        if reversed { last - frame.min(last).max(0) } else { frame.min(last) },
+    )
 }
 
 fn stop(animation: &Obj) {
@@ -94,7 +104,14 @@ pub fn play(host: &Host, sprite: &Obj, name: &str, force: bool) -> Outcome {
     play_from(host, &sprite.child("animation")?, name, force, false, 0)
 }
 
-fn play_from(host: &Host, controller: &Obj, name: &str, force: bool, reversed: bool, frame: i32) -> Outcome {
+fn play_from(
+    host: &Host,
+    controller: &Obj,
+    name: &str,
+    force: bool,
+    reversed: bool,
+    frame: i32,
+) -> Outcome {
     let Some(animation) = by_name(controller, name) else { return Ok(()) };
     controller.try_child("_curAnim").filter(|current| &*current.text("name") != name).inspect(stop);
     controller.store("_curAnim", &animation);
@@ -114,7 +131,8 @@ pub(super) fn update(host: &Host, controller: &Obj, elapsed: f64) -> Outcome {
             break;
         }
         animation.increase("_frameTimer", -duration);
-        let (frame, first, last) = (animation.int("curFrame"), animation.int("loopPoint"), last_frame(&animation)?);
+        let (frame, first, last) =
+            (animation.int("curFrame"), animation.int("loopPoint"), last_frame(&animation)?);
         let next = match (animation.flag("reversed"), animation.flag("looped")) {
             (true, true) if frame == first => last,
             (true, _) => frame.saturating_sub(1),
@@ -132,21 +150,38 @@ fn set_frame_rate(animation: &Obj, rate: f64) {
 }
 
 /// `settings` are the frame rate, looped, flipX and flipY.
-fn add(host: &Host, controller: &Obj, name: &Value, frames: &[usize], settings: &[Value]) -> Outcome {
+fn add(
+    host: &Host,
+    controller: &Obj,
+    name: &Value,
+    frames: &[usize],
+    settings: &[Value],
+) -> Outcome {
     if frames.is_empty() {
         return Ok(());
     }
     let animation = host.allocate(ANIMATION)?;
     animation.store("parent", controller);
     animation.store("name", name);
-    animation.store("frames", host.typed_array(Slot::Int, frames.iter().map(|&index| index.into()).collect()));
-    ["frameRate", "looped", "flipX", "flipY"].into_iter().zip(settings).for_each(|(f, v)| animation.store(f, v));
+    animation.store(
+        "frames",
+        host.typed_array(Slot::Int, frames.iter().map(|&index| index.into()).collect()),
+    );
+    ["frameRate", "looped", "flipX", "flipY"]
+        .into_iter()
+        .zip(settings)
+        .for_each(|(f, v)| animation.store(f, v));
     set_frame_rate(&animation, animation.num("frameRate"));
     controller.child("_animations").map(|animations| animations.set_entry(&name.text(), animation))
 }
 
 /// Adds the frames that `choose` picks. The settings are the last four arguments.
-fn add_chosen(host: &Host, controller: &Obj, args: &Args, choose: impl FnOnce(&Sheet) -> Vec<usize>) -> Outcome {
+fn add_chosen(
+    host: &Host,
+    controller: &Obj,
+    args: &Args,
+    choose: impl FnOnce(&Sheet) -> Vec<usize>,
+) -> Outcome {
     let Some(sheet) = Sheet::of(&controller.child("_sprite")?) else { return Ok(()) };
     let frames = choose(&sheet);
     host.spend(frames.len() as u64)?;
@@ -173,15 +208,20 @@ pub(super) fn define(classes: &mut Definitions) {
     let controller = classes.class(CONTROLLER);
     for name in ["reset", "finish", "stop", "pause", "resume", "reverse"] {
         controller.method(name, move |host, this, _| {
-            this.try_child("_curAnim").map_or(Ok(Value::Null), |current| host.invoke(&current, name, &[]))
+            this.try_child("_curAnim")
+                .map_or(Ok(Value::Null), |current| host.invoke(&current, name, &[]))
         });
     }
     for name in ["frames", "numFrames"] {
         controller.getter(name, |host, this| host.get(&this.child("_sprite")?, "numFrames"));
     }
-    for (field, idle, when_set, when_cleared) in [("paused", false, "pause", Some("resume")), ("finished", true, "finish", None)] {
+    for (field, idle, when_set, when_cleared) in
+        [("paused", false, "pause", Some("resume")), ("finished", true, "finish", None)]
+    {
         controller
-            .getter(field, move |_, this| Ok(this.try_child("_curAnim").map_or(idle, |current| current.flag(field))))
+            .getter(field, move |_, this| {
+                Ok(this.try_child("_curAnim").map_or(idle, |current| current.flag(field)))
+            })
             .setter(field, move |host, this, value| {
                 let method = if value.flag() { Some(when_set) } else { when_cleared };
                 method.map_or(Ok(()), |method| host.invoke(this, method, &[]).map(drop))
@@ -189,7 +229,9 @@ pub(super) fn define(classes: &mut Definitions) {
     }
     controller
         .update(update)
-        .method("play", |host, this, args| play_from(host, this, args.str(0), args.flag(1), args.flag(2), args.int(3)))
+        .method("play", |host, this, args| {
+            play_from(host, this, args.str(0), args.flag(1), args.flag(2), args.int(3))
+        })
         .method("getByName", |_, this, args| Ok(by_name(this, args.str(0))))
         .getter("curAnim", |_, this| Ok(this.field("_curAnim")))
         .setter("curAnim", |host, this, animation| {
@@ -200,13 +242,18 @@ pub(super) fn define(classes: &mut Definitions) {
             this.store("_curAnim", animation);
             Ok(())
         })
-        .getter("name", |_, this| Ok(this.try_child("_curAnim").map(|current| current.field("name"))))
+        .getter("name", |_, this| {
+            Ok(this.try_child("_curAnim").map(|current| current.field("name")))
+        })
         .setter("name", |host, this, name| play_from(host, this, &name.text(), false, false, 0))
         .setter("frameIndex", |host, this, index| set_frame_index(host, this, index.int()))
-        .getter("frameName", |host, this| Ok(host.get(&this.child("_sprite")?, "frame")?.object()?.field("name")))
+        .getter("frameName", |host, this| {
+            Ok(host.get(&this.child("_sprite")?, "frame")?.object()?.field("name"))
+        })
         .setter("frameName", |host, this, name| {
             let sheet = Sheet::of(&this.child("_sprite")?);
-            let index = sheet.and_then(|sheet| sheet.frames().iter().position(|f| *f.name == *name.text()));
+            let index =
+                sheet.and_then(|sheet| sheet.frames().iter().position(|f| *f.name == *name.text()));
             index.map_or(Ok(()), |index| {
                 this.store("_curAnim", Value::Null);
                 set_frame_index(host, this, index as i32)
@@ -219,16 +266,22 @@ fn define_adding(classes: &mut Definitions) {
         .class(CONTROLLER)
         .method("add", |host, this, args| {
             let frames = list(args, 1)?.into_iter().map(|frame| frame.int().max(0) as usize);
-            add_chosen(host, this, args, |sheet| frames.filter(|&frame| frame < sheet.frames().len()).collect())
+            add_chosen(host, this, args, |sheet| {
+                frames.filter(|&frame| frame < sheet.frames().len()).collect()
+            })
         })
-        .method("addByPrefix", |host, this, args| add_chosen(host, this, args, |sheet| sheet.with_prefix(args.str(1)).to_vec()))
+        .method("addByPrefix", |host, this, args| {
+            add_chosen(host, this, args, |sheet| sheet.with_prefix(args.str(1)).to_vec())
+        })
         .method("addByIndices", |host, this, args| {
             let (prefix, numbers) = (args.str(1), list(args, 2)?);
             add_chosen(host, this, args, |sheet| {
                 let candidates = sheet.with_prefix(prefix);
                 let find = |number: &Value| match sheet.is_stand_in() {
                     true => candidates.get(number.int() as usize).or(candidates.last()),
-                    false => candidates.iter().find(|&&index| sheet.number_of(index, prefix) == Some(number.int())),
+                    false => candidates
+                        .iter()
+                        .find(|&&index| sheet.number_of(index, prefix) == Some(number.int())),
                 };
                 numbers.iter().filter_map(find).copied().collect()
             })
@@ -236,18 +289,25 @@ fn define_adding(classes: &mut Definitions) {
         .method("addByNames", |host, this, args| {
             let names = list(args, 1)?;
             add_chosen(host, this, args, |sheet| {
-                names.iter().filter_map(|name| sheet.with_prefix(&name.text()).first().copied()).collect()
+                names
+                    .iter()
+                    .filter_map(|name| sheet.with_prefix(&name.text()).first().copied())
+                    .collect()
             })
         })
-        .method("remove", |_, this, args| this.child("_animations").map(|all| drop(all.remove_entry(args.str(0)))))
+        .method("remove", |_, this, args| {
+            this.child("_animations").map(|all| drop(all.remove_entry(args.str(0))))
+        })
         .action("destroyAnimations", |host, this, _| clear(host, this))
         .chained("copyFrom", |host, this, args| {
             let source = args.object(0)?;
             let animations = source.child("_animations")?.entries();
             clear(host, this);
             for animation in animations.iter().filter_map(|(_, animation)| animation.as_object()) {
-                let frames: Vec<_> = animation.child("frames")?.items().iter().map(|f| f.int() as usize).collect();
-                let settings = ["frameRate", "looped", "flipX", "flipY"].map(|field| animation.field(field));
+                let frames: Vec<_> =
+                    animation.child("frames")?.items().iter().map(|f| f.int() as usize).collect();
+                let settings =
+                    ["frameRate", "looped", "flipX", "flipY"].map(|field| animation.field(field));
                 add(host, this, &animation.field("name"), &frames, &settings)?;
             }
             play_from(host, this, &host.get(&source, "name")?.text(), false, false, 0)?;
@@ -260,18 +320,28 @@ fn define_animation(classes: &mut Definitions) {
     for (name, at_end) in [("reset", false), ("finish", true)] {
         animation.method(name, move |host, this, _| {
             stop(this);
-            set_current_frame(host, this, if at_end != this.flag("reversed") { last_frame(this)? } else { 0 })
+            set_current_frame(
+                host,
+                this,
+                if at_end != this.flag("reversed") { last_frame(this)? } else { 0 },
+            )
         });
     }
     animation
-        .method("play", |host, this, args| start(host, this, args.flag(0), args.flag(1), args.int(2)))
+        .method("play", |host, this, args| {
+            start(host, this, args.flag(0), args.flag(1), args.int(2))
+        })
         .method("restart", |host, this, _| start(host, this, true, this.flag("reversed"), 0))
         .action("stop", |_, this, _| stop(this))
         .action("pause", |_, this, _| this.store("paused", true))
         .action("resume", |_, this, _| this.store("paused", false))
         .method("reverse", |host, this, _| {
             this.store("reversed", !this.flag("reversed"));
-            if this.flag("finished") { start(host, this, false, this.flag("reversed"), 0) } else { Ok(()) }
+            if this.flag("finished") {
+                start(host, this, false, this.flag("reversed"), 0)
+            } else {
+                Ok(())
+            }
         })
         .getter("numFrames", |_, this| Ok(last_frame(this)? + 1))
         .getter("delay", |_, this| Ok(this.field("frameDuration")))

@@ -21,9 +21,13 @@ fn set_value(host: &Host, bar: &Obj, value: f64) -> Outcome {
 
 fn set_range(host: &Host, bar: &Obj, min: f64, max: f64) -> Outcome {
     if max <= min {
-        return Err(crate::host::Thrown::exception("FlxBar: max cannot be less than or equal to min"));
+        return Err(crate::host::Thrown::exception(
+            "FlxBar: max cannot be less than or equal to min",
+        ));
     }
-    for (field, value) in [("min", min), ("max", max), ("range", max - min), ("pct", (max - min) / 100.0)] {
+    for (field, value) in
+        [("min", min), ("max", max), ("range", max - min), ("pct", (max - min) / 100.0)]
+    {
         bar.store(field, value);
     }
     set_value(host, bar, bar.num("value"))
@@ -59,8 +63,13 @@ pub(super) fn define(classes: &mut Definitions) {
     bar.constructor(|host, this, args| {
         this.store_xy(args.num(0), args.num(1));
         let direction = Some(args[2].clone()).filter(|direction| !direction.is_null());
-        this.store("fillDirection", direction.unwrap_or(host.enum_value("flixel.ui.FlxBarFillDirection", "LEFT_TO_RIGHT")));
-        for (field, index) in [("barWidth", 3), ("barHeight", 4), ("parent", 5), ("parentVariable", 6)] {
+        this.store(
+            "fillDirection",
+            direction.unwrap_or(host.enum_value("flixel.ui.FlxBarFillDirection", "LEFT_TO_RIGHT")),
+        );
+        for (field, index) in
+            [("barWidth", 3), ("barHeight", 4), ("parent", 5), ("parentVariable", 6)]
+        {
             this.store(field, &args[index]);
         }
         sprite::reset_size(host, this, (args.num(3), args.num(4)))?;
@@ -78,7 +87,9 @@ pub(super) fn define(classes: &mut Definitions) {
     })
     .no_effect(&["updateBar", "updateEmptyBar", "updateFilledBar"])
     .setter("value", |host, this, value| set_value(host, this, value.number()))
-    .getter("percent", |_, this| Ok(((this.num("value") - this.num("min")) / this.num("range") * 100.0).floor()))
+    .getter("percent", |_, this| {
+        Ok(((this.num("value") - this.num("min")) / this.num("range") * 100.0).floor())
+    })
     .setter("percent", |host, this, percent| match percent.number() {
         percent @ 0.0..=100.0 => set_value(host, this, this.num("pct") * percent),
         _ => Ok(()),

@@ -20,7 +20,11 @@ impl Host {
 
     /// Fills the point that a caller passed for the result, or makes one.
     pub(super) fn result_point(&self, given: &Value, (x, y): (f64, f64)) -> Outcome<Obj> {
-        given.as_object().inspect(|point| point.store_xy(x, y)).cloned().map_or_else(|| self.point(x, y), Ok)
+        given
+            .as_object()
+            .inspect(|point| point.store_xy(x, y))
+            .cloned()
+            .map_or_else(|| self.point(x, y), Ok)
     }
 
     /// Writes `x` and `y` through their setters.
@@ -54,11 +58,13 @@ pub fn screen_position(host: &Host, object: &Obj, camera: &Value) -> Outcome<(f6
 
 pub(super) fn overlaps(host: &Host, a: &Obj, b: &Obj) -> Outcome<bool> {
     if let Some(members) = host.get(b, "members")?.as_object() {
-        let any = |found: bool, member: &Obj| Ok(found || host.nested(|| overlaps(host, a, member))?);
+        let any =
+            |found: bool, member: &Obj| Ok(found || host.nested(|| overlaps(host, a, member))?);
         host.spend(members.len() as u64)?;
         return members.objects().iter().try_fold(false, any);
     }
-    let (((ax, ay), (aw, ah)), ((bx, by), (bw, bh))) = ((a.xy(), host.size_of(a)?), (b.xy(), host.size_of(b)?));
+    let (((ax, ay), (aw, ah)), ((bx, by), (bw, bh))) =
+        ((a.xy(), host.size_of(a)?), (b.xy(), host.size_of(b)?));
     Ok(bx + bw > ax && bx < ax + aw && by + bh > ay && by < ay + ah)
 }
 
@@ -91,7 +97,8 @@ pub fn update_object(host: &Host, this: &Obj, elapsed: f64) -> Outcome {
     let velocity = this.child("velocity").or_else(|_| host.get(this, "velocity")?.object())?;
     for axis in ["x", "y"] {
         let along = |field| this.try_child(field).map_or(0.0, |point| point.num(axis));
-        let (next, distance) = step(velocity.num(axis), along("acceleration"), along("drag"), along("maxVelocity"));
+        let (next, distance) =
+            step(velocity.num(axis), along("acceleration"), along("drag"), along("maxVelocity"));
         velocity.store(axis, next);
         if distance != 0.0 {
             host.set(this, axis, this.num(axis) + distance)?;
@@ -114,7 +121,9 @@ pub(super) fn set_alive(host: &Host, this: &Obj, alive: bool) -> Outcome {
 
 fn labelled(object: &Obj, fields: &[(&str, &'static str)]) -> String {
     let show = |(label, field): &(&str, &'static str)| match object.field(field) {
-        Value::Number(number) => format!("{label}: {}", number_text((number * 1000.0).round() / 1000.0)),
+        Value::Number(number) => {
+            format!("{label}: {}", number_text((number * 1000.0).round() / 1000.0))
+        }
         Value::Null => format!("{label}: (x: 0 | y: 0)"),
         value => format!("{label}: {value}"),
     };
@@ -183,12 +192,18 @@ fn define_object(classes: &mut Definitions) {
             Ok(())
         })
         .constructor(|_, this, args| {
-            ["x", "y", "width", "height"].into_iter().zip(args.all()).for_each(|(f, v)| this.store(f, v));
+            ["x", "y", "width", "height"]
+                .into_iter()
+                .zip(args.all())
+                .for_each(|(f, v)| this.store(f, v));
             Ok(())
         })
         .describe(|this| {
             let fields = [("x", "x"), ("y", "y"), ("w", "width"), ("h", "height")];
-            labelled(this, &[&fields[..], &[("visible", "visible"), ("velocity", "velocity")]].concat())
+            labelled(
+                this,
+                &[&fields[..], &[("visible", "visible"), ("velocity", "velocity")]].concat(),
+            )
         })
         .update(update_object)
         .method("setPosition", |host, this, args| host.set_xy(this, args.num(0), args.num(1)))
@@ -204,7 +219,9 @@ fn define_object(classes: &mut Definitions) {
         .chained("screenCenter", |host, this, args| {
             let (width, height) = host.size_of(this)?;
             match args.int(0) {
-                0 => host.warn("screenCenter does nothing here: it takes FlxAxes.X, Y or XY, not a string"),
+                0 => host.warn(
+                    "screenCenter does nothing here: it takes FlxAxes.X, Y or XY, not a string",
+                ),
                 axes if axes & AXIS_X != 0 => host.set(this, "x", (SCREEN_WIDTH - width) / 2.0)?,
                 _ => {}
             }
@@ -214,18 +231,22 @@ fn define_object(classes: &mut Definitions) {
             Ok(())
         })
         .method("getPosition", |host, this, args| host.result_point(&args[0], this.xy()))
-        .method("getMidpoint", |host, this, args| host.result_point(&args[0], midpoint(host, this)?))
+        .method("getMidpoint", |host, this, args| {
+            host.result_point(&args[0], midpoint(host, this)?)
+        })
         .method("getScreenPosition", |host, this, args| {
             host.result_point(&args[0], screen_position(host, this, &args[1])?)
         })
         .method("overlaps", |host, this, args| overlaps(host, this, &args.object(0)?))
         .method("overlapsPoint", |host, this, args| {
-            let ((x, y), (left, top), (width, height)) = (args.object(0)?.xy(), this.xy(), host.size_of(this)?);
+            let ((x, y), (left, top), (width, height)) =
+                (args.object(0)?.xy(), this.xy(), host.size_of(this)?);
             Ok((left..left + width).contains(&x) && (top..top + height).contains(&y))
         })
         .method("isOnScreen", |host, this, args| {
             let camera = args.object(0).or_else(|_| camera::default_camera(host))?;
-            let ((x, y), (width, height)) = (screen_position(host, this, &args[0])?, host.size_of(this)?);
+            let ((x, y), (width, height)) =
+                (screen_position(host, this, &args[0])?, host.size_of(this)?);
             let [left, top, right, bottom] = camera::view_margins(&camera);
             Ok(x + width > left && x < right && y + height > top && y < bottom)
         });

@@ -25,7 +25,9 @@ pub fn cameras_of(host: &Host, object: &Obj) -> Outcome<Obj> {
 /// Left, top, right and bottom of what the zoom leaves visible, without the scroll.
 pub(super) fn view_margins(camera: &Obj) -> [f64; 4] {
     let (width, height) = (camera.num("width"), camera.num("height"));
-    let margin = |side: f64, scale| 0.5 * side * (camera.num(scale) - camera.num("initialZoom")) / camera.num(scale);
+    let margin = |side: f64, scale| {
+        0.5 * side * (camera.num(scale) - camera.num("initialZoom")) / camera.num(scale)
+    };
     let (x, y) = (margin(width, "scaleX"), margin(height, "scaleY"));
     [x, y, width - x, height - y]
 }
@@ -40,9 +42,13 @@ fn follow_target(host: &Host, camera: &Obj, fraction: f64) -> Outcome {
     let ((x, y), scroll) = (basic::midpoint(host, &target)?, camera.child("scroll")?);
     let offset = camera.try_child("targetOffset").map_or((0.0, 0.0), |offset| offset.xy());
     // The lock-on dead zone sits a quarter of the target's height above the centre.
-    let goal = (x - camera.num("width") / 2.0, y - camera.num("height") / 2.0 + target.num("height") / 4.0);
+    let goal = (
+        x - camera.num("width") / 2.0,
+        y - camera.num("height") / 2.0 + target.num("height") / 4.0,
+    );
     let (old, goal) = (scroll.xy(), (goal.0 + offset.0, goal.1 + offset.1));
-    let approach = |old, goal| if fraction >= 1.0 { goal } else { basic::lerp(old, goal, fraction) };
+    let approach =
+        |old, goal| if fraction >= 1.0 { goal } else { basic::lerp(old, goal, fraction) };
     scroll.store_xy(approach(old.0, goal.0), approach(old.1, goal.1));
     Ok(())
 }
@@ -59,7 +65,8 @@ fn update(host: &Host, camera: &Obj, elapsed: f64) -> Outcome {
     }
     if camera.num("_fxFadeDuration") != 0.0 {
         let direction = if camera.flag("_fxFadeIn") { -1.0 } else { 1.0 };
-        let alpha = camera.num("_fxFadeAlpha") + direction * elapsed / camera.num("_fxFadeDuration");
+        let alpha =
+            camera.num("_fxFadeAlpha") + direction * elapsed / camera.num("_fxFadeDuration");
         camera.store("_fxFadeAlpha", alpha.clamp(0.0, 1.0));
         if alpha <= 0.0 || alpha >= 1.0 {
             camera.store("_fxFadeDuration", 0);
@@ -77,7 +84,10 @@ fn update(host: &Host, camera: &Obj, elapsed: f64) -> Outcome {
 
 pub(super) fn update_all(host: &Host, elapsed: f64) -> Outcome {
     let cameras = front_end(host)?.child("list")?.objects();
-    cameras.iter().filter(|camera| camera.flag("exists") && camera.flag("active")).try_for_each(|c| host.update(c, elapsed))
+    cameras
+        .iter()
+        .filter(|camera| camera.flag("exists") && camera.flag("active"))
+        .try_for_each(|c| host.update(c, elapsed))
 }
 
 fn store_all<const N: usize>(camera: &Obj, fields: [(&'static str, Value); N]) {
@@ -101,21 +111,36 @@ fn define_effects(classes: &mut Definitions) {
     camera
         .action("flash", |_, this, args| {
             if args.flag(3) || this.num("_fxFlashAlpha") <= 0.0 {
-                store_all(this, [("_fxFlashColor", args[0].clone()), ("_fxFlashDuration", duration(args))]);
-                store_all(this, [("_fxFlashComplete", args[2].clone()), ("_fxFlashAlpha", 1.into())]);
+                store_all(
+                    this,
+                    [("_fxFlashColor", args[0].clone()), ("_fxFlashDuration", duration(args))],
+                );
+                store_all(
+                    this,
+                    [("_fxFlashComplete", args[2].clone()), ("_fxFlashAlpha", 1.into())],
+                );
             }
         })
         .action("fade", |_, this, args| {
             if args.flag(4) || this.num("_fxFadeDuration") <= 0.0 {
-                store_all(this, [("_fxFadeColor", args[0].clone()), ("_fxFadeDuration", duration(args))]);
-                store_all(this, [("_fxFadeIn", args[2].clone()), ("_fxFadeComplete", args[3].clone())]);
+                store_all(
+                    this,
+                    [("_fxFadeColor", args[0].clone()), ("_fxFadeDuration", duration(args))],
+                );
+                store_all(
+                    this,
+                    [("_fxFadeIn", args[2].clone()), ("_fxFadeComplete", args[3].clone())],
+                );
                 this.store("_fxFadeAlpha", if args.flag(2) { 1.0 - INSTANT } else { INSTANT });
             }
         })
         .action("shake", |_, this, args| {
             if args.flag(3) || this.num("_fxShakeDuration") <= 0.0 {
                 let fields = ["_fxShakeIntensity", "_fxShakeDuration", "_fxShakeComplete"];
-                fields.into_iter().zip(args.all()).for_each(|(field, value)| this.store(field, value));
+                fields
+                    .into_iter()
+                    .zip(args.all())
+                    .for_each(|(field, value)| this.store(field, value));
             }
         })
         .action("setFilters", |_, this, args| this.store("filters", &args[0]))
@@ -125,17 +150,29 @@ fn define_effects(classes: &mut Definitions) {
 
 fn define_view(classes: &mut Definitions) {
     let camera = classes.class(CAMERA);
-    let edges = [("viewMarginLeft", "viewLeft"), ("viewMarginTop", "viewTop"), ("viewMarginRight", "viewRight"), ("viewMarginBottom", "viewBottom")];
+    let edges = [
+        ("viewMarginLeft", "viewLeft"),
+        ("viewMarginTop", "viewTop"),
+        ("viewMarginRight", "viewRight"),
+        ("viewMarginBottom", "viewBottom"),
+    ];
     for (index, (margin, edge)) in edges.into_iter().enumerate() {
         let axis = ["x", "y"][index % 2];
         camera.getter(margin, move |_, this| Ok(view_margins(this)[index]));
-        camera.getter(edge, move |_, this| Ok(view_margins(this)[index] + this.child("scroll")?.num(axis)));
+        camera.getter(edge, move |_, this| {
+            Ok(view_margins(this)[index] + this.child("scroll")?.num(axis))
+        });
     }
-    let axes = [("viewMarginX", "viewX", "viewLeft", "viewWidth"), ("viewMarginY", "viewY", "viewTop", "viewHeight")];
+    let axes = [
+        ("viewMarginX", "viewX", "viewLeft", "viewWidth"),
+        ("viewMarginY", "viewY", "viewTop", "viewHeight"),
+    ];
     for (index, (margin, start, edge, size)) in axes.into_iter().enumerate() {
         camera.getter(margin, move |_, this| Ok(view_margins(this)[index]));
         camera.getter(start, move |host, this| host.get(this, edge));
-        camera.getter(size, move |_, this| Ok(view_margins(this)[index + 2] - view_margins(this)[index]));
+        camera.getter(size, move |_, this| {
+            Ok(view_margins(this)[index + 2] - view_margins(this)[index])
+        });
     }
 }
 
@@ -146,14 +183,30 @@ pub(super) fn define(classes: &mut Definitions) {
     classes
         .class(CAMERA)
         .init(|host, this| {
-            store_all(this, [("width", SCREEN_WIDTH.into()), ("height", SCREEN_HEIGHT.into()), ("followLerp", 1.into())]);
-            store_all(this, [("bgColor", BLACK.into()), ("color", WHITE.into()), ("scroll", host.allocate(POINT)?.into())]);
+            store_all(
+                this,
+                [
+                    ("width", SCREEN_WIDTH.into()),
+                    ("height", SCREEN_HEIGHT.into()),
+                    ("followLerp", 1.into()),
+                ],
+            );
+            store_all(
+                this,
+                [
+                    ("bgColor", BLACK.into()),
+                    ("color", WHITE.into()),
+                    ("scroll", host.allocate(POINT)?.into()),
+                ],
+            );
             set_zoom(this, 1.0);
             Ok(())
         })
         .constructor(|_, this, args| {
             this.store_xy(args.num(0), args.num(1));
-            let sizes = [("width", 2), ("height", 3)].into_iter().filter(|(_, index)| args.num(*index) > 0.0);
+            let sizes = [("width", 2), ("height", 3)]
+                .into_iter()
+                .filter(|(_, index)| args.num(*index) > 0.0);
             sizes.for_each(|(field, index)| this.store(field, &args[index]));
             set_zoom(this, args.num(4));
             this.store("initialZoom", this.field("zoom"));
@@ -172,17 +225,24 @@ pub(super) fn define(classes: &mut Definitions) {
             this.store("alpha", alpha.number().clamp(0.0, 1.0));
             Ok(())
         })
-        .action("setScale", |_, this, args| store_all(this, [("scaleX", args[0].clone()), ("scaleY", args[1].clone())]))
-        .action("setSize", |_, this, args| store_all(this, [("width", args[0].clone()), ("height", args[1].clone())]))
+        .action("setScale", |_, this, args| {
+            store_all(this, [("scaleX", args[0].clone()), ("scaleY", args[1].clone())])
+        })
+        .action("setSize", |_, this, args| {
+            store_all(this, [("width", args[0].clone()), ("height", args[1].clone())])
+        })
         .action("setPosition", |_, this, args| this.store_xy(args.num(0), args.num(1)))
         .action("follow", |host, this, args| {
-            let lerp = if args[2].is_null() { 60.0 / f64::from(host.options.fps) } else { args.num(2) };
+            let lerp =
+                if args[2].is_null() { 60.0 / f64::from(host.options.fps) } else { args.num(2) };
             store_all(this, [("target", args[0].clone()), ("followLerp", lerp.into())]);
         })
         .method("snapToTarget", |host, this, _| follow_target(host, this, 1.0))
         .method("focusOn", |_, this, args| {
             let (x, y) = args.object(0)?.xy();
-            this.child("scroll").map(|scroll| scroll.store_xy(x - this.num("width") / 2.0, y - this.num("height") / 2.0))
+            this.child("scroll").map(|scroll| {
+                scroll.store_xy(x - this.num("width") / 2.0, y - this.num("height") / 2.0)
+            })
         })
         .no_effect(&["updateScroll", "onResize"]);
 }
@@ -207,12 +267,19 @@ fn define_front_end(classes: &mut Definitions) {
     let cameras = classes.class(FRONT_END);
     for name in ["flash", "fade", "shake"] {
         cameras.method(name, move |host, this, args| {
-            this.child("list")?.objects().iter().try_for_each(|camera| host.invoke(camera, name, args.all()).map(drop))
+            this.child("list")?
+                .objects()
+                .iter()
+                .try_for_each(|camera| host.invoke(camera, name, args.all()).map(drop))
         });
     }
     cameras
-        .method("add", |_, this, args| add(this, &args.object(0)?, args.flag(1)).map(|()| args[0].clone()))
-        .method("setDefaultDrawTarget", |_, this, args| set_default_target(this, &args[0], args.flag(1)))
+        .method("add", |_, this, args| {
+            add(this, &args.object(0)?, args.flag(1)).map(|()| args[0].clone())
+        })
+        .method("setDefaultDrawTarget", |_, this, args| {
+            set_default_target(this, &args[0], args.flag(1))
+        })
         .method("remove", |_, this, args| {
             if this.child("list")?.remove_item(&args[0]) && args.flag(1) {
                 args.object(0)?.store("exists", false);
@@ -228,7 +295,10 @@ fn define_front_end(classes: &mut Definitions) {
         })
         .getter("bgColor", |host, _| Ok(default_camera(host)?.field("bgColor")))
         .setter("bgColor", |_, this, colour| {
-            this.child("list")?.objects().iter().for_each(|camera| camera.store("bgColor", &colour));
+            this.child("list")?
+                .objects()
+                .iter()
+                .for_each(|camera| camera.store("bgColor", &colour));
             Ok(())
         });
 }

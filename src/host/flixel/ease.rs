@@ -16,7 +16,8 @@ fn smoother_step(t: f64) -> f64 {
 
 fn bounce(t: f64) -> f64 {
     let arcs = [(1.0, 0.0, 0.0), (2.0, 1.5, 0.75), (2.5, 2.25, 0.9375)];
-    let (_, centre, floor) = arcs.into_iter().find(|arc| t < arc.0 / 2.75).unwrap_or((0.0, 2.625, 0.984_375));
+    let (_, centre, floor) =
+        arcs.into_iter().find(|arc| t < arc.0 / 2.75).unwrap_or((0.0, 2.625, 0.984_375));
     7.5625 * (t - centre / 2.75).powi(2) + floor
 }
 
@@ -94,12 +95,16 @@ pub fn by_name(name: &str) -> Option<Ease> {
 
 /// An ease as the Haxe function that a tween takes.
 pub fn function(ease: Ease) -> Value {
-    Value::function(move |_, arguments| Ok(ease(arguments.first().map_or(0.0, Value::number)).into()))
+    Value::function(move |_, arguments| {
+        Ok(ease(arguments.first().map_or(0.0, Value::number)).into())
+    })
 }
 
 pub(super) fn define(classes: &mut Definitions) {
     for (name, ease) in EASES {
-        classes.statics("flixel.tweens.FlxEase").method(name, move |_, _, args| Ok(ease(args.num(0))));
+        classes
+            .statics("flixel.tweens.FlxEase")
+            .method(name, move |_, _, args| Ok(ease(args.num(0))));
     }
 }
 

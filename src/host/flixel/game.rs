@@ -28,7 +28,8 @@ fn reset_for_switch(host: &Host) -> Outcome {
 
 pub fn run_frame(host: &Host) -> Outcome {
     let flixel = host.class(FLX_G);
-    let elapsed = (1.0 / f64::from(host.options.fps)).min(flixel.num("maxElapsed")) * flixel.num("timeScale");
+    let elapsed =
+        (1.0 / f64::from(host.options.fps)).min(flixel.num("maxElapsed")) * flixel.num("timeScale");
     flixel.store("elapsed", elapsed);
     sound::update_all(host, elapsed)?;
     timer::update_all(host, elapsed)?;
@@ -47,7 +48,9 @@ fn try_update(host: &Host, state: &Obj, elapsed: f64) -> Outcome {
         state.store("_requestSubStateReset", false);
         reset_substate(host, state)?;
     }
-    state.try_child("subState").map_or(Ok(()), |substate| host.nested(|| try_update(host, &substate, elapsed)))
+    state
+        .try_child("subState")
+        .map_or(Ok(()), |substate| host.nested(|| try_update(host, &substate, elapsed)))
 }
 
 fn reset_substate(host: &Host, state: &Obj) -> Outcome {
@@ -80,12 +83,18 @@ pub(super) fn define(classes: &mut Definitions) {
         .action("openSubState", |_, this, args| request_substate(this, args[0].clone()))
         .action("closeSubState", |_, this, _| this.store("_requestSubStateReset", true))
         .getter("bgColor", |host, _| Ok(camera::default_camera(host)?.field("bgColor")))
-        .setter("bgColor", |host, _, colour| host.set(&camera::default_camera(host)?, "bgColor", colour));
+        .setter("bgColor", |host, _, colour| {
+            host.set(&camera::default_camera(host)?, "bgColor", colour)
+        });
     classes.class(SUBSTATE).method("close", |host, this, _| {
-        let parent = this.try_child("_parentState").filter(|parent| parent.try_child("subState").as_ref() == Some(this));
+        let parent = this
+            .try_child("_parentState")
+            .filter(|parent| parent.try_child("subState").as_ref() == Some(this));
         parent.map_or(Ok(Value::Null), |parent| host.invoke(&parent, "closeSubState", &[]))
     });
-    classes.class("flixel.FlxGame").getter("ticks", |host, _| Ok((host.read_clock() * 1000.0).floor()));
+    classes
+        .class("flixel.FlxGame")
+        .getter("ticks", |host, _| Ok((host.read_clock() * 1000.0).floor()));
     let flixel = classes.statics(FLX_G);
     for (name, class) in [
         ("cameras", "flixel.system.frontEnds.CameraFrontEnd"),
@@ -106,19 +115,32 @@ pub(super) fn define(classes: &mut Definitions) {
     flixel
         .init(|host, this| {
             let fps = f64::from(host.options.fps);
-            let sizes = [("width", SCREEN_WIDTH), ("height", SCREEN_HEIGHT), ("initialWidth", SCREEN_WIDTH), ("initialHeight", SCREEN_HEIGHT)];
-            sizes.into_iter().chain([("updateFramerate", fps), ("drawFramerate", fps)]).for_each(|(f, v)| this.store(f, v));
+            let sizes = [
+                ("width", SCREEN_WIDTH),
+                ("height", SCREEN_HEIGHT),
+                ("initialWidth", SCREEN_WIDTH),
+                ("initialHeight", SCREEN_HEIGHT),
+            ];
+            sizes
+                .into_iter()
+                .chain([("updateFramerate", fps), ("drawFramerate", fps)])
+                .for_each(|(f, v)| this.store(f, v));
             this.store("renderTile", true);
-            host.allocate("flixel.system.frontEnds.SoundFrontEnd").map(|sounds| this.store("sound", sounds))
+            host.allocate("flixel.system.frontEnds.SoundFrontEnd")
+                .map(|sounds| this.store("sound", sounds))
         })
         .method("get_state", |host, _, _| host.current_state())
-        .method("overlap", |host, _, args| basic::overlaps(host, &args.object(0)?, &args.object(1)?));
+        .method("overlap", |host, _, args| {
+            basic::overlaps(host, &args.object(0)?, &args.object(1)?)
+        });
 }
 
 impl Host {
     /// Another state takes over, which is where a run ends.
     pub fn switch_state(&self, next: Option<&Value>) {
-        let next = next.and_then(Value::as_object).filter(|next| self.current_state().ok().as_ref() != Some(next));
+        let next = next
+            .and_then(Value::as_object)
+            .filter(|next| self.current_state().ok().as_ref() != Some(next));
         let cause = next.map_or("a script restarted the state".into(), |next| {
             format!("a script switched to {}", next.shape().short_name())
         });

@@ -23,7 +23,10 @@ const MAX_TILES: usize = 100_000;
 /// What a `FlxGraphic` shows.
 pub enum Picture {
     /// `file` is `None` for a base-game image that is not at hand.
-    Image { name: String, file: Option<File> },
+    Image {
+        name: String,
+        file: Option<File>,
+    },
     Solid(i32),
     /// The logo that Flixel draws for a sprite that has no graphic.
     Placeholder,
@@ -45,7 +48,13 @@ struct Cache {
 }
 
 fn plain_frame(name: String, [x, y, width, height]: [f64; 4]) -> Frame {
-    Frame { name, region: [x, y, width, height], offset: [0.0; 2], size: [width, height], rotated: false }
+    Frame {
+        name,
+        region: [x, y, width, height],
+        offset: [0.0; 2],
+        size: [width, height],
+        rotated: false,
+    }
 }
 
 impl Sheet {
@@ -73,15 +82,19 @@ impl Sheet {
         }
         let mut indices = match &self.stands_in_for {
             Some(image) => self.make_up_frames(image, prefix),
-            None => (0..self.frames().len()).filter(|&i| self.frames()[i].name.starts_with(prefix)).collect(),
+            None => (0..self.frames().len())
+                .filter(|&i| self.frames()[i].name.starts_with(prefix))
+                .collect(),
         };
-        indices.sort_by_cached_key(|&index| self.number_of(index, prefix).unwrap_or(0).unsigned_abs());
+        indices
+            .sort_by_cached_key(|&index| self.number_of(index, prefix).unwrap_or(0).unsigned_abs());
         self.by_prefix.borrow_mut().entry(prefix.to_owned()).or_insert(indices.into()).clone()
     }
 
     fn make_up_frames(&self, image: &str, prefix: &str) -> Vec<usize> {
         let known = catalog::base_image(image, prefix);
-        let ([width, height], count) = known.map_or((UNKNOWN_SIZE, 12), |known| (known.size, known.frames));
+        let ([width, height], count) =
+            known.map_or((UNKNOWN_SIZE, 12), |known| (known.size, known.frames));
         let mut atlas = self.atlas.borrow_mut();
         let frames = &mut Arc::make_mut(&mut atlas).frames;
         let first = frames.len();
@@ -123,7 +136,9 @@ impl Host {
                     self.warn(format!("{error}; its size is guessed"));
                     UNKNOWN_SIZE
                 }
-                None if project::is_base_asset(&key) => catalog::base_image(name, "").map_or(UNKNOWN_SIZE, |i| i.size),
+                None if project::is_base_asset(&key) => {
+                    catalog::base_image(name, "").map_or(UNKNOWN_SIZE, |i| i.size)
+                }
                 None => return None,
             };
             let path = file.as_ref().map_or(format!("assets/{key}"), |file| file.path.clone());
@@ -155,13 +170,21 @@ impl Host {
     pub(super) fn resolve_graphic(&self, asset: &Value) -> Option<Obj> {
         let Some(path) = asset.as_str() else { return asset.instance_of(GRAPHIC) };
         let name = path.split_once("images/").and_then(|(_, name)| name.strip_suffix(".png"));
-        name.filter(|_| path.contains("assets/")).and_then(|name| self.find_image(name)).or_else(|| {
-            self.warn(format!("'{path}' is no graphic: pass what Paths.image gives"));
-            None
-        })
+        name.filter(|_| path.contains("assets/")).and_then(|name| self.find_image(name)).or_else(
+            || {
+                self.warn(format!("'{path}' is no graphic: pass what Paths.image gives"));
+                None
+            },
+        )
     }
 
-    fn collection(&self, class: &str, graphic: &Obj, tile: [u32; 2], sheet: impl FnOnce() -> Option<Sheet>) -> Option<Obj> {
+    fn collection(
+        &self,
+        class: &str,
+        graphic: &Obj,
+        tile: [u32; 2],
+        sheet: impl FnOnce() -> Option<Sheet>,
+    ) -> Option<Obj> {
         let (cache, key) = (self.state::<Cache>(), (graphic.id(), tile[0], tile[1]));
         let known = cache.sheets.borrow().get(&key).cloned();
         known.or_else(|| {
@@ -177,11 +200,21 @@ impl Host {
     pub(super) fn tiles(&self, graphic: &Obj, width: u32, height: u32) -> Option<Obj> {
         let (width, height) = (width.max(1), height.max(1));
         self.collection(FRAMES, graphic, [width, height], || {
-            let count = |side, tile| (graphic.int(side).unsigned_abs() / tile).max(1);
-            let cells = (0..count("height", height)).flat_map(|row| (0..count("width", width)).map(move |column| (column, row)));
-            let frame = |(column, row): (u32, u32)| plain_frame(String::new(), [column * width, row * height, width, height].map(f64::from));
+            let count = |side, tile: u32| (graphic.int(side).unsigned_abs() / tile).max(1);
+            let cells = (0..count("height", height))
+                .flat_map(|row| (0..count("width", width)).map(move |column| (column, row)));
+            let frame = |(column, row): (u32, u32)| {
+                plain_frame(
+                    String::new(),
+                    [column * width, row * height, width, height].map(f64::from),
+                )
+            };
             let frames = cells.take(MAX_TILES).map(frame).collect();
-            Some(Sheet { atlas: RefCell::new(Arc::new(Atlas { frames })), stands_in_for: None, by_prefix: RefCell::default() })
+            Some(Sheet {
+                atlas: RefCell::new(Arc::new(Atlas { frames })),
+                stands_in_for: None,
+                by_prefix: RefCell::default(),
+            })
         })
     }
 
@@ -190,9 +223,17 @@ impl Host {
         let graphic = self.image(name)?;
         self.collection(ATLAS_FRAMES, &graphic, [0, 0], || {
             let (files, key) = (self.files(), format!("images/{name}.{extension}"));
-            let atlas = if extension == "txt" { files.packer_atlas(name) } else { files.sparrow_atlas(name) };
+            let atlas = if extension == "txt" {
+                files.packer_atlas(name)
+            } else {
+                files.sparrow_atlas(name)
+            };
             match atlas {
-                Some(Ok(atlas)) => Some(Sheet { atlas: RefCell::new(atlas), stands_in_for: None, by_prefix: RefCell::default() }),
+                Some(Ok(atlas)) => Some(Sheet {
+                    atlas: RefCell::new(atlas),
+                    stands_in_for: None,
+                    by_prefix: RefCell::default(),
+                }),
                 None if project::is_base_asset(&key) => Some(stand_in_sheet(name)),
                 Some(Err(error)) => {
                     self.warn(format!("{error}; its frames are guessed"));
@@ -217,7 +258,8 @@ impl Host {
 
 fn stand_in_sheet(image: &str) -> Sheet {
     let atlas = RefCell::new(Arc::new(Atlas { frames: Vec::new() }));
-    let sheet = Sheet { atlas, stands_in_for: Some(image.to_owned()), by_prefix: RefCell::default() };
+    let sheet =
+        Sheet { atlas, stands_in_for: Some(image.to_owned()), by_prefix: RefCell::default() };
     sheet.with_prefix("");
     sheet
 }
@@ -234,7 +276,10 @@ pub(super) fn frame_objects(host: &Host, collection: &Obj) -> Outcome<Obj> {
         object.store("sourceSize", host.point(frame.size[0], frame.size[1])?);
         object.store("offset", host.point(frame.offset[0], frame.offset[1])?);
         let region = host.allocate("flixel.math.FlxRect")?;
-        ["x", "y", "width", "height"].into_iter().zip(frame.region).for_each(|(f, v)| region.store(f, v));
+        ["x", "y", "width", "height"]
+            .into_iter()
+            .zip(frame.region)
+            .for_each(|(f, v)| region.store(f, v));
         object.store("frame", region);
         list.push(object);
     }
@@ -252,14 +297,22 @@ pub(super) fn define(classes: &mut Definitions) {
         .getter("isLoaded", |_, _| Ok(true))
         // Stands in for the BitmapData, of which scripts use the size.
         .getter("bitmap", |_, this| Ok(this.clone()))
-        .getter("imageFrame", |host, this| Ok(host.tiles(this, this.int("width") as u32, this.int("height") as u32)));
+        .getter("imageFrame", |host, this| {
+            Ok(host.tiles(this, this.int("width") as u32, this.int("height") as u32))
+        });
     classes
         .class(FRAMES)
         .getter("frames", frame_objects)
-        .getter("numFrames", |_, this| Ok(this.native::<Sheet>().map_or(0, |sheet| sheet.frames().len())))
+        .getter("numFrames", |_, this| {
+            Ok(this.native::<Sheet>().map_or(0, |sheet| sheet.frames().len()))
+        })
         .method("exists", |_, this, args| Ok(index_by_name(this, args.str(0)).is_some()))
-        .method("getIndexByName", |_, this, args| Ok(index_by_name(this, args.str(0)).map_or(-1, |i| i as i32)))
-        .method("getByIndex", |host, this, args| Ok(frame_objects(host, this)?.item(args.int(0) as usize)))
+        .method("getIndexByName", |_, this, args| {
+            Ok(index_by_name(this, args.str(0)).map_or(-1, |i| i as i32))
+        })
+        .method("getByIndex", |host, this, args| {
+            Ok(frame_objects(host, this)?.item(args.int(0) as usize))
+        })
         .method("getByName", |host, this, args| {
             let frames = frame_objects(host, this)?;
             Ok(index_by_name(this, args.str(0)).map(|index| frames.item(index)))

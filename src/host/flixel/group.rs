@@ -44,7 +44,12 @@ pub fn update_members(host: &Host, group: &Obj, elapsed: f64) -> Outcome {
 }
 
 /// Adds at `position`, or else in the first empty slot.
-pub(super) fn insert(host: &Host, group: &Obj, position: Option<i32>, member: &Value) -> Outcome<Value> {
+pub(super) fn insert(
+    host: &Host,
+    group: &Obj,
+    position: Option<i32>,
+    member: &Value,
+) -> Outcome<Value> {
     if member.instance_of(BASIC).is_none() {
         host.warn("this is no sprite, group or other FlxBasic, so nothing is added");
         return Ok(Value::Null);
@@ -55,7 +60,9 @@ pub(super) fn insert(host: &Host, group: &Obj, position: Option<i32>, member: &V
     }
     let empty_slot = match position {
         None => members.index_of(&Value::Null),
-        Some(position) => usize::try_from(position).ok().filter(|&at| at < members.len() && members.item(at).is_null()),
+        Some(position) => usize::try_from(position)
+            .ok()
+            .filter(|&at| at < members.len() && members.item(at).is_null()),
     };
     let is_full = (1..=group.int("length")).contains(&group.int("maxSize"));
     members.edit_items(|items| match (empty_slot, position) {
@@ -64,7 +71,11 @@ pub(super) fn insert(host: &Host, group: &Obj, position: Option<i32>, member: &V
         (_, None) => items.push(member.clone()),
         // A negative position counts from the end, as in Haxe's Array.insert.
         (_, Some(at)) => {
-            let at = if at < 0 { items.len().saturating_sub(at.unsigned_abs() as usize) } else { at as usize };
+            let at = if at < 0 {
+                items.len().saturating_sub(at.unsigned_abs() as usize)
+            } else {
+                at as usize
+            };
             items.insert(at.min(items.len()), member.clone());
         }
     });
@@ -74,10 +85,14 @@ pub(super) fn insert(host: &Host, group: &Obj, position: Option<i32>, member: &V
 
 pub(super) fn remove(group: &Obj, member: &Value, splice: bool) -> Value {
     let members = group.try_child("members");
-    let Some((members, index)) = members.and_then(|list| Some((list.clone(), list.index_of(member)?))) else {
+    let Some((members, index)) =
+        members.and_then(|list| Some((list.clone(), list.index_of(member)?)))
+    else {
         return Value::Null;
     };
-    members.edit_items(|items| if splice { items.remove(index) } else { std::mem::take(&mut items[index]) });
+    members.edit_items(|items| {
+        if splice { items.remove(index) } else { std::mem::take(&mut items[index]) }
+    });
     group.increase("length", -f64::from(splice));
     member.clone()
 }
@@ -88,10 +103,20 @@ fn find(group: &Obj, wanted: impl Fn(&Obj) -> bool) -> Outcome<Option<Obj>> {
 
 fn count(group: &Obj, wanted: fn(&Obj) -> bool) -> Outcome<Value> {
     let members = group.child("members")?.objects();
-    Ok(if members.is_empty() { (-1).into() } else { members.iter().filter(|m| wanted(m)).count().into() })
+    Ok(if members.is_empty() {
+        (-1).into()
+    } else {
+        members.iter().filter(|m| wanted(m)).count().into()
+    })
 }
 
-fn for_each(host: &Host, group: &Obj, wanted: fn(&Obj) -> bool, function: &Value, recurse: bool) -> Outcome {
+fn for_each(
+    host: &Host,
+    group: &Obj,
+    wanted: fn(&Obj) -> bool,
+    function: &Value,
+    recurse: bool,
+) -> Outcome {
     each(group, |member| {
         host.spend(1)?;
         if wanted(member) {
@@ -118,9 +143,13 @@ pub(super) fn define(classes: &mut Definitions) {
         ("forEachExists", |member| member.flag("exists")),
     ];
     for (name, wanted) in filters {
-        group.method(name, move |host, this, args| for_each(host, this, wanted, &args[0], args.flag(1)));
+        group.method(name, move |host, this, args| {
+            for_each(host, this, wanted, &args[0], args.flag(1))
+        });
     }
-    for (whole, members, alive) in [("kill", "killMembers", false), ("revive", "reviveMembers", true)] {
+    for (whole, members, alive) in
+        [("kill", "killMembers", false), ("revive", "reviveMembers", true)]
+    {
         group.method(members, move |host, this, _| invoke_on_members(host, this, whole));
         group.method(whole, move |host, this, _| {
             invoke_on_members(host, this, whole)?;
@@ -149,7 +178,9 @@ pub(super) fn define(classes: &mut Definitions) {
         .method("replace", |_, this, args| {
             let members = this.child("members")?;
             let index = members.index_of(&args[0]);
-            Ok(index.map(|index| members.edit_items(|items| items[index] = args[1].clone())).map(|()| args[1].clone()))
+            Ok(index
+                .map(|index| members.edit_items(|items| items[index] = args[1].clone()))
+                .map(|()| args[1].clone()))
         })
         .method("clear", |_, this, _| {
             this.store("length", 0);
@@ -157,17 +188,27 @@ pub(super) fn define(classes: &mut Definitions) {
         })
         .method("recycle", |host, this, args| {
             let class = args[0].as_object().map(|class| class.shape().path);
-            let is_spare = |member: &Obj| !member.flag("exists") && class.is_none_or(|class| member.is_a(class));
+            let is_spare = |member: &Obj| {
+                !member.flag("exists") && class.is_none_or(|class| member.is_a(class))
+            };
             match (find(this, is_spare)?, class) {
-                (Some(spare), _) if args.flag(3) => host.invoke(&spare, "revive", &[]).map(|_| spare.into()),
-                (None, _) if !args[1].is_null() => insert(host, this, None, &host.call(&args[1], &[])?),
-                (None, Some(class)) => insert(host, this, None, &host.construct(class, &[])?.into()),
+                (Some(spare), _) if args.flag(3) => {
+                    host.invoke(&spare, "revive", &[]).map(|_| spare.into())
+                }
+                (None, _) if !args[1].is_null() => {
+                    insert(host, this, None, &host.call(&args[1], &[])?)
+                }
+                (None, Some(class)) => {
+                    insert(host, this, None, &host.construct(class, &[])?.into())
+                }
                 (spare, _) => Ok(spare.into()),
             }
         })
         .method("sort", |host, this, args| {
             let (compare, order) = (args[0].clone(), args[1].clone());
-            let bound = Value::function(move |host, pair| host.call(&compare, &[&[order.clone()], pair].concat()));
+            let bound = Value::function(move |host, pair| {
+                host.call(&compare, &[&[order.clone()], pair].concat())
+            });
             host.invoke(&this.child("members")?, "sort", &[bound])
         })
         .method("iterator", |host, this, _| host.invoke(&this.child("members")?, "iterator", &[]))

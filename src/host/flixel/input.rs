@@ -41,7 +41,10 @@ impl Buttons {
 
     pub fn is(&self, name: &str, wanted: Status) -> bool {
         let buttons = self.0.borrow();
-        let status = buttons.iter().find(|(known, _)| *known == name).map_or(Status::Released, |(_, status)| *status);
+        let status = buttons
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map_or(Status::Released, |(_, status)| *status);
         match wanted {
             Status::Pressed => matches!(status, Status::Pressed | Status::JustPressed),
             Status::Released => matches!(status, Status::Released | Status::JustReleased),
@@ -52,7 +55,10 @@ impl Buttons {
     /// The keys, not mouse buttons, that have a status.
     pub fn keys(&self, status: Status) -> Vec<&'static str> {
         let names: Vec<_> = self.0.borrow().iter().map(|(name, _)| *name).collect();
-        names.into_iter().filter(|name| !MOUSE_BUTTONS.contains(name) && self.is(name, status)).collect()
+        names
+            .into_iter()
+            .filter(|name| !MOUSE_BUTTONS.contains(name) && self.is(name, status))
+            .collect()
     }
 
     pub(super) fn end_frame(&self) {
@@ -81,31 +87,51 @@ impl Host {
 
     /// The keys that `ClientPrefs.keyBinds` gives an action such as `note_left`.
     pub fn keys_for(&self, action: &str) -> Vec<&'static str> {
-        let codes = self.prefs().try_child("keyBinds").and_then(|binds| binds.entry(action)).unwrap_or_default();
-        codes.as_object().map_or_else(Vec::new, |codes| codes.items().iter().filter_map(key_name).collect())
+        let codes = self
+            .prefs()
+            .try_child("keyBinds")
+            .and_then(|binds| binds.entry(action))
+            .unwrap_or_default();
+        codes
+            .as_object()
+            .map_or_else(Vec::new, |codes| codes.items().iter().filter_map(key_name).collect())
     }
 
     /// Whether any key of an action has a status.
     pub fn control(&self, action: &str, status: Status) -> bool {
         let is_idle = self.buttons().0.borrow().is_empty() && self.current_script().is_none();
-        !is_idle && self.keys_for(action).into_iter().filter(|key| self.poll(key, status)).count() > 0
+        !is_idle
+            && self.keys_for(action).into_iter().filter(|key| self.poll(key, status)).count() > 0
     }
 }
 
 /// The name of a `FlxKey`, from its code or from the name itself.
 fn key_name(key: &Value) -> Option<&'static str> {
-    let is_wanted = |(name, code): &(&str, i32)| key.as_str().map_or(*code == key.int(), |given| given.eq_ignore_ascii_case(name));
+    let is_wanted = |(name, code): &(&str, i32)| {
+        key.as_str().map_or(*code == key.int(), |given| given.eq_ignore_ascii_case(name))
+    };
     catalog::keys().find(is_wanted).map(|(name, _)| name)
 }
 
 fn define_keyboard(classes: &mut Definitions) {
-    let status_of = |list: &Obj| STATUS_FIELDS.into_iter().map(|(_, s)| s).find(|s| *s as i32 == list.int("status")).unwrap_or(Status::Released);
+    let status_of = |list: &Obj| {
+        STATUS_FIELDS
+            .into_iter()
+            .map(|(_, s)| s)
+            .find(|s| *s as i32 == list.int("status"))
+            .unwrap_or(Status::Released)
+    };
     for (name, _) in catalog::keys() {
-        classes.class(KEY_LIST).getter(name, move |host, this| Ok(host.poll(name, status_of(this))));
+        classes
+            .class(KEY_LIST)
+            .getter(name, move |host, this| Ok(host.poll(name, status_of(this))));
     }
     classes
         .class(KEY_LIST)
-        .getter("ANY", move |host, this| Ok(host.poll("SPACE", status_of(this)) || !host.buttons().keys(status_of(this)).is_empty()))
+        .getter("ANY", move |host, this| {
+            Ok(host.poll("SPACE", status_of(this))
+                || !host.buttons().keys(status_of(this)).is_empty())
+        })
         .getter("NONE", move |host, this| Ok(host.buttons().keys(status_of(this)).is_empty()));
     let keyboard = classes.class("flixel.input.keyboard.FlxKeyboard");
     for (any, first, status) in [
@@ -113,7 +139,14 @@ fn define_keyboard(classes: &mut Definitions) {
         ("anyJustPressed", "firstJustPressed", Status::JustPressed),
         ("anyJustReleased", "firstJustReleased", Status::JustReleased),
     ] {
-        keyboard.method(any, move |host, _, args| Ok(args.object(0)?.items().iter().filter_map(key_name).any(|key| host.poll(key, status))));
+        keyboard.method(any, move |host, _, args| {
+            Ok(args
+                .object(0)?
+                .items()
+                .iter()
+                .filter_map(key_name)
+                .any(|key| host.poll(key, status)))
+        });
         keyboard.method(first, move |host, _, _| {
             let keys = host.buttons().keys(status);
             Ok(catalog::keys().find(|(name, _)| keys.contains(name)).map_or(-1, |(_, code)| code))
@@ -130,8 +163,11 @@ fn define_keyboard(classes: &mut Definitions) {
         })
         .no_effect(&["reset"])
         .method("checkStatus", |host, _, args| {
-            let status = STATUS_FIELDS.into_iter().find(|(_, status)| *status as i32 == args.int(1));
-            Ok(key_name(&args[0]).zip(status).is_some_and(|(key, (_, status))| host.poll(key, status)))
+            let status =
+                STATUS_FIELDS.into_iter().find(|(_, status)| *status as i32 == args.int(1));
+            Ok(key_name(&args[0])
+                .zip(status)
+                .is_some_and(|(key, (_, status))| host.poll(key, status)))
         });
 }
 
@@ -141,7 +177,10 @@ fn pointer(host: &Host, mouse: &Obj, camera: &Value, scrolled: bool) -> Outcome<
     let ([left, top, ..], zoom) = (camera::view_margins(&camera), camera.num("zoom"));
     let scroll = if scrolled { camera.child("scroll")?.xy() } else { (0.0, 0.0) };
     let along = |field, axis| (mouse.num(field) - camera.num(axis)) / zoom;
-    Ok((along("_globalScreenX", "x") + left + scroll.0, along("_globalScreenY", "y") + top + scroll.1))
+    Ok((
+        along("_globalScreenX", "x") + left + scroll.0,
+        along("_globalScreenY", "y") + top + scroll.1,
+    ))
 }
 
 fn define_mouse(classes: &mut Definitions) {
@@ -156,11 +195,15 @@ fn define_mouse(classes: &mut Definitions) {
             mouse.getter(field, move |host, _| Ok(host.poll(button, status)));
         }
     }
-    for (x, y, method, scrolled) in [("x", "y", "getWorldPosition", true), ("screenX", "screenY", "getScreenPosition", false)] {
+    for (x, y, method, scrolled) in
+        [("x", "y", "getWorldPosition", true), ("screenX", "screenY", "getScreenPosition", false)]
+    {
         mouse
             .getter(x, move |host, this| Ok(pointer(host, this, &Value::Null, scrolled)?.0.trunc()))
             .getter(y, move |host, this| Ok(pointer(host, this, &Value::Null, scrolled)?.1.trunc()))
-            .method(method, move |host, this, args| host.result_point(&args[1], pointer(host, this, &args[0], scrolled)?));
+            .method(method, move |host, this, args| {
+                host.result_point(&args[1], pointer(host, this, &args[0], scrolled)?)
+            });
     }
     mouse
         .init(|_, this| {
@@ -178,7 +221,9 @@ fn define_mouse(classes: &mut Definitions) {
 
 fn define_controls(classes: &mut Definitions) {
     let members = catalog::class(CONTROLS).into_iter().flat_map(|class| &class.members);
-    for member in members.filter(|member| member.is_field() && member.name.starts_with(char::is_uppercase)) {
+    for member in
+        members.filter(|member| member.is_field() && member.name.starts_with(char::is_uppercase))
+    {
         let (action, status) = match member.name.rsplit_once('_') {
             Some((action, "P")) => (action, Status::JustPressed),
             Some((action, "R")) => (action, Status::JustReleased),
@@ -187,7 +232,11 @@ fn define_controls(classes: &mut Definitions) {
         };
         let action = action.to_lowercase();
         classes.class(CONTROLS).getter(member.name, move |host, _| {
-            Ok(if action == "space" { host.poll("SPACE", status) } else { host.control(&action, status) })
+            Ok(if action == "space" {
+                host.poll("SPACE", status)
+            } else {
+                host.control(&action, status)
+            })
         });
     }
     for state in ["backend.MusicBeatState", "backend.MusicBeatSubstate"] {
@@ -199,7 +248,10 @@ pub(super) fn define(classes: &mut Definitions) {
     define_keyboard(classes);
     define_mouse(classes);
     define_controls(classes);
-    classes.statics(FLX_G).part("keys", "flixel.input.keyboard.FlxKeyboard").part("mouse", "flixel.input.mouse.FlxMouse");
+    classes
+        .statics(FLX_G)
+        .part("keys", "flixel.input.keyboard.FlxKeyboard")
+        .part("mouse", "flixel.input.mouse.FlxMouse");
     // No gamepad is plugged in.
     let gamepads = classes.class("flixel.input.gamepad.FlxGamepadManager");
     gamepads.no_effect(&["getByID", "getFirstActiveGamepad"]);

@@ -26,7 +26,10 @@ impl Host {
             let files = self.files();
             files.find_asset(key).inspect(|file| self.note_letter_case(file));
             let length = files.sound_length(key).map(|length| length.unwrap_or(UNKNOWN_LENGTH));
-            self.provide_audio(key, length.or(project::is_base_asset(key).then_some(UNKNOWN_LENGTH)))
+            self.provide_audio(
+                key,
+                length.or(project::is_base_asset(key).then_some(UNKNOWN_LENGTH)),
+            )
         })
     }
 
@@ -63,7 +66,10 @@ impl Host {
 fn load(sound: &Obj, audio: &Value, settings: [Value; 3]) {
     let Some(audio) = audio.instance_of(AUDIO) else { return };
     stop(sound);
-    ["looped", "autoDestroy", "onComplete"].into_iter().zip(settings).for_each(|(f, v)| sound.store(f, v));
+    ["looped", "autoDestroy", "onComplete"]
+        .into_iter()
+        .zip(settings)
+        .for_each(|(f, v)| sound.store(f, v));
     sound.store("name", audio.field("url"));
     sound.store("length", audio.field("length"));
     sound.store("_sound", audio);
@@ -71,7 +77,10 @@ fn load(sound: &Obj, audio: &Value, settings: [Value; 3]) {
 }
 
 fn play(host: &Host, sound: &Obj, restart: bool, from: f64) {
-    if sound.field("_sound").is_null() || !sound.flag("exists") || (sound.flag("playing") && !restart) {
+    if sound.field("_sound").is_null()
+        || !sound.flag("exists")
+        || (sound.flag("playing") && !restart)
+    {
         return;
     }
     if restart || !sound.flag("_paused") {
@@ -112,7 +121,11 @@ fn update(host: &Host, sound: &Obj, elapsed: f64) -> Outcome {
         return Ok(());
     }
     host.notify(sound, "onComplete", &[])?;
-    if sound.flag("looped") { sound.store("time", sound.field("loopTime")) } else { release(sound) }
+    if sound.flag("looped") {
+        sound.store("time", sound.field("loopTime"))
+    } else {
+        release(sound)
+    }
     Ok(())
 }
 
@@ -122,20 +135,30 @@ pub(super) fn update_all(host: &Host, elapsed: f64) -> Outcome {
     group::update_members(host, &list, elapsed)?;
     // Flixel recycles finished sounds; dropping them keeps a script's stale handle harmless.
     let members = list.child("members")?;
-    members.edit_items(|sounds| sounds.retain(|sound| sound.as_object().is_some_and(|sound| sound.flag("exists"))));
+    members.edit_items(|sounds| {
+        sounds.retain(|sound| sound.as_object().is_some_and(|sound| sound.flag("exists")))
+    });
     list.store("length", members.len());
     Ok(())
 }
 
 pub(super) fn stop_all(host: &Host) -> Outcome {
-    host.sounds()?.child("list")?.child("members")?.objects().iter().filter(|s| !s.flag("persist")).for_each(release);
+    host.sounds()?
+        .child("list")?
+        .child("members")?
+        .objects()
+        .iter()
+        .filter(|s| !s.flag("persist"))
+        .for_each(release);
     Ok(())
 }
 
 fn fade(host: &Host, sound: &Obj, [seconds, from, to]: [f64; 3], on_complete: &Value) -> Outcome {
     sound.try_child("fadeTween").map(|old| tween::cancel(host, &old)).transpose()?;
     let target = sound.clone();
-    let apply = Value::function(move |host, values| host.set(&target, "volume", values.first()).map(Value::from));
+    let apply = Value::function(move |host, values| {
+        host.set(&target, "volume", values.first()).map(Value::from)
+    });
     let options = host.anonymous([("onComplete", on_complete.clone())]);
     let arguments = [from.into(), to.into(), seconds.into(), options.into(), apply];
     sound.store("fadeTween", host.invoke(&host.class(tween::TWEEN), "num", &arguments)?);
@@ -155,8 +178,11 @@ fn listed(host: &Host, front_end: &Obj, arguments: &[Value], on_complete: &Value
 pub(super) fn define(classes: &mut Definitions) {
     define_front_end(classes);
     let sound = classes.class(SOUND);
-    let switches: [(&str, fn(&Obj)); 3] =
-        [("pause", pause), ("stop", release), ("resume", |sound| set_playing(sound, sound.flag("playing") || sound.flag("_paused")))];
+    let switches: [(&str, fn(&Obj)); 3] = [
+        ("pause", pause),
+        ("stop", release),
+        ("resume", |sound| set_playing(sound, sound.flag("playing") || sound.flag("_paused"))),
+    ];
     for (name, switch) in switches {
         sound.chained(name, move |_, this, _| {
             switch(this);
@@ -187,7 +213,9 @@ pub(super) fn define(classes: &mut Definitions) {
             play(host, this, args.flag(0), args.num(1));
             Ok(())
         })
-        .chained("fadeOut", |host, this, args| fade(host, this, [args.num(0), this.num("volume"), args.num(1)], &args[2]))
+        .chained("fadeOut", |host, this, args| {
+            fade(host, this, [args.num(0), this.num("volume"), args.num(1)], &args[2])
+        })
         .chained("fadeIn", |host, this, args| {
             play(host, this, false, 0.0);
             fade(host, this, [args.num(0), args.num(1), args.num(2)], &args[3])
@@ -198,7 +226,12 @@ fn define_front_end(classes: &mut Definitions) {
     let front_end = classes.class(FRONT_END);
     for name in ["pause", "resume"] {
         front_end.method(name, move |host, this, _| {
-            let sounds = this.child("list")?.child("members")?.objects().into_iter().chain(this.try_child("music"));
+            let sounds = this
+                .child("list")?
+                .child("members")?
+                .objects()
+                .into_iter()
+                .chain(this.try_child("music"));
             sounds.into_iter().try_for_each(|sound| host.invoke(&sound, name, &[]).map(drop))
         });
     }

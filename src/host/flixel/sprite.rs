@@ -15,7 +15,13 @@ pub fn centre_origin(host: &Host, sprite: &Obj) -> Outcome {
 
 pub fn centre_offsets(host: &Host, sprite: &Obj) -> Outcome {
     let (width, height) = frame_size(sprite);
-    set_point(host, sprite, "offset", (width - sprite.num("width")) / 2.0, (height - sprite.num("height")) / 2.0)
+    set_point(
+        host,
+        sprite,
+        "offset",
+        (width - sprite.num("width")) / 2.0,
+        (height - sprite.num("height")) / 2.0,
+    )
 }
 
 /// `sprite.<field>.set(x, y)`.
@@ -42,7 +48,13 @@ pub fn set_graphic_size(host: &Host, sprite: &Obj, width: f64, height: f64) -> O
     let (x, y) = (width / sprite.num("frameWidth"), height / sprite.num("frameHeight"));
     match (width <= 0.0, height <= 0.0) {
         (true, true) => Ok(()),
-        (no_width, no_height) => set_point(host, sprite, "scale", if no_width { y } else { x }, if no_height { x } else { y }),
+        (no_width, no_height) => set_point(
+            host,
+            sprite,
+            "scale",
+            if no_width { y } else { x },
+            if no_height { x } else { y },
+        ),
     }
 }
 
@@ -52,7 +64,8 @@ pub fn scale_by(host: &Host, sprite: &Obj, factor: f64) -> Outcome {
 }
 
 pub fn graphic_midpoint(sprite: &Obj) -> Outcome<(f64, f64)> {
-    let ((x, y), (width, height), scale) = (sprite.xy(), frame_size(sprite), sprite.child("scale")?.xy());
+    let ((x, y), (width, height), scale) =
+        (sprite.xy(), frame_size(sprite), sprite.child("scale")?.xy());
     Ok((x + width / 2.0 * scale.0, y + height / 2.0 * scale.1))
 }
 
@@ -65,7 +78,9 @@ pub(super) fn show_frame(sprite: &Obj, sheet: &Sheet, index: usize) {
 
 /// Makes the hitbox and origin fit a new frame size.
 pub(super) fn reset_size(host: &Host, sprite: &Obj, (width, height): (f64, f64)) -> Outcome {
-    for (field, value) in [("frameWidth", width), ("width", width), ("frameHeight", height), ("height", height)] {
+    for (field, value) in
+        [("frameWidth", width), ("width", width), ("frameHeight", height), ("height", height)]
+    {
         sprite.store(field, value);
     }
     centre_origin(host, sprite)
@@ -82,9 +97,15 @@ pub fn set_frames(host: &Host, sprite: &Obj, frames: Option<Obj>) -> Outcome {
 }
 
 /// With a tile size, the graphic is cut into a grid; a side of 0 makes the tiles square.
-pub fn load_graphic(host: &Host, sprite: &Obj, graphic: Option<Obj>, tile: Option<[u32; 2]>) -> Outcome {
+pub fn load_graphic(
+    host: &Host,
+    sprite: &Obj,
+    graphic: Option<Obj>,
+    tile: Option<[u32; 2]>,
+) -> Outcome {
     let Some(graphic) = graphic else { return Ok(()) };
-    let [whole_width, whole_height] = ["width", "height"].map(|side| graphic.int(side).unsigned_abs());
+    let [whole_width, whole_height] =
+        ["width", "height"].map(|side| graphic.int(side).unsigned_abs());
     let [width, height] = tile.unwrap_or([whole_width, whole_height]);
     let width = if width == 0 { whole_height.min(whole_width) } else { width };
     let height = if height == 0 { width.min(whole_height) } else { height };
@@ -103,7 +124,8 @@ pub fn update(host: &Host, this: &Obj, elapsed: f64) -> Outcome {
 
 pub fn destroy(this: &Obj) {
     basic::destroy_object(this);
-    for field in ["animation", "offset", "origin", "scale", "frames", "graphic", "shader", "blend"] {
+    for field in ["animation", "offset", "origin", "scale", "frames", "graphic", "shader", "blend"]
+    {
         this.store(field, Value::Null);
     }
 }
@@ -132,8 +154,14 @@ pub(super) fn define(classes: &mut Definitions) {
         .part("colorTransform", "openfl.geom.ColorTransform")
         .method("setColorTransform", |host, this, args| {
             let transform = host.get(this, "colorTransform")?.object()?;
-            let multipliers = ["redMultiplier", "greenMultiplier", "blueMultiplier", "alphaMultiplier"];
-            let fields = multipliers.into_iter().chain(["redOffset", "greenOffset", "blueOffset", "alphaOffset"]);
+            let multipliers =
+                ["redMultiplier", "greenMultiplier", "blueMultiplier", "alphaMultiplier"];
+            let fields = multipliers.into_iter().chain([
+                "redOffset",
+                "greenOffset",
+                "blueOffset",
+                "alphaOffset",
+            ]);
             fields.zip(args.all()).for_each(|(field, value)| transform.store(field, value));
             let channel = |index| (args.num(index).clamp(0.0, 1.0) * 255.0).round() as u8;
             this.store("color", i32::from_be_bytes([0, channel(0), channel(1), channel(2)]));
@@ -145,7 +173,9 @@ pub(super) fn define(classes: &mut Definitions) {
         })
         .setter("blend", |host, this, blend| {
             if let Some(name) = blend.as_str() {
-                host.warn(format!("the string '{name}' is no blend mode: use BlendMode.ADD and the like"));
+                host.warn(format!(
+                    "the string '{name}' is no blend mode: use BlendMode.ADD and the like"
+                ));
             }
             this.store("blend", blend);
             Ok(())
@@ -153,7 +183,9 @@ pub(super) fn define(classes: &mut Definitions) {
     define_graphic(classes);
     classes
         .class(SPRITE)
-        .method("setGraphicSize", |host, this, args| set_graphic_size(host, this, args.num(0), args.num(1)))
+        .method("setGraphicSize", |host, this, args| {
+            set_graphic_size(host, this, args.num(0), args.num(1))
+        })
         .method("updateHitbox", |host, this, _| update_hitbox(host, this))
         .method("centerOrigin", |host, this, _| centre_origin(host, this))
         .method("resetSizeFromFrame", |host, this, _| reset_size(host, this, frame_size(this)))
@@ -162,7 +194,9 @@ pub(super) fn define(classes: &mut Definitions) {
             let (x, y) = if args.flag(0) { this.child("offset")?.xy() } else { (0.0, 0.0) };
             host.set_xy(this, this.num("x") + x, this.num("y") + y)
         })
-        .method("getGraphicMidpoint", |host, this, args| host.result_point(&args[0], graphic_midpoint(this)?));
+        .method("getGraphicMidpoint", |host, this, args| {
+            host.result_point(&args[0], graphic_midpoint(this)?)
+        });
 }
 
 fn copy_graphic(host: &Host, this: &Obj, source: &Obj) -> Outcome {
@@ -177,9 +211,13 @@ fn define_graphic(classes: &mut Definitions) {
         .setter("frames", |host, this, frames| set_frames(host, this, frames.as_object().cloned()))
         .getter("numFrames", |_, this| Ok(Sheet::of(this).map_or(0, |sheet| sheet.frames().len())))
         .getter("pixels", |_, this| Ok(this.field("graphic")))
-        .setter("pixels", |host, this, pixels| load_graphic(host, this, host.resolve_graphic(&pixels), None))
+        .setter("pixels", |host, this, pixels| {
+            load_graphic(host, this, host.resolve_graphic(&pixels), None)
+        })
         .getter("frame", |host, this| {
-            let (Some(frames), Some(controller)) = (this.try_child("frames"), this.try_child("animation")) else {
+            let (Some(frames), Some(controller)) =
+                (this.try_child("frames"), this.try_child("animation"))
+            else {
                 return Ok(Value::Null);
             };
             Ok(frame_objects(host, &frames)?.item(controller.int("frameIndex") as usize))
@@ -193,9 +231,16 @@ fn define_graphic(classes: &mut Definitions) {
             load_graphic(host, this, host.resolve_graphic(&args[0]), tile)
         })
         .chained("makeGraphic", |host, this, args| {
-            load_graphic(host, this, host.solid_graphic([side(args.int(0)), side(args.int(1))], args.int(2)), None)
+            load_graphic(
+                host,
+                this,
+                host.solid_graphic([side(args.int(0)), side(args.int(1))], args.int(2)),
+                None,
+            )
         })
-        .chained("loadGraphicFromSprite", |host, this, args| copy_graphic(host, this, &args.object(0)?))
+        .chained("loadGraphicFromSprite", |host, this, args| {
+            copy_graphic(host, this, &args.object(0)?)
+        })
         .method("clone", |host, this, _| {
             let copy = host.allocate(SPRITE)?;
             copy_graphic(host, &copy, this).map(|()| copy)

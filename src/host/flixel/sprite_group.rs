@@ -54,7 +54,8 @@ fn extent(host: &Host, this: &Obj, axis: &'static str, size: &str) -> Outcome<(f
     let mut bounds: Option<(f64, f64)> = None;
     for member in members(this) {
         host.spend(1)?;
-        let (low, high) = (member.num(axis), member.num(axis) + host.nested(|| host.get_num(&member, size))?);
+        let (low, high) =
+            (member.num(axis), member.num(axis) + host.nested(|| host.get_num(&member, size))?);
         bounds = Some(bounds.map_or((low, high), |(min, max)| (min.min(low), max.max(high))));
     }
     Ok(bounds.unwrap_or((this.num(axis), this.num(axis))))
@@ -76,19 +77,30 @@ pub(super) fn define(classes: &mut Definitions) {
             let change = value.number() - this.num(field);
             this.store(field, value);
             let is_passed_on = this.flag("exists") && change != 0.0;
-            each_member(host, this, |member| if is_passed_on { host.add_to(member, field, change) } else { Ok(()) })
+            each_member(host, this, |member| {
+                if is_passed_on { host.add_to(member, field, change) } else { Ok(()) }
+            })
         });
     }
-    for field in ["exists", "alive", "visible", "active", "color", "blend", "flipX", "flipY", "moves"] {
+    for field in
+        ["exists", "alive", "visible", "active", "color", "blend", "flipX", "flipY", "moves"]
+    {
         class.setter(field, move |host, this, value| {
-            let is_passed_on = (this.flag("exists") || matches!(field, "exists" | "alive")) && this.field(field) != value;
+            let is_passed_on = (this.flag("exists") || matches!(field, "exists" | "alive"))
+                && this.field(field) != value;
             this.store(field, &value);
-            each_member(host, this, |member| if is_passed_on { host.set(member, field, &value) } else { Ok(()) })
+            each_member(host, this, |member| {
+                if is_passed_on { host.set(member, field, &value) } else { Ok(()) }
+            })
         });
     }
-    for (size, axis, min, max) in [("width", "x", "findMinX", "findMaxX"), ("height", "y", "findMinY", "findMaxY")] {
+    for (size, axis, min, max) in
+        [("width", "x", "findMinX", "findMaxX"), ("height", "y", "findMinY", "findMaxY")]
+    {
         class
-            .getter(size, move |host, this| extent(host, this, axis, size).map(|(low, high)| high - low))
+            .getter(size, move |host, this| {
+                extent(host, this, axis, size).map(|(low, high)| high - low)
+            })
             .setter(size, |_, _, _| Ok(()))
             .method(min, move |host, this, _| Ok(extent(host, this, axis, size)?.0))
             .method(max, move |host, this, _| Ok(extent(host, this, axis, size)?.1));
@@ -108,10 +120,13 @@ fn define_members(classes: &mut Definitions) {
     for name in ["members", "length", "maxSize"] {
         class.getter(name, move |_, this| Ok(this.child("group")?.field(name)));
     }
-    let lookups = ["getFirstAvailable", "getFirstNull", "getFirstExisting", "getFirstAlive", "getFirstDead"];
+    let lookups =
+        ["getFirstAvailable", "getFirstNull", "getFirstExisting", "getFirstAlive", "getFirstDead"];
     let walks = ["forEach", "forEachAlive", "forEachDead", "forEachExists", "iterator", "sort"];
     for name in [&lookups[..], &walks, &["recycle", "countLiving", "countDead", "clear"]].concat() {
-        class.method(name, move |host, this, args| host.invoke(&this.child("group")?, name, args.all()));
+        class.method(name, move |host, this, args| {
+            host.invoke(&this.child("group")?, name, args.all())
+        });
     }
     for name in ["loadGraphic", "makeGraphic", "loadGraphicFromSprite"] {
         class.chained(name, |_, _, _| Ok(()));

@@ -11,10 +11,13 @@ const BORDER_STYLE: &str = "flixel.text.FlxTextBorderStyle";
 fn measure(text: &Obj) -> (f64, f64) {
     let (size, field_width) = (text.num("size"), text.num("fieldWidth"));
     let content = text.text("text");
-    let widths = content.split('\n').map(|line| line.chars().count() as f64 * size * ADVANCE_PER_SIZE);
+    let widths =
+        content.split('\n').map(|line| line.chars().count() as f64 * size * ADVANCE_PER_SIZE);
     let wraps = field_width > GUTTER && text.flag("wordWrap");
-    let rows = |width: f64| if wraps { (width / (field_width - GUTTER)).ceil().max(1.0) } else { 1.0 };
-    let (widest, lines) = widths.fold((0.0_f64, 0.0), |(widest, lines), w| (widest.max(w), lines + rows(w)));
+    let rows =
+        |width: f64| if wraps { (width / (field_width - GUTTER)).ceil().max(1.0) } else { 1.0 };
+    let (widest, lines) =
+        widths.fold((0.0_f64, 0.0), |(widest, lines), w| (widest.max(w), lines + rows(w)));
     let width = if field_width > 0.0 { field_width } else { widest + GUTTER };
     (width.ceil(), (lines * size * LINE_HEIGHT_PER_SIZE + GUTTER).ceil())
 }
@@ -27,7 +30,11 @@ fn regenerate(host: &Host, text: &Obj) -> Outcome {
     text.store("_regen", false);
     let size = measure(text);
     let is_destroyed = text.field("origin").is_null();
-    if size == sprite::frame_size(text) || is_destroyed { Ok(()) } else { sprite::reset_size(host, text, size) }
+    if size == sprite::frame_size(text) || is_destroyed {
+        Ok(())
+    } else {
+        sprite::reset_size(host, text, size)
+    }
 }
 
 fn set_field_width(text: &Obj, width: f64) {
@@ -38,8 +45,14 @@ fn set_field_width(text: &Obj, width: f64) {
 }
 
 fn set_border(host: &Host, text: &Obj, style: &Value, settings: [Value; 3]) {
-    text.store("borderStyle", if style.is_null() { host.enum_value(BORDER_STYLE, "NONE") } else { style.clone() });
-    ["borderColor", "borderSize", "borderQuality"].into_iter().zip(settings).for_each(|(f, v)| text.store(f, v));
+    text.store(
+        "borderStyle",
+        if style.is_null() { host.enum_value(BORDER_STYLE, "NONE") } else { style.clone() },
+    );
+    ["borderColor", "borderSize", "borderQuality"]
+        .into_iter()
+        .zip(settings)
+        .for_each(|(f, v)| text.store(f, v));
 }
 
 pub(super) fn define(classes: &mut Definitions) {
@@ -90,7 +103,9 @@ pub(super) fn define(classes: &mut Definitions) {
         this.store("color", if is_same { this.field("color") } else { colour });
         Ok(())
     })
-    .method("updateHitbox", |host, this, _| regenerate(host, this).and_then(|()| sprite::update_hitbox(host, this)))
+    .method("updateHitbox", |host, this, _| {
+        regenerate(host, this).and_then(|()| sprite::update_hitbox(host, this))
+    })
     .chained("setFormat", |host, this, args| {
         for (field, value) in [("font", &args[0]), ("size", &args[1]), ("alignment", &args[3])] {
             if !value.is_null() {

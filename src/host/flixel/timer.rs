@@ -18,7 +18,12 @@ pub(super) fn swap_remove(list: &Obj, entry: &Obj) {
 
 impl Host {
     /// `new FlxTimer().start(seconds, on_loop, loops)`. 0 loops means for ever.
-    pub fn start_timer(&self, seconds: f64, loops: i32, on_loop: impl Fn(&Host, &Obj) -> Outcome + 'static) -> Outcome<Obj> {
+    pub fn start_timer(
+        &self,
+        seconds: f64,
+        loops: i32,
+        on_loop: impl Fn(&Host, &Obj) -> Outcome + 'static,
+    ) -> Outcome<Obj> {
         let timer = self.allocate(TIMER)?;
         start(self, &timer, seconds, super::tween::callback(on_loop), loops)?;
         Ok(timer)
@@ -32,7 +37,9 @@ fn start(host: &Host, timer: &Obj, seconds: f64, on_complete: Value, loops: i32)
     for (field, value) in [("_inManager", true), ("active", true), ("finished", false)] {
         timer.store(field, value);
     }
-    for (field, value) in [("time", seconds), ("loops", loops.into()), ("_timeCounter", 0.0), ("_loopsCounter", 0.0)] {
+    for (field, value) in
+        [("time", seconds), ("loops", loops.into()), ("_timeCounter", 0.0), ("_loopsCounter", 0.0)]
+    {
         timer.store(field, value.abs());
     }
     timer.store("onComplete", on_complete);
@@ -56,7 +63,9 @@ fn advance(timer: &Obj, elapsed: f64) -> Outcome<bool> {
     let due = if time > 0.0 { (timer.num("_timeCounter") / time).floor() } else { f64::INFINITY };
     let done = if loops > 0.0 { due.min((loops - before).max(1.0)) } else { due };
     if done.is_infinite() {
-        return Err(crate::host::Thrown::exception("an endless timer of 0 seconds freezes the game"));
+        return Err(crate::host::Thrown::exception(
+            "an endless timer of 0 seconds freezes the game",
+        ));
     }
     if done >= 1.0 {
         timer.increase("_timeCounter", -time * done);
@@ -92,18 +101,28 @@ pub(super) fn clear_all(host: &Host) -> Outcome {
 pub(super) fn define(classes: &mut Definitions) {
     classes
         .statics(TIMER)
-        .init(|host, this| host.allocate(MANAGER).map(|manager| this.store("globalManager", manager)))
+        .init(|host, this| {
+            host.allocate(MANAGER).map(|manager| this.store("globalManager", manager))
+        })
         .method("wait", |host, _, args| {
             let on_complete = args[1].clone();
             host.start_timer(args.num(0), 1, move |host, _| host.call(&on_complete, &[]).map(drop))
         });
-    classes.class(MANAGER).method("clear", |host, _, _| clear_all(host)).method("forEach", |host, this, args| {
-        this.child("_timers")?.objects().iter().try_for_each(|timer| host.call(&args[0], &[timer.into()]).map(drop))
-    });
+    classes.class(MANAGER).method("clear", |host, _, _| clear_all(host)).method(
+        "forEach",
+        |host, this, args| {
+            this.child("_timers")?
+                .objects()
+                .iter()
+                .try_for_each(|timer| host.call(&args[0], &[timer.into()]).map(drop))
+        },
+    );
     classes
         .class(TIMER)
         .constructor(|host, this, _| manager(host).map(|manager| this.store("manager", manager)))
-        .chained("start", |host, this, args| start(host, this, args.num(0), args[1].clone(), args.int(2)))
+        .chained("start", |host, this, args| {
+            start(host, this, args.num(0), args[1].clone(), args.int(2))
+        })
         .chained("reset", |host, this, args| {
             let seconds = if args.num(0) < 0.0 { this.num("time") } else { args.num(0) };
             start(host, this, seconds, this.field("onComplete"), this.int("loops"))
@@ -114,5 +133,11 @@ pub(super) fn define(classes: &mut Definitions) {
         .getter("elapsedTime", |_, this| Ok(this.field("_timeCounter")))
         .getter("loopsLeft", |_, this| Ok(this.num("loops") - this.num("_loopsCounter")))
         .getter("elapsedLoops", |_, this| Ok(this.field("_loopsCounter")))
-        .getter("progress", |_, this| Ok(if this.num("time") > 0.0 { this.num("_timeCounter") / this.num("time") } else { 0.0 }));
+        .getter("progress", |_, this| {
+            Ok(if this.num("time") > 0.0 {
+                this.num("_timeCounter") / this.num("time")
+            } else {
+                0.0
+            })
+        });
 }

@@ -62,7 +62,9 @@ impl Slot {
     }
 
     fn primitive(self) -> Option<&'static Self> {
-        [&Self::Float, &Self::Int, &Self::Bool, &Self::String].into_iter().find(|slot| **slot == self)
+        [&Self::Float, &Self::Int, &Self::Bool, &Self::String]
+            .into_iter()
+            .find(|slot| **slot == self)
     }
 
     fn nullable(self) -> Self {
@@ -124,13 +126,18 @@ impl Host {
             return array.clone();
         }
         let items = array.items().to_vec();
-        self.typed_array(element, items.into_iter().map(|v| self.coerce(element, v, name)).collect())
+        self.typed_array(
+            element,
+            items.into_iter().map(|v| self.coerce(element, v, name)).collect(),
+        )
     }
 
     fn drop_value(&self, value: &Value, name: &str, wanted: &str) -> Value {
         // nil arrives as 0, and is the way to clear an object field.
         if *value != Value::Number(0.0) {
-            self.warn(format!("`{name}` takes {wanted}, so this value is dropped and it becomes null"));
+            self.warn(format!(
+                "`{name}` takes {wanted}, so this value is dropped and it becomes null"
+            ));
         }
         Value::Null
     }
@@ -171,12 +178,13 @@ impl Signature {
 
     /// Null and missing arguments take the default; extra ones are ignored.
     pub fn receive(&self, host: &Host, arguments: &[Value]) -> Args {
-        let values = self.0.iter().enumerate().map(|(index, (name, slot, default))| {
-            match arguments.get(index) {
-                None | Some(Value::Null) => default.value(host),
-                Some(value) => host.coerce(*slot, value.clone(), name),
-            }
-        });
+        let values =
+            self.0.iter().enumerate().map(|(index, (name, slot, default))| {
+                match arguments.get(index) {
+                    None | Some(Value::Null) => default.value(host),
+                    Some(value) => host.coerce(*slot, value.clone(), name),
+                }
+            });
         Args(values.collect())
     }
 }

@@ -60,7 +60,8 @@ impl Behaviour {
         name: &'static str,
         body: impl Fn(&Host, &Obj, &Args) -> Outcome<T> + Send + Sync + 'static,
     ) -> &mut Self {
-        let method = move |host: &Host, this: &Obj, args: &Args| body(host, this, args).map(T::into);
+        let method =
+            move |host: &Host, this: &Obj, args: &Args| body(host, this, args).map(T::into);
         self.methods.insert(name, Arc::new(method));
         self
     }
@@ -148,13 +149,16 @@ mod tests {
     fn behaviour_is_given_only_to_catalogued_members() {
         let definitions = crate::host::definitions();
         let mut unknown = Vec::new();
-        for (behaviours, is_static) in [(&definitions.instances, false), (&definitions.statics, true)] {
+        for (behaviours, is_static) in
+            [(&definitions.instances, false), (&definitions.statics, true)]
+        {
             for (path, behaviour) in behaviours {
                 let class = catalog::class(path).unwrap_or_else(|| panic!("no class {path}"));
                 let methods = behaviour.methods.keys().map(|name| (name, false));
                 let fields = behaviour.getters.keys().chain(behaviour.setters.keys());
                 for (name, is_field) in methods.chain(fields.map(|name| (name, true))) {
-                    let member = if is_static { class.static_member(name) } else { class.member(name) };
+                    let member =
+                        if is_static { class.static_member(name) } else { class.member(name) };
                     if member.is_none_or(|member| member.is_field() != is_field) {
                         unknown.push(format!("{path}.{name}"));
                     }

@@ -93,7 +93,11 @@ impl Host {
         match &object.shape().constructor {
             Some((run, signature)) => run(self, &object, &signature.receive(self, arguments))?,
             None if arguments.is_empty() => {}
-            None => self.not_simulated(&format!("new {}", object.shape().short_name()), arguments, false),
+            None => self.not_simulated(
+                &format!("new {}", object.shape().short_name()),
+                arguments,
+                false,
+            ),
         }
         Ok(object)
     }

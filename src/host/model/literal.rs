@@ -52,9 +52,10 @@ impl Literal {
     fn from_json(json: &serde_json::Value, slot: Slot) -> Self {
         let element = slot.element();
         match json.as_array() {
-            Some(items) => {
-                Self::List(element, items.iter().map(|item| Self::from_json(item, element)).collect())
-            }
+            Some(items) => Self::List(
+                element,
+                items.iter().map(|item| Self::from_json(item, element)).collect(),
+            ),
             None => json.as_f64().map_or(Self::Null, Self::Number),
         }
     }

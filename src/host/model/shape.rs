@@ -141,9 +141,12 @@ impl Shape {
         shape.lineage = lineage.iter().map(|class| class.path).collect();
         lineage.reverse();
         for class in lineage {
-            let reachable = |member: &&Member| member.reflect != Reflect::No && !member.android_only;
+            let reachable =
+                |member: &&Member| member.reflect != Reflect::No && !member.android_only;
             let members = class.members.iter().filter(reachable);
-            members.filter(|m| m.is_static() == is_static && m.name != "new").for_each(|m| shape.declare(m));
+            members
+                .filter(|m| m.is_static() == is_static && m.name != "new")
+                .for_each(|m| shape.declare(m));
             let behaviours = if is_static { &DEFINITIONS.statics } else { &DEFINITIONS.instances };
             if let Some(behaviour) = behaviours.get(class.path) {
                 shape.adopt(behaviour, class);

@@ -71,7 +71,8 @@ pub fn parse_float(text: &str) -> f64 {
 
 fn decimal_prefix(text: &str) -> &str {
     let bytes = text.as_bytes();
-    let digits_end = |from: usize| from + bytes[from..].iter().take_while(|b| b.is_ascii_digit()).count();
+    let digits_end =
+        |from: usize| from + bytes[from..].iter().take_while(|b| b.is_ascii_digit()).count();
     let mut end = digits_end(0);
     if bytes.get(end) == Some(&b'.') {
         end = digits_end(end + 1);

@@ -57,7 +57,10 @@ impl Script {
                     host.warn(DEAD_FUNCTION);
                 }
                 let wrapper = host.allocate(LUA_CALLBACK).map_err(mlua::Error::runtime)?;
-                wrapper.set_native(Rc::new(Handed { owner: self.object.id(), function: function.clone() }));
+                wrapper.set_native(Rc::new(Handed {
+                    owner: self.object.id(),
+                    function: function.clone(),
+                }));
                 wrapper.into()
             }
             _ => Value::Null,
@@ -80,7 +83,9 @@ impl Script {
         host.spend(4 + pairs.len() as u64 * 4).map_err(mlua::Error::runtime)?;
         let inner = Crossing { depth: crossing.depth + 1, ..crossing };
         let positions: Option<Vec<usize>> = pairs.iter().map(|(key, _)| position(key)).collect();
-        if let Some((positions, &length)) = positions.as_ref().and_then(|p| Some((p, p.iter().max()?))) {
+        if let Some((positions, &length)) =
+            positions.as_ref().and_then(|p| Some((p, p.iter().max()?)))
+        {
             host.allow_length(length).map_err(mlua::Error::runtime)?;
             let mut items = vec![Value::Null; length];
             for (position, (_, value)) in positions.iter().zip(&pairs).filter(|(p, _)| **p > 0) {
@@ -112,10 +117,13 @@ impl Script {
             Value::String(text) => Lua::String(self.lua.create_string(&**text)?),
             Value::Function(_) => {
                 let function = value.clone();
-                let call = move |host: &Host, _: &Rc<Script>, args: &[Value]| host.call(&function, args);
+                let call =
+                    move |host: &Host, _: &Rc<Script>, args: &[Value]| host.call(&function, args);
                 Lua::Function(self.raw_function(host, true, call)?)
             }
-            Value::Object(_) if depth > MAX_DEPTH => return Err(mlua::Error::runtime("stack overflow")),
+            Value::Object(_) if depth > MAX_DEPTH => {
+                return Err(mlua::Error::runtime("stack overflow"));
+            }
             Value::Object(object) => self.copy_object(host, object, depth)?,
         })
     }
@@ -160,7 +168,8 @@ impl Script {
                 Lua::Nil => Ok(0.into()),
                 _ => script.to_engine(host, argument, crossing),
             };
-            let arguments: Vec<Value> = arguments.iter().map(convert).collect::<mlua::Result<_>>()?;
+            let arguments: Vec<Value> =
+                arguments.iter().map(convert).collect::<mlua::Result<_>>()?;
             match body(host, script, &arguments) {
                 Ok(Value::Null) => Ok(Lua::Number(0.0)),
                 Ok(result) => script.copy_to_lua(host, &result),

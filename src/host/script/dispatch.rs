@@ -29,7 +29,8 @@ impl Broadcast<'_> {
 impl ScriptSource {
     /// Reads a file. If it cannot be read, the run reports that and goes on without it.
     pub fn read(host: &Host, file: &File, dialect: Dialect) -> Option<Self> {
-        let shown_path = file.disk_path().map_or(file.path.clone(), |path| path.display().to_string());
+        let shown_path =
+            file.disk_path().map_or(file.path.clone(), |path| path.display().to_string());
         let location = Location { script: Some(shown_path.clone()), line: None };
         host.note_letter_case(file);
         let read = file.read().map_err(|error| error.cause).and_then(|bytes| {
@@ -37,7 +38,11 @@ impl ScriptSource {
             fits.then_some(bytes).ok_or_else(|| "it is too large for a script".to_owned())
         });
         let bytes = read.map_err(|cause| {
-            host.report(MessageKind::Error, location, format!("Failed to read script at {}: {cause}", file.path));
+            host.report(
+                MessageKind::Error,
+                location,
+                format!("Failed to read script at {}: {cause}", file.path),
+            );
         });
         let bytes = source::engine_text(&bytes.ok()?).as_bytes().to_vec();
         Some(Self { dialect, shown_path, engine_path: file.path.clone(), bytes })
@@ -73,7 +78,13 @@ impl Host {
     }
 
     /// The last result that is not `Function_Continue`, or null.
-    pub fn broadcast(&self, dialect: Dialect, name: &str, arguments: &[Value], how: Broadcast) -> Value {
+    pub fn broadcast(
+        &self,
+        dialect: Dialect,
+        name: &str,
+        arguments: &[Value],
+        how: Broadcast,
+    ) -> Value {
         let Ok(list) = self.script_list(dialect) else { return Value::Null };
         let stop = if dialect == Dialect::Lua { STOP_LUA } else { STOP };
         let mut result = Value::Null;
@@ -129,7 +140,10 @@ impl Host {
     /// Warns of a file that was found only because Windows ignores letter case.
     pub fn note_letter_case(&self, file: &File) {
         if file.case_differs {
-            self.warn(format!("{} is asked for in another letter case, so Android will not find it", file.path));
+            self.warn(format!(
+                "{} is asked for in another letter case, so Android will not find it",
+                file.path
+            ));
         }
     }
 }

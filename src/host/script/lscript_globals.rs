@@ -78,7 +78,9 @@ fn function(name: &str, script: &Obj) -> Option<Value> {
         "createGlobalCallback" => Value::function(|host, arguments| {
             let (name, function) = (argument(arguments, 0).text(), argument(arguments, 1));
             host.set_on_luas(&name, &function);
-            host.class("psych.script.FunkinLua").child("customFunctions")?.set_entry(&name, function);
+            host.class("psych.script.FunkinLua")
+                .child("customFunctions")?
+                .set_entry(&name, function);
             Ok(Value::Null)
         }),
         _ => return None,
@@ -143,7 +145,9 @@ impl Host {
     /// The state that scripts add to: the song, or the game-over screen after death.
     pub fn stage(&self) -> Outcome<Obj> {
         match self.game()? {
-            game if game.flag("isDead") => self.class("substates.game.GameOverSubstate").child("instance"),
+            game if game.flag("isDead") => {
+                self.class("substates.game.GameOverSubstate").child("instance")
+            }
             game => Ok(game),
         }
     }

@@ -187,7 +187,12 @@ impl Script {
         accepted
     }
 
-    fn apply(&self, host: &Host, function: &mlua::Function, arguments: &[Value]) -> mlua::Result<Value> {
+    fn apply(
+        &self,
+        host: &Host,
+        function: &mlua::Function,
+        arguments: &[Value],
+    ) -> mlua::Result<Value> {
         if self.exceptions.get() >= EXCEPTIONS_UNTIL_OVERFLOW {
             return Err(mlua::Error::runtime("C stack overflow (after 199 engine exceptions)"));
         }

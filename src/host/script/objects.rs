@@ -72,7 +72,9 @@ pub fn define(classes: &mut Definitions) {
     ] {
         game.method(name, move |host, _, args| Ok(broadcast(host, dialects, args)));
     }
-    for (name, dialect) in [("setOnLuas", Lua), ("setOnLScripts", LScript), ("setOnScripts", LScript)] {
+    for (name, dialect) in
+        [("setOnLuas", Lua), ("setOnLScripts", LScript), ("setOnScripts", LScript)]
+    {
         game.action(name, move |host, _, args| host.set_on(dialect, args.str(0), &args[1]));
     }
     for (name, dialect) in [("loadLuaFile", Lua), ("loadLScriptFile", LScript)] {
@@ -90,7 +92,11 @@ pub fn define(classes: &mut Definitions) {
             file.map_or(Ok(false), |file| host.load_script(&file, dialect).map(|()| true))
         });
     }
-    game.method("setScriptPaused", |host, _, args| Ok(host.set_script_paused(args.str(0), args.flag(1))))
-        .action("setDefaultLScripts", |host, _, args| host.set_default_global(args.str(0), args[1].clone()))
-        .action("addTextToDebug", |host, _, args| host.print(args.str(0)));
+    game.method("setScriptPaused", |host, _, args| {
+        Ok(host.set_script_paused(args.str(0), args.flag(1)))
+    })
+    .action("setDefaultLScripts", |host, _, args| {
+        host.set_default_global(args.str(0), args[1].clone())
+    })
+    .action("addTextToDebug", |host, _, args| host.print(args.str(0)));
 }

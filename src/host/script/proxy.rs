@@ -26,15 +26,27 @@ fn prefix(dialect: Dialect) -> &'static str {
 }
 
 /// Installs the bridge, and returns the name of the field that holds a proxy's id.
-pub(super) fn install(host: &Host, lua: &mlua::Lua, dialect: Dialect) -> mlua::Result<mlua::LuaString> {
+pub(super) fn install(
+    host: &Host,
+    lua: &mlua::Lua,
+    dialect: Dialect,
+) -> mlua::Result<mlua::LuaString> {
     static BRIDGE: OnceLock<Vec<u8>> = OnceLock::new();
     let engine = lua.create_table_from([
         ("index", vm::engine_function(host, lua, index)?),
         ("setprop", vm::engine_function(host, lua, assign)?),
         ("invoke", vm::engine_function(host, lua, invoke)?),
         ("call", vm::engine_function(host, lua, call_global)?),
-        ("len", vm::engine_function(host, lua, |_, script, id| Ok(script.target(id).map_or(0, |o| o.len())))?),
-        ("tostring", vm::engine_function(host, lua, |_, script, id| Ok(text_of(script.target(id))))?),
+        (
+            "len",
+            vm::engine_function(host, lua, |_, script, id| {
+                Ok(script.target(id).map_or(0, |o| o.len()))
+            })?,
+        ),
+        (
+            "tostring",
+            vm::engine_function(host, lua, |_, script, id| Ok(text_of(script.target(id))))?,
+        ),
     ])?;
     let code = include_str!("../../../runtime/bridge/proxy.luau");
     vm::embedded(lua, code, &BRIDGE)?.call::<()>((prefix(dialect), engine, lua.globals()))?;
@@ -121,7 +133,8 @@ fn element_index(target: &Obj, name: &str) -> Option<usize> {
 }
 
 fn read(host: &Host, target: &Obj, name: &str) -> Outcome<Value> {
-    let is_unlisted = || target.shape().member(name).is_some_and(|m| m.reflect == Reflect::StaticAccessor);
+    let is_unlisted =
+        || target.shape().member(name).is_some_and(|m| m.reflect == Reflect::StaticAccessor);
     match (target.kind(), element_index(target, name)) {
         (_, Some(index)) => Ok(target.item(index)),
         (Kind::Map, _) => Ok(target.entry(name).unwrap_or_default()),
@@ -134,7 +147,11 @@ fn is_constructor(target: &Obj, name: &str) -> bool {
     target.kind() == Kind::Class && name == "new"
 }
 
-fn index(host: &Host, script: &Rc<Script>, (id, key): (Option<u32>, Lua)) -> mlua::Result<Description> {
+fn index(
+    host: &Host,
+    script: &Rc<Script>,
+    (id, key): (Option<u32>, Lua),
+) -> mlua::Result<Description> {
     let Some(target) = script.target(id) else { return Ok(NOTHING) };
     let described = with_name(&key, |name| match read(host, &target, name) {
         // The Lua side calls it back by name, so it needs no function from here.
@@ -164,7 +181,11 @@ fn write(host: &Host, target: &Obj, name: &str, value: Value) -> Outcome {
     Ok(())
 }
 
-fn assign(host: &Host, script: &Rc<Script>, (id, key, value): (Option<u32>, Lua, Lua)) -> mlua::Result<bool> {
+fn assign(
+    host: &Host,
+    script: &Rc<Script>,
+    (id, key, value): (Option<u32>, Lua, Lua),
+) -> mlua::Result<bool> {
     let Some(target) = script.target(id) else { return Ok(false) };
     let is_nil = value.is_nil();
     let value = if is_nil { 0.into() } else { script.pull(host, &value)? };
@@ -172,8 +193,11 @@ fn assign(host: &Host, script: &Rc<Script>, (id, key, value): (Option<u32>, Lua,
         let outcome = write(host, &target, name, value);
         match (&outcome, script.dialect) {
             (Err(_), _) if host.budget.exceeded().is_some() => {}
-            (Err(thrown), Dialect::LScript) => host.error(format!("could not set \"{name}\": {thrown}")),
-            (Err(_), Dialect::Lua) => host.warn(format!("`{name}` stays in the proxy table, and never reaches the engine")),
+            (Err(thrown), Dialect::LScript) => {
+                host.error(format!("could not set \"{name}\": {thrown}"))
+            }
+            (Err(_), Dialect::Lua) => host
+                .warn(format!("`{name}` stays in the proxy table, and never reaches the engine")),
             (Ok(()), _) if is_nil && read(host, &target, name).is_ok_and(|now| !now.is_null()) => {
                 host.warn(format!("nil is stored in `{name}` as the number 0"));
             }
@@ -193,7 +217,9 @@ fn invoke(
     let arguments = script.pull_all(host, &arguments)?;
     let described = with_name(&key, |name| {
         let outcome = match target.kind() {
-            _ if is_constructor(&target, name) => host.construct(target.shape().path, &arguments).map(Value::from),
+            _ if is_constructor(&target, name) => {
+                host.construct(target.shape().path, &arguments).map(Value::from)
+            }
             Kind::Map => host.call(&target.entry(name).unwrap_or_default(), &arguments),
             _ => host.invoke(&target, name, &arguments),
         };
@@ -202,7 +228,11 @@ fn invoke(
     described.unwrap_or(Ok(NOTHING))
 }
 
-fn call_global(host: &Host, script: &Rc<Script>, (name, arguments): (String, MultiValue)) -> mlua::Result<Description> {
+fn call_global(
+    host: &Host,
+    script: &Rc<Script>,
+    (name, arguments): (String, MultiValue),
+) -> mlua::Result<Description> {
     let Some(function) = script.bindings.borrow().get(&name).cloned() else { return Ok(NOTHING) };
     let arguments = match name.as_str() {
         "print" => arguments.iter().map(|value| script.pull_quietly(host, value)).collect(),

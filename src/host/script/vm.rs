@@ -12,7 +12,8 @@ use super::Script;
 use crate::host::{EPOCH_SECONDS, Host, limits};
 
 /// What mlua, or a Luau newer than the engine's, adds to the globals.
-const NOT_IN_THE_ENGINE: [&str; 5] = ["collectgarbage", "loadstring", "require", "integer", "class"];
+const NOT_IN_THE_ENGINE: [&str; 5] =
+    ["collectgarbage", "loadstring", "require", "integer", "class"];
 
 pub(super) fn new<T: 'static>(
     host: &Host,
@@ -44,7 +45,11 @@ pub(super) fn new<T: 'static>(
 }
 
 /// The function that a file of `runtime/bridge` returns. It is compiled once.
-pub(super) fn embedded(lua: &Lua, code: &str, bytecode: &OnceLock<Vec<u8>>) -> mlua::Result<Function> {
+pub(super) fn embedded(
+    lua: &Lua,
+    code: &str,
+    bytecode: &OnceLock<Vec<u8>>,
+) -> mlua::Result<Function> {
     let bytecode = bytecode.get_or_init(|| Compiler::new().compile(code).unwrap_or_default());
     lua.load(&bytecode[..]).set_name("bridge").set_mode(ChunkMode::Binary).call(())
 }
@@ -82,7 +87,9 @@ pub(super) fn explain(error: &mlua::Error, path: &str) -> (String, Option<usize>
         mlua::Error::CallbackError { cause, traceback } => {
             return (explain(cause, path).0, line_in(traceback));
         }
-        mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => message.clone(),
+        mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => {
+            message.clone()
+        }
         other => other.to_string(),
     };
     let message = whole.split("\nstack traceback:").next().unwrap_or_default().trim();

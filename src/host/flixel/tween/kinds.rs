@@ -33,20 +33,38 @@ pub(super) fn forget_fields(tween: &Obj) {
 
 /// The object that owns the last part of a dotted path, and that part.
 fn resolve(host: &Host, target: &Value, path: &str) -> Outcome<(Option<Obj>, Text)> {
-    let Some((parents, name)) = path.rsplit_once('.') else { return Ok((target.as_object().cloned(), path.into())) };
+    let Some((parents, name)) = path.rsplit_once('.') else {
+        return Ok((target.as_object().cloned(), path.into()));
+    };
     let mut object = target.as_object().cloned();
     for part in parents.split('.') {
-        object = object.map(|object| host.get(&object, part)).transpose()?.and_then(|v| v.as_object().cloned());
+        object = object
+            .map(|object| host.get(&object, part))
+            .transpose()?
+            .and_then(|v| v.as_object().cloned());
         if object.is_none() {
-            return Err(Thrown::exception(format!("The object does not have the property \"{part}\" in \"{path}\"")));
+            return Err(Thrown::exception(format!(
+                "The object does not have the property \"{part}\" in \"{path}\""
+            )));
         }
     }
     Ok((object, name.into()))
 }
 
-pub(super) fn of_fields(host: &Host, target: &Value, values: Vec<(Text, Value)>, seconds: f64, options: &Value) -> Outcome<Obj> {
+pub(super) fn of_fields(
+    host: &Host,
+    target: &Value,
+    values: Vec<(Text, Value)>,
+    seconds: f64,
+    options: &Value,
+) -> Outcome<Obj> {
     let field = |(path, to): (Text, Value)| {
-        resolve(host, target, &path).map(|(object, name)| Field { object, name, from: Cell::new(None), to: to.number() })
+        resolve(host, target, &path).map(|(object, name)| Field {
+            object,
+            name,
+            from: Cell::new(None),
+            to: to.number(),
+        })
     };
     let fields = values.into_iter().map(field).collect::<Outcome<_>>()?;
     let tween = launch(host, VAR_TWEEN, seconds, options)?;
@@ -57,9 +75,19 @@ pub(super) fn of_fields(host: &Host, target: &Value, values: Vec<(Text, Value)>,
 
 fn start_value(host: &Host, field: &Field) -> Outcome<f64> {
     let name = &field.name;
-    match field.object.as_ref().map(|object| host.get(object, name)).transpose()?.unwrap_or_default() {
-        Value::Null => Err(Thrown::exception(format!("The object does not have the property \"{name}\""))),
-        value if value.number().is_nan() => Err(Thrown::exception(format!("The property \"{name}\" is not numeric."))),
+    match field
+        .object
+        .as_ref()
+        .map(|object| host.get(object, name))
+        .transpose()?
+        .unwrap_or_default()
+    {
+        Value::Null => {
+            Err(Thrown::exception(format!("The object does not have the property \"{name}\"")))
+        }
+        value if value.number().is_nan() => {
+            Err(Thrown::exception(format!("The property \"{name}\" is not numeric.")))
+        }
         value => Ok(value.number()),
     }
 }
@@ -69,7 +97,9 @@ fn move_fields(host: &Host, tween: &Obj, fields: &[Field], elapsed: f64) -> Outc
         return advance(host, tween, elapsed);
     }
     if fields.first().ok_or_else(Thrown::null_reference)?.from.get().is_none() {
-        fields.iter().try_for_each(|field| start_value(host, field).map(|from| field.from.set(Some(from))))?;
+        fields.iter().try_for_each(|field| {
+            start_value(host, field).map(|from| field.from.set(Some(from)))
+        })?;
     }
     advance(host, tween, elapsed)?;
     for field in fields.iter().filter(|_| tween.flag("active")) {
@@ -98,8 +128,11 @@ fn is_tween_of(tween: &Obj, object: &Obj, field: Option<&str>) -> bool {
     let is_object = |candidate: Option<Obj>| candidate.as_ref() == Some(object);
     match tween.native::<Fields>() {
         Some(state) => {
-            let moves = |moved: &Field| is_object(moved.object.clone()) && field.is_none_or(|name| *moved.name == *name);
-            (field.is_none() && is_object(tween.try_child("_object"))) || state.fields.iter().any(moves)
+            let moves = |moved: &Field| {
+                is_object(moved.object.clone()) && field.is_none_or(|name| *moved.name == *name)
+            };
+            (field.is_none() && is_object(tween.try_child("_object")))
+                || state.fields.iter().any(moves)
         }
         None => {
             let own_field = if tween.is_a(COLOR_TWEEN) { "color" } else { "angle" };
@@ -110,12 +143,17 @@ fn is_tween_of(tween: &Obj, object: &Obj, field: Option<&str>) -> bool {
 
 /// The tweens that `cancelTweensOf` and `completeTweensOf` act on, last first.
 fn tweens_of(host: &Host, args: &Args) -> Outcome<Vec<Obj>> {
-    let object = args.object(0).map_err(|_| Thrown::exception("Cannot cancel tween variables of an object that is null."))?;
+    let object = args.object(0).map_err(|_| {
+        Thrown::exception("Cannot cancel tween variables of an object that is null.")
+    })?;
     let paths = args[1].as_object().map(|paths| paths.items().to_vec()).unwrap_or_default();
-    let fields: Vec<_> = paths.iter().filter_map(|path| resolve(host, &args[0], &path.text()).ok()).collect();
+    let fields: Vec<_> =
+        paths.iter().filter_map(|path| resolve(host, &args[0], &path.text()).ok()).collect();
     let is_wanted = |tween: &Obj| match paths.is_empty() {
         true => is_tween_of(tween, &object, None),
-        false => fields.iter().any(|(owner, name)| owner.as_ref().is_some_and(|o| is_tween_of(tween, o, Some(name)))),
+        false => fields
+            .iter()
+            .any(|(owner, name)| owner.as_ref().is_some_and(|o| is_tween_of(tween, o, Some(name)))),
     };
     Ok(running(host)?.objects().into_iter().rev().filter(is_wanted).collect())
 }
@@ -165,7 +203,8 @@ pub(super) fn define(classes: &mut Definitions) {
     classes.class(ANGLE_TWEEN).update(|host, this, elapsed| {
         advance(host, this, elapsed)?;
         this.store("angle", this.num("_start") + this.num("_range") * this.num("scale"));
-        this.try_child("sprite").map_or(Ok(()), |sprite| host.set(&sprite, "angle", this.num("angle") % 360.0))
+        this.try_child("sprite")
+            .map_or(Ok(()), |sprite| host.set(&sprite, "angle", this.num("angle") % 360.0))
     });
     classes.class(COLOR_TWEEN).update(|host, this, elapsed| {
         advance(host, this, elapsed)?;

@@ -24,9 +24,16 @@ pub fn callback(body: impl Fn(&Host, &Obj) -> Outcome + 'static) -> Value {
 
 impl Host {
     /// A tween that the engine itself starts. Callbacks and delays can be set on the result.
-    pub fn tween(&self, target: &Obj, values: &[(&str, f64)], seconds: f64, ease: Option<Ease>) -> Outcome<Obj> {
+    pub fn tween(
+        &self,
+        target: &Obj,
+        values: &[(&str, f64)],
+        seconds: f64,
+        ease: Option<Ease>,
+    ) -> Outcome<Obj> {
         let values = values.iter().map(|&(field, value)| (field.into(), value.into()));
-        let tween = kinds::of_fields(self, &target.into(), values.collect(), seconds, &Value::Null)?;
+        let tween =
+            kinds::of_fields(self, &target.into(), values.collect(), seconds, &Value::Null)?;
         tween.store("ease", ease.map(ease::function));
         Ok(tween)
     }
@@ -49,12 +56,19 @@ fn set_type(tween: &Obj, kind: i32) {
 /// Makes a tween of `class`, and starts it.
 fn launch(host: &Host, class: &str, seconds: f64, options: &Value) -> Outcome<Obj> {
     let tween = host.allocate(class)?;
-    let option = |name| options.as_object().and_then(|options| options.entry(name)).unwrap_or_default();
+    let option =
+        |name| options.as_object().and_then(|options| options.entry(name)).unwrap_or_default();
     set_type(&tween, option("type").int());
-    ["onStart", "onUpdate", "onComplete", "ease"].into_iter().for_each(|name| tween.store(name, option(name)));
-    ["startDelay", "loopDelay"].into_iter().for_each(|name| tween.store(name, option(name).number().abs()));
+    ["onStart", "onUpdate", "onComplete", "ease"]
+        .into_iter()
+        .for_each(|name| tween.store(name, option(name)));
+    ["startDelay", "loopDelay"]
+        .into_iter()
+        .for_each(|name| tween.store(name, option(name).number().abs()));
     if !matches!(option("ease"), Value::Null | Value::Function(_)) {
-        host.warn("with this ease the tween stays at its start and jumps on its last frame: leave it out");
+        host.warn(
+            "with this ease the tween stays at its start and jumps on its last frame: leave it out",
+        );
     }
     tween.store("manager", host.class(TWEEN).field("globalManager"));
     tween.store("duration", seconds);
@@ -79,7 +93,8 @@ fn start(tween: &Obj) {
 
 /// Moves the clock on, and sets `scale`.
 fn advance(host: &Host, tween: &Obj, elapsed: f64) -> Outcome {
-    let (seconds, delay, duration) = (tween.num("_secondsSinceStart") + elapsed, delay(tween), tween.num("duration"));
+    let (seconds, delay, duration) =
+        (tween.num("_secondsSinceStart") + elapsed, delay(tween), tween.num("duration"));
     tween.store("_secondsSinceStart", seconds);
     if seconds < delay {
         return Ok(());
@@ -125,7 +140,9 @@ fn chain_after(host: &Host, tween: &Obj, next: &Obj) {
 }
 
 fn destroy(tween: &Obj) {
-    for field in ["onStart", "onUpdate", "onComplete", "ease", "manager", "_chainedTweens", "sprite"] {
+    for field in
+        ["onStart", "onUpdate", "onComplete", "ease", "manager", "_chainedTweens", "sprite"]
+    {
         tween.store(field, Value::Null);
     }
     kinds::forget_fields(tween);
@@ -157,7 +174,11 @@ fn finish(host: &Host, tween: &Obj) -> Outcome {
         }
         kind @ (LOOPING | PING_PONG) => {
             tween.store("backward", tween.flag("backward") != (kind == PING_PONG));
-            if tween.flag("active") { start(tween) } else { tween.store("_waitingForRestart", true) }
+            if tween.flag("active") {
+                start(tween)
+            } else {
+                tween.store("_waitingForRestart", true)
+            }
         }
         _ => {}
     }
@@ -192,10 +213,18 @@ pub(super) fn clear_all(host: &Host) -> Outcome {
 }
 
 pub(super) fn define(classes: &mut Definitions) {
-    classes.statics(TWEEN).init(|host, this| host.allocate(MANAGER).map(|manager| this.store("globalManager", manager)));
-    classes.class(MANAGER).method("clear", |host, _, _| clear_all(host)).method("forEach", |host, _, args| {
-        running(host)?.objects().iter().try_for_each(|tween| host.call(&args[0], &[tween.into()]).map(drop))
+    classes.statics(TWEEN).init(|host, this| {
+        host.allocate(MANAGER).map(|manager| this.store("globalManager", manager))
     });
+    classes.class(MANAGER).method("clear", |host, _, _| clear_all(host)).method(
+        "forEach",
+        |host, _, args| {
+            running(host)?
+                .objects()
+                .iter()
+                .try_for_each(|tween| host.call(&args[0], &[tween.into()]).map(drop))
+        },
+    );
     kinds::define(classes);
     let elapsed = |tween: &Obj| (tween.num("_secondsSinceStart") - delay(tween)).max(0.0);
     classes
@@ -219,7 +248,8 @@ pub(super) fn define(classes: &mut Definitions) {
             Ok(())
         })
         .method("wait", |host, this, args| {
-            let pause = host.invoke(&host.class(TWEEN), "num", &[0.into(), 0.into(), args[0].clone()])?;
+            let pause =
+                host.invoke(&host.class(TWEEN), "num", &[0.into(), 0.into(), args[0].clone()])?;
             host.invoke(this, "then", &[pause])
         })
         .getter("time", move |_, this| Ok(elapsed(this)))

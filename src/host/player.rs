@@ -1,0 +1,161 @@
+//! Who presses the keys: a perfect player, a list of timed inputs, and a nudge for a script that waits.
+
+use super::flixel::input::{MOUSE_BUTTONS, Polled, Status};
+use super::song::keys::{LANE_ACTIONS, is_hittable, key_event};
+use super::{Host, Obj, Outcome};
+use crate::catalog;
+
+/// Seconds that a tapped key stays down.
+const TAP: f64 = 0.08;
+/// Seconds of waiting before the first nudge, and between nudges.
+const PATIENCE: f64 = 1.0;
+/// Keys that leave a menu, or kill the player, rather than go on.
+const NEVER_NUDGED: [&str; 3] = ["ESCAPE", "BACKSPACE", "R"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Play {
+    /// Hit every note on time, and avoid the harmful ones.
+    #[default]
+    Perfect,
+    /// Turn the game's botplay on.
+    Botplay,
+    /// Press no note key.
+    Miss,
+}
+
+/// A key or mouse button going down or up, at seconds since the first frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Input {
+    pub time: f64,
+    pub key: &'static str,
+    pub is_down: bool,
+}
+
+impl Input {
+    /// A key by Flixel's name, a mouse button, or the default key of `pause`, `accept`, `back` or `reset`.
+    pub fn key_named(name: &str) -> Option<&'static str> {
+        let actions = [
+            ("pause", "ENTER"),
+            ("accept", "SPACE"),
+            ("back", "BACKSPACE"),
+            ("reset", "R"),
+            ("click", MOUSE_BUTTONS[0]),
+        ];
+        let keys = catalog::keys().map(|(key, _)| key).chain(MOUSE_BUTTONS).map(|key| (key, key));
+        keys.chain(actions).find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, key)| key)
+    }
+
+    /// A press, and a release after `seconds` or else a moment.
+    pub fn hold(time: f64, key: &'static str, seconds: Option<f64>) -> [Self; 2] {
+        [
+            Self { time, key, is_down: true },
+            Self { time: time + seconds.unwrap_or(TAP), key, is_down: false },
+        ]
+    }
+}
+
+pub(super) struct Player {
+    /// Latest first.
+    pending: Vec<Input>,
+    /// When the perfect player pressed each lane that it still holds.
+    pressed_at: [Option<f64>; 4],
+    nudges: usize,
+}
+
+fn send(host: &Host, key: &'static str, is_down: bool) -> Outcome {
+    let buttons = host.buttons();
+    if buttons.is(key, Status::Pressed) == is_down {
+        return Ok(());
+    }
+    buttons.set(key, is_down);
+    key_event(host, key, is_down)
+}
+
+fn send_lane(host: &Host, lane: usize, is_down: bool) -> Outcome {
+    host.keys_for(LANE_ACTIONS[lane]).last().map_or(Ok(()), |key| send(host, key, is_down))
+}
+
+impl Player {
+    pub fn new(inputs: &[Input]) -> Self {
+        let mut pending = inputs.to_vec();
+        pending.sort_by(|a, b| a.time.total_cmp(&b.time));
+        pending.reverse();
+        Self { pending, pressed_at: [None; 4], nudges: 0 }
+    }
+
+    pub fn has_inputs_left(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
+    /// Sends the key events that arrive before the next frame.
+    pub fn press_keys(&mut self, host: &Host) -> Outcome {
+        while let Some(input) = self.pending.pop_if(|input| input.time <= host.time() + 1e-9) {
+            send(host, input.key, input.is_down)?;
+        }
+        match host.game() {
+            Ok(game)
+                if host.options.play == Play::Perfect
+                    && !game.flag("cpuControlled")
+                    && !game.flag("paused") =>
+            {
+                self.play_notes(host, &game)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn play_notes(&mut self, host: &Host, game: &Obj) -> Outcome {
+        let horizon = host.song_position() + 500.0 / f64::from(host.options.fps);
+        let (mut strikes, mut holds) = ([false; 4], [false; 4]);
+        for note in game
+            .child("notes")?
+            .child("members")?
+            .items()
+            .iter()
+            .filter_map(|note| note.as_object())
+        {
+            if !note.flag("mustPress") || note.flag("ignoreNote") || note.flag("hitCausesMiss") {
+                continue;
+            }
+            let lane = note.int("noteData").unsigned_abs() as usize % 4;
+            if note.flag("isSustainNote") {
+                holds[lane] |= is_hittable(game, note)
+                    || (!note.flag("tooLate")
+                        && note.try_child("parent").is_some_and(|head| head.flag("wasGoodHit")));
+            } else {
+                strikes[lane] |= note.num("strumTime") <= horizon && is_hittable(game, note);
+            }
+        }
+        for (lane, pressed_at) in self.pressed_at.iter_mut().enumerate() {
+            if pressed_at
+                .take_if(|at| strikes[lane] || (!holds[lane] && host.time() - *at >= TAP))
+                .is_some()
+            {
+                send_lane(host, lane, false)?;
+            }
+            if strikes[lane] || (holds[lane] && pressed_at.is_none()) {
+                *pressed_at = Some(host.time());
+                send_lane(host, lane, true)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// While the song waits, taps in turn the keys that its scripts ask about.
+    pub fn nudge(&mut self, host: &Host, waited: f64) {
+        if waited < PATIENCE {
+            self.nudges = 0;
+        }
+        if self.has_inputs_left() || waited < PATIENCE * (self.nudges + 1) as f64 {
+            return;
+        }
+        let mut keys = host.state::<Polled>().0.borrow().clone();
+        keys.retain(|key| !NEVER_NUDGED.contains(key) && *key != "SPACE");
+        keys.sort_by_key(|key| *key != "ENTER");
+        keys.insert(0, "SPACE");
+        self.pending.extend(
+            Input::hold(host.time(), keys[self.nudges % keys.len()], None).into_iter().rev(),
+        );
+        self.nudges += 1;
+    }
+}

@@ -1,0 +1,159 @@
+//! A run from its first frame to its report.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::log::MessageKind;
+use super::player::Player;
+use super::song::{self, Song};
+use super::{End, Host, Message, NotSimulated, Options, Outcome, flixel};
+use crate::project::Files;
+
+/// Seconds that a script may hold the song up before the run gives up.
+const MAX_WAIT: f64 = 300.0;
+/// Seconds of the game-over screen that are played.
+const GAME_OVER_SECONDS: f64 = 3.0;
+/// Without `--seconds`, a song that a script loops ends here.
+const MAX_SECONDS: f64 = 3_600.0;
+
+/// What a run plays.
+#[derive(Clone)]
+pub enum Subject {
+    Song(Box<Song>),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub seconds: f64,
+    pub frames: u64,
+    pub end: End,
+    /// Why it ended so, in words; empty at the song's end.
+    pub cause: String,
+    pub engine_calls: u64,
+    pub messages: Vec<Message>,
+    pub not_simulated: Vec<NotSimulated>,
+}
+
+impl Report {
+    pub fn count(&self, kind: MessageKind) -> usize {
+        self.messages.iter().filter(|message| message.kind == kind).count()
+    }
+}
+
+pub struct Session {
+    host: Rc<Host>,
+    player: Player,
+    /// When the song last moved on by itself.
+    moved_at: f64,
+}
+
+impl Session {
+    /// Creates the song, which loads its scripts.
+    pub fn start(files: Files, subject: &Subject, options: Options) -> Self {
+        let session = Self {
+            player: Player::new(&options.inputs),
+            host: Host::new(files, options),
+            moved_at: 0.0,
+        };
+        session.crash_on(match subject {
+            Subject::Song(song) => song::create(&session.host, song),
+        });
+        session
+    }
+
+    pub fn host(&self) -> &Host {
+        &self.host
+    }
+
+    fn crash_on(&self, outcome: Outcome) {
+        if let Err(thrown) = outcome {
+            self.host.report(
+                MessageKind::Error,
+                self.host.blamed.take(),
+                format!("the game crashes: {thrown}"),
+            );
+            self.host.end.replace(Some((End::Crash, thrown.to_string())));
+        }
+    }
+
+    /// Plays one frame, unless the run has ended, and tells whether it did.
+    pub fn step(&mut self) -> bool {
+        let host = &*self.host.clone();
+        if host.time() >= host.options.seconds.unwrap_or(MAX_SECONDS) {
+            host.finish(End::TimeLimit, format!("{} s have passed", host.time().round()));
+        }
+        if host.end.borrow().is_some() {
+            return false;
+        }
+        host.log.effects.borrow_mut().clear();
+        host.budget.renew();
+        host.clock_reads_in_frame.set(0);
+        host.blamed.take();
+        let pressed = self.player.press_keys(host);
+        host.frames.set(host.frames.get() + 1);
+        self.crash_on(pressed.and_then(|()| flixel::run_frame(host)));
+        self.watch_for_waiting(host);
+        true
+    }
+
+    fn watch_for_waiting(&mut self, host: &Host) {
+        let Ok(game) = host.game() else { return };
+        let held_up = match () {
+            () if game.flag("paused")
+                || !game.field("subState").is_null() && !game.flag("persistentUpdate") =>
+            {
+                "the song stays paused"
+            }
+            () if game.flag("endingSong") => "a script keeps the song from ending",
+            () if !game.flag("startedCountdown") => "a script keeps the countdown from starting",
+            () => "",
+        };
+        if held_up.is_empty() || (self.player.has_inputs_left() && game.flag("isDead")) {
+            self.moved_at = host.time();
+        }
+        let waited = host.time() - self.moved_at;
+        if game.flag("isDead") {
+            if waited >= GAME_OVER_SECONDS {
+                host.finish_in_game_over();
+            }
+        } else if waited >= MAX_WAIT {
+            host.finish(End::Blocked, held_up);
+        } else {
+            self.player.nudge(host, waited);
+        }
+    }
+
+    /// Plays what is left, leaves the state as the game would, and reports.
+    pub fn finish(mut self) -> Report {
+        while self.step() {}
+        self.leave();
+        let host = &self.host;
+        let (end, cause) = host.end.take().unwrap_or((End::TimeLimit, String::new()));
+        Report {
+            seconds: host.time(),
+            frames: host.frames.get(),
+            end,
+            cause,
+            engine_calls: host.engine_calls.get(),
+            messages: host.log.messages.take(),
+            not_simulated: host.log.not_simulated.take().into_values().collect(),
+        }
+    }
+
+    fn leave(&self) {
+        let host = &*self.host;
+        let is = |field| host.game().is_ok_and(|game| game.flag(field));
+        let end = host.end.borrow().as_ref().map(|(end, _)| *end);
+        if end == Some(End::StateSwitch) && is("endingSong") {
+            // A script that takes over the ending has still let the song play to its end.
+            host.end.replace(Some((End::SongEnd, String::new())));
+        } else if end == Some(End::TimeLimit) && is("isDead") {
+            host.end.take();
+            host.finish_in_game_over();
+        }
+        if matches!(end, Some(End::SongEnd | End::StateSwitch | End::GameOver)) {
+            self.crash_on(flixel::leave_state(host));
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Pausing: what freezes under a substate, and what wakes when it closes.
+
+use super::store_all;
+use crate::host::flixel::input::Status;
+use crate::host::flixel::request_substate;
+use crate::host::script::STOP;
+use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
+
+const PAUSE_MENU: &str = "substates.PauseSubState";
+
+pub(super) fn pause_audio(host: &Host, game: &Obj) -> Outcome {
+    host.invoke(&host.music()?, "pause", &[])?;
+    host.on_vocals(game, "pause")
+}
+
+pub(super) fn align_vocals(host: &Host, game: &Obj) -> Outcome {
+    let (position, vocals) =
+        (host.song_position(), [game.try_child("vocals"), game.try_child("opponentVocals")]);
+    for sound in vocals.iter().flatten().filter(|sound| position <= sound.num("length")) {
+        store_all(
+            sound,
+            [("time", position.into()), ("playing", true.into()), ("_paused", false.into())],
+        );
+    }
+    Ok(())
+}
+
+/// Snaps the song to the music, and so starts music that has ended from its beginning.
+pub(super) fn resync(host: &Host, game: &Obj) -> Outcome {
+    if !game.field("finishTimer").is_null() {
+        return Ok(());
+    }
+    let music = host.music()?;
+    host.invoke(&music, "play", &[])?;
+    music.store("pitch", game.field("playbackRate"));
+    host.conductor().store("songPosition", music.field("time"));
+    align_vocals(host, game)
+}
+
+/// Only these clocks stop. One that a script made through Flixel and did not register runs on.
+fn set_clocks_active(host: &Host, game: &Obj, active: bool) -> Outcome {
+    let timers = ["startTimer", "finishTimer"]
+        .map(|field| game.try_child(field).filter(|timer| !timer.flag("finished")));
+    let colour_tweens = super::CAST.map(|[who, ..]| game.try_child(who)?.try_child("colorTween"));
+    let mut clocks: Vec<Obj> = timers
+        .into_iter()
+        .chain(colour_tweens)
+        .chain([game.try_child("songSpeedTween")])
+        .flatten()
+        .collect();
+    for registry in ["modchartTweens", "modchartTimers"] {
+        for (_, clock) in game.child(registry)?.entries() {
+            clocks.push(clock.object()?);
+        }
+    }
+    clocks.iter().try_for_each(|clock| host.set(clock, "active", active))
+}
+
+pub(super) fn open_substate(host: &Host, game: &Obj, substate: Value) -> Outcome {
+    if game.flag("paused") {
+        pause_audio(host, game)?;
+        set_clocks_active(host, game, false)?;
+    }
+    request_substate(game, substate);
+    Ok(())
+}
+
+fn close_substate(host: &Host, game: &Obj) -> Outcome {
+    if game.flag("paused") {
+        if !game.flag("startingSong") {
+            resync(host, game)?;
+        }
+        set_clocks_active(host, game, true)?;
+        game.store("paused", false);
+        host.call_on_all("onResume", &[]);
+    }
+    game.store("_requestSubStateReset", true);
+    Ok(())
+}
+
+pub(super) fn open_menu(host: &Host, game: &Obj) -> Outcome {
+    let answers = [host.call_on_lscripts("onPause", &[]), host.call_on_luas("onPause", &[])];
+    if answers.iter().rfind(|answer| !answer.is_null()).and_then(Value::as_str) == Some(STOP) {
+        return Ok(());
+    }
+    store_all(
+        game,
+        [
+            ("persistentUpdate", false.into()),
+            ("persistentDraw", true.into()),
+            ("paused", true.into()),
+        ],
+    );
+    open_substate(host, game, host.allocate(PAUSE_MENU)?.into())
+}
+
+pub(super) fn define(classes: &mut Definitions) {
+    classes
+        .class(PLAY_STATE)
+        .method("openSubState", |host, this, args| open_substate(host, this, args[0].clone()))
+        .method("closeSubState", |host, this, _| close_substate(host, this))
+        .method("openPauseMenu", |host, this, _| open_menu(host, this))
+        .method("resyncVocals", |host, this, _| resync(host, this));
+    // Of the menu there is only its first entry, Resume.
+    classes.class(PAUSE_MENU).constructor(|_, _, _| Ok(())).update(|host, this, elapsed| {
+        this.increase("cantUnpause", -elapsed);
+        let resumes = this.num("cantUnpause") <= 0.0 && host.control("accept", Status::JustPressed);
+        if resumes { host.invoke(this, "close", &[]).map(drop) } else { Ok(()) }
+    });
+    classes.statics(PAUSE_MENU).method("restartSong", |host, _, _| {
+        host.switch_state(None);
+        host.game().map(|game| game.store("paused", true))
+    });
+}
