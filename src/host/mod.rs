@@ -1,6 +1,7 @@
 //! The headless engine: Parker's object model, bridges and song, faults included.
 
 pub mod flixel;
+mod hscript;
 mod library;
 pub mod limits;
 mod log;
@@ -39,6 +40,7 @@ const EPOCH_SECONDS: f64 = 1_780_315_200.0;
 fn definitions() -> Definitions {
     let mut definitions = Definitions::default();
     library::define(&mut definitions);
+    hscript::define(&mut definitions);
     flixel::define(&mut definitions);
     script::define(&mut definitions);
     song::define(&mut definitions);

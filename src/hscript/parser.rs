@@ -10,16 +10,20 @@ use super::{Expr, ExprKind, Function, MAX_NESTING, Name, ParseError, Parsed};
 use crate::source::Span;
 
 /// The switches of `hscript.Parser`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Dialect {
     pub types: bool,
     pub json: bool,
     pub metadata: bool,
 }
 
+impl Dialect {
+    pub const ENGINE: Self = Self { types: true, json: false, metadata: false };
+}
+
 /// Parses as `runHaxeCode` does, into one [`ExprKind::Block`].
 pub fn parse(text: &str) -> Parsed<Expr> {
-    parse_as(text, Dialect { types: true, ..Dialect::default() })
+    parse_as(text, Dialect::ENGINE)
 }
 
 pub fn parse_as(text: &str, dialect: Dialect) -> Parsed<Expr> {

@@ -21,7 +21,7 @@ pub(super) fn parse(text: &str) -> std::result::Result<Value, String> {
 }
 
 /// Haxe's parser takes tabs and line breaks inside strings.
-fn escape_controls(text: &str) -> String {
+pub fn escape_controls(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     let (mut in_string, mut after_backslash) = (false, false);
     for c in text.chars() {

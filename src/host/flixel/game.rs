@@ -31,11 +31,13 @@ pub fn run_frame(host: &Host) -> Outcome {
     let elapsed =
         (1.0 / f64::from(host.options.fps)).min(flixel.num("maxElapsed")) * flixel.num("timeScale");
     flixel.store("elapsed", elapsed);
+    host.signal("preUpdate")?;
     sound::update_all(host, elapsed)?;
     timer::update_all(host, elapsed)?;
     tween::update_all(host, elapsed)?;
     try_update(host, &host.current_state()?, elapsed)?;
     camera::update_all(host, elapsed)?;
+    ["postUpdate", "preDraw", "postDraw"].into_iter().try_for_each(|name| host.signal(name))?;
     host.buttons().end_frame();
     Ok(())
 }

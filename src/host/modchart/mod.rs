@@ -1,18 +1,48 @@
 //! `modManager`: modifier values, the timeline, and their effect on receptors and notes.
 //!
-//! The song also invokes `new ModManager(game)`, `resetComposition`, `syncComposition`,
-//! `registerDefaultModifiers`, `setValue` and `updateTimeline` by name.
+//! Player 0 is boyfriend's side and 1 the opponent's, the reverse of `StrumNote.player`.
+
+mod appearance;
+mod composition;
+mod pass;
+mod position;
+mod timeline;
+mod values;
+
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use super::{Definitions, Host, Obj, Outcome};
+use pass::Pass;
 
-pub fn define(_classes: &mut Definitions) {}
+const MANAGER: &str = "modchart.ModManager";
 
-/// The frame's pass over the opponent's receptors and then the player's.
-pub fn place_receptors(_host: &Host, _game: &Obj) -> Outcome {
-    Ok(())
+/// What a `ModManager` keeps outside its fields.
+#[derive(Default)]
+struct Manager {
+    stack: RefCell<values::Stack>,
+    timeline: RefCell<timeline::Timeline>,
 }
 
-/// The modchart's part in placing one live note, before the receptor-relative placement.
-pub fn place_note(_host: &Host, _game: &Obj, _note: &Obj) -> Outcome {
-    Ok(())
+impl Manager {
+    fn of(object: &Obj) -> Rc<Self> {
+        object.native_or_default()
+    }
+}
+
+pub fn define(classes: &mut Definitions) {
+    classes
+        .class(MANAGER)
+        .constructor(|host, this, args| host.set(this, "state", &args[0]))
+        .no_effect(&["update"]);
+    let parts = [composition::define, pass::define, timeline::define, values::define];
+    parts.iter().for_each(|define| define(classes));
+}
+
+pub fn place_receptors(host: &Host, game: &Obj) -> Outcome {
+    Pass::new(host, game)?.place_receptors()
+}
+
+pub fn place_note(host: &Host, game: &Obj, note: &Obj) -> Outcome {
+    Pass::new(host, game)?.place_note(note)
 }

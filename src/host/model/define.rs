@@ -78,6 +78,15 @@ impl Behaviour {
         })
     }
 
+    /// A method whose result depends on its arguments alone.
+    pub fn pure<T: Into<Value>>(
+        &mut self,
+        name: &'static str,
+        body: impl Fn(&Args) -> T + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.method(name, move |_, _, args| Ok(body(args)))
+    }
+
     /// A method that returns its own object, for chaining.
     pub fn chained(
         &mut self,

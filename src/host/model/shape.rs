@@ -90,6 +90,8 @@ impl Shape {
     }
 
     fn find(path: &str, is_static: bool) -> Option<&'static Shape> {
+        let is_map = !is_static && path.starts_with("haxe.ds.") && path.ends_with("Map");
+        let path = if is_map { "Map" } else { path };
         let known = catalog::class(path).map(|class| class.path);
         let path = known.or_else(|| catalog::class_paths().find(|known| *known == path))?;
         Some(SHAPES.get(&(path, is_static))?.get_or_init(|| Self::build(path, is_static)))

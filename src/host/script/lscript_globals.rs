@@ -5,11 +5,8 @@ use std::rc::Rc;
 use super::Script;
 use super::objects::FUNKIN_LSCRIPT;
 use crate::catalog::{self, Dialect, Given, LScriptGlobal, LScriptGlobalKind, Reflect};
+use crate::host::library::argument;
 use crate::host::{Host, Obj, Outcome, Value, library};
-
-fn argument(arguments: &[Value], index: usize) -> Value {
-    arguments.get(index).cloned().unwrap_or_default()
-}
 
 pub(super) fn install(host: &Host, script: &Rc<Script>) -> Outcome {
     let game = host.game().ok();
@@ -73,15 +70,13 @@ fn function(name: &str, script: &Obj) -> Option<Value> {
         }),
         "callGlobalFunc" => Value::function(|host, arguments| {
             let stored = host.game()?.child("variables")?.entry(&argument(arguments, 0).text());
-            stored.map_or(Ok(Value::Null), |stored| host.call(&stored, &[argument(arguments, 1)]))
+            stored.map_or(Ok(Value::Null), |stored| {
+                host.call(&stored, &[argument(arguments, 1).clone()])
+            })
         }),
         "createGlobalCallback" => Value::function(|host, arguments| {
-            let (name, function) = (argument(arguments, 0).text(), argument(arguments, 1));
-            host.set_on_luas(&name, &function);
-            host.class("psych.script.FunkinLua")
-                .child("customFunctions")?
-                .set_entry(&name, function);
-            Ok(Value::Null)
+            host.create_global_callback(&argument(arguments, 0).text(), argument(arguments, 1))
+                .map(Value::from)
         }),
         _ => return None,
     })
@@ -115,7 +110,7 @@ pub(super) fn push_song_globals(host: &Host) -> Outcome {
         host.set_on(Dialect::LScript, global.name, owner.field(global.name));
     }
     let add = Value::function(|host, arguments| {
-        host.add_to_stage(&argument(arguments, 0), argument(arguments, 1).flag()).map(Value::from)
+        host.add_to_stage(argument(arguments, 0), argument(arguments, 1).flag()).map(Value::from)
     });
     host.set_on(Dialect::LScript, "add", add);
     Ok(())
@@ -134,6 +129,13 @@ impl Script {
 }
 
 impl Host {
+    /// A global of every `.lua`, present and future.
+    pub fn create_global_callback(&self, name: &str, function: &Value) -> Outcome {
+        self.set_on_luas(name, function);
+        self.class("psych.script.FunkinLua").child("customFunctions")?.set_entry(name, function);
+        Ok(())
+    }
+
     /// A global of every `.lscript`, present and future.
     pub fn set_default_global(&self, name: &str, value: Value) {
         if let Some(defaults) = self.class(FUNKIN_LSCRIPT).try_child("defaultVars") {

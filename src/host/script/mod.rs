@@ -266,6 +266,22 @@ impl Script {
         result.ok()
     }
 
+    /// Runs Haxe code of this script that the engine calls by itself, such as a tween's `onComplete`.
+    /// Nothing catches an exception there, so it closes the game.
+    pub fn run_for_engine<T>(
+        self: &Rc<Self>,
+        host: &Host,
+        run: impl FnOnce() -> Outcome<T>,
+    ) -> Outcome<T> {
+        host.running.borrow_mut().push(self.clone());
+        let result = run();
+        host.running.borrow_mut().pop();
+        host.budget.renew();
+        result.map_err(|thrown| {
+            Thrown::exception(format!("{thrown}, in a Haxe function of {}", self.shown_path))
+        })
+    }
+
     fn stop(&self, host: &Host, limit: Limit, line: Option<usize>) {
         if !self.is_closed() {
             let text = format!("the script was stopped: {}", limit.reason());

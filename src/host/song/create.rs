@@ -137,6 +137,7 @@ fn enter(host: &Host, song: &Song) -> Outcome<Obj> {
     statics.store("isStoryMode", host.options.story);
     statics.store("songIsModcharted", host.gameplay_setting("modchart"));
     choose_difficulty(host, &song.difficulty);
+    host.enter_week(&chart.text("song"))?;
     flixel::enter_state(host, &game)?;
     // The menu's music is still loaded, and stopped.
     host.sounds()?.store("music", host.allocate(flixel::sound::SOUND)?);

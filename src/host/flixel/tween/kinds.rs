@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::{MANAGER, TWEEN, advance, cancel, delay, launch, running};
 use crate::host::flixel::lerp;
+use crate::host::library::colour;
 use crate::host::{Args, Definitions, Host, Location, Obj, Outcome, Text, Thrown, Value};
 
 const VAR_TWEEN: &str = "flixel.tweens.misc.VarTween";
@@ -118,12 +119,6 @@ fn update_fields(host: &Host, tween: &Obj, elapsed: f64) -> Outcome {
     })
 }
 
-/// `FlxColor.interpolate`.
-fn mix_colours(from: i32, to: i32, ratio: f64) -> i32 {
-    let (from, to) = (from.to_be_bytes(), to.to_be_bytes());
-    i32::from_be_bytes(std::array::from_fn(|at| lerp(from[at].into(), to[at].into(), ratio) as u8))
-}
-
 fn is_tween_of(tween: &Obj, object: &Obj, field: Option<&str>) -> bool {
     let is_object = |candidate: Option<Obj>| candidate.as_ref() == Some(object);
     match tween.native::<Fields>() {
@@ -208,7 +203,8 @@ pub(super) fn define(classes: &mut Definitions) {
     });
     classes.class(COLOR_TWEEN).update(|host, this, elapsed| {
         advance(host, this, elapsed)?;
-        let colour = mix_colours(this.int("startColor"), this.int("endColor"), this.num("scale"));
+        let colour =
+            colour::interpolate(this.int("startColor"), this.int("endColor"), this.num("scale"));
         this.store("color", colour);
         this.try_child("sprite").map_or(Ok(()), |sprite| {
             host.set(&sprite, "color", colour)?;

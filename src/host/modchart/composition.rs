@@ -1,0 +1,130 @@
+//! How a script's writes to an arrow survive the modchart's.
+//!
+//! An arrow remembers what the modchart last wrote. Any difference found on the next write joins a
+//! running offset, or for the scale a running ratio.
+
+use super::MANAGER;
+use crate::host::flixel::sprite::set_point;
+use crate::host::{Definitions, Host, Obj, Outcome};
+
+const NOTE: &str = "obj.Note";
+const RECEPTOR: &str = "obj.StrumNote";
+
+/// A field, with the fields that hold its last written value and its offset.
+type Tracked = [&'static str; 3];
+
+const X: Tracked = ["x", "modAppliedX", "modExternalX"];
+const Y: Tracked = ["y", "modAppliedY", "modExternalY"];
+const ANGLE: Tracked = ["angle", "modAppliedAngle", "modExternalAngle"];
+const SCALE_X: Tracked = ["x", "modAppliedScaleX", "modExternalScaleX"];
+const SCALE_Y: Tracked = ["y", "modAppliedScaleY", "modExternalScaleY"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Writing {
+    Composed,
+    /// With `composeExternals` off: offsets are dropped, and the value is still remembered.
+    Overriding,
+    /// For a sprite that remembers nothing.
+    Plain,
+}
+
+impl Writing {
+    pub fn of(manager: &Obj) -> Self {
+        if manager.flag("composeExternals") { Self::Composed } else { Self::Overriding }
+    }
+
+    fn for_sprite(manager: &Obj, sprite: &Obj) -> Self {
+        if sprite.is_a(NOTE) || sprite.is_a(RECEPTOR) { Self::of(manager) } else { Self::Plain }
+    }
+
+    #[inline]
+    fn shift(self, sprite: &Obj, [field, applied, external]: Tracked, mut value: f64) {
+        if self != Self::Plain {
+            let drift = Some(sprite.num(field) - sprite.num(applied))
+                .filter(|_| !sprite.num(applied).is_nan());
+            let offset = if self == Self::Composed {
+                sprite.num(external) + drift.unwrap_or(0.0)
+            } else {
+                0.0
+            };
+            value += offset;
+            sprite.store(external, offset);
+            sprite.store(applied, value);
+            sprite.store("modchartTouched", true);
+        }
+        sprite.store(field, value);
+    }
+
+    pub fn position(self, sprite: &Obj, x: f64, y: f64) {
+        self.shift(sprite, X, x);
+        self.shift(sprite, Y, y);
+    }
+
+    pub fn angle(self, sprite: &Obj, degrees: f64) {
+        self.shift(sprite, ANGLE, degrees);
+    }
+
+    /// The scale to write, once the script's ratio is in it.
+    pub fn scale(self, sprite: &Obj, wanted: (f64, f64)) -> Outcome<(f64, f64)> {
+        if self == Self::Plain {
+            return Ok(wanted);
+        }
+        let scale = sprite.child("scale")?;
+        let is_measurable = sprite.num(SCALE_X[1]) > 0.0 && sprite.num(SCALE_Y[1]) > 0.0;
+        let compose = |[field, applied, external]: Tracked, value: f64| {
+            let drift = if is_measurable { scale.num(field) / sprite.num(applied) } else { 1.0 };
+            let ratio = if self == Self::Composed { sprite.num(external) * drift } else { 1.0 };
+            sprite.store(external, ratio);
+            sprite.store(applied, value * ratio);
+            value * ratio
+        };
+        sprite.store("modchartTouched", true);
+        Ok((compose(SCALE_X, wanted.0), compose(SCALE_Y, wanted.1)))
+    }
+}
+
+pub fn forget(sprite: &Obj) {
+    for ([_, applied, external], neutral) in
+        [(X, 0.0), (Y, 0.0), (ANGLE, 0.0), (SCALE_X, 1.0), (SCALE_Y, 1.0)]
+    {
+        sprite.store(applied, f64::NAN);
+        sprite.store(external, neutral);
+    }
+    sprite.store("modchartTouched", false);
+}
+
+fn forget_all(host: &Host) -> Outcome {
+    for group in ["opponentStrums", "playerStrums", "notes"] {
+        host.game()?.child(group)?.child("members")?.objects().iter().for_each(forget);
+    }
+    Ok(())
+}
+
+pub(super) fn define(classes: &mut Definitions) {
+    for class in [NOTE, RECEPTOR] {
+        classes.class(class).action("resetModchartComposition", |_, this, _| forget(this));
+    }
+    classes
+        .class(MANAGER)
+        .action("syncComposition", |_, _, args| args[0].as_object().into_iter().for_each(forget))
+        .method("resetComposition", |host, _, args| {
+            args.object(0).map(|sprite| forget(&sprite)).or_else(|_| forget_all(host))
+        })
+        .method("applyPosition", |_, this, args| {
+            let Some(sprite) = args[0].as_object() else { return Ok(()) };
+            args.object(1).map(|at| {
+                Writing::for_sprite(this, sprite).position(sprite, at.num("x"), at.num("y"))
+            })
+        })
+        .action("applyAngle", |_, this, args| {
+            args[0]
+                .as_object()
+                .inspect(|sprite| Writing::for_sprite(this, sprite).angle(sprite, args.num(1)));
+        })
+        .method("applyScale", |host, this, args| {
+            let Some(sprite) = args[0].as_object() else { return Ok(()) };
+            let (x, y) =
+                Writing::for_sprite(this, sprite).scale(sprite, (args.num(1), args.num(2)))?;
+            set_point(host, sprite, "scale", x, y)
+        });
+}

@@ -1,0 +1,225 @@
+//! The frame's pass over receptors and notes. With every modifier at rest it looks up none of them.
+
+use super::composition::{Writing, forget};
+use super::position::{Approach, LANE_WIDTH, Moment, Position, base_x, pixels_away};
+use super::values::{Family, Lane, Stack};
+use super::{MANAGER, Manager};
+use crate::host::flixel::sprite::{
+    centre_offsets, centre_origin, frame_size, set_point, update_hitbox,
+};
+use crate::host::flixel::{current_animation, each_alive};
+use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE};
+
+/// A sustain piece points at where it will be this many milliseconds later.
+const LOOK_AHEAD: f64 = 75.0;
+const VECTOR: &str = "math.Vector3";
+
+/// What all arrows of one frame share.
+pub struct Pass<'a> {
+    host: &'a Host,
+    game: &'a Obj,
+    manager: Obj,
+    moment: Moment,
+    chart: Obj,
+}
+
+fn lane_of<'a>(stack: &'a Stack, arrow: &Obj, player: usize) -> Lane<'a> {
+    Lane { stack, player, index: arrow.int("noteData") as usize }
+}
+
+fn moment(host: &Host, game: &Obj) -> Moment {
+    Moment {
+        position: host.song_position(),
+        beat: game.num("curBeat"),
+        downscroll: host.prefs().flag("downScroll"),
+    }
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(host: &'a Host, game: &'a Obj) -> Outcome<Self> {
+        let (manager, chart) = (game.child("modManager")?, host.class(PLAY_STATE).child("SONG")?);
+        Ok(Self { host, game, manager, moment: moment(host, game), chart })
+    }
+
+    /// The opponent's receptors, and then the player's.
+    pub fn place_receptors(&self) -> Outcome {
+        for (group, player) in [("opponentStrums", 1), ("playerStrums", 0)] {
+            each_alive(&self.game.child(group)?, |receptor| self.place_receptor(receptor, player))?;
+        }
+        Ok(())
+    }
+
+    fn place_receptor(&self, receptor: &Obj, player: usize) -> Outcome {
+        if receptor.flag("active") {
+            let (manager, writing) = (Manager::of(&self.manager), Writing::of(&self.manager));
+            let stack = manager.stack.borrow();
+            let lane = lane_of(&stack, receptor, player);
+            let at = lane.position(self.moment, Approach::default());
+            self.resize(receptor, writing, lane.scale(), at)?;
+            receptor.child("colorSwap")?.store("daAlpha", lane.opacity(["dark", "dark#"]));
+            writing.angle(receptor, lane.angle("receptor#Angle"));
+            writing.position(receptor, at.x, at.y);
+        }
+        centre_origin(self.host, receptor)?;
+        centre_offsets(self.host, receptor)
+    }
+
+    /// The perspective scales after the composition, so the next frame takes that for a script's write.
+    fn resize(&self, arrow: &Obj, writing: Writing, factors: (f64, f64), at: Position) -> Outcome {
+        let normal = arrow.child("defScale")?.xy();
+        let (x, y) = writing.scale(arrow, (normal.0 * factors.0, normal.1 * factors.1))?;
+        arrow.child("scale").map(|scale| scale.store_xy(x / at.z, y / at.z))
+    }
+
+    /// Runs before the note is placed relative to its receptor.
+    pub fn place_note(&self, note: &Obj) -> Outcome {
+        if !note.flag("active") {
+            return Ok(());
+        }
+        let manager = Manager::of(&self.manager);
+        let stack = manager.stack.borrow();
+        let lane = lane_of(&stack, note, usize::from(!note.flag("mustPress")));
+        let is_sustain = note.flag("isSustainNote");
+        let sustain_shift = if is_sustain && lane.reversal(self.moment) > 0.0 {
+            self.sustain_shift(note)
+        } else {
+            0.0
+        };
+        let (time_left, speed) =
+            (note.num("strumTime") - self.moment.position, self.chart.num("speed"));
+        let position = |milliseconds| {
+            lane.position(
+                self.moment,
+                Approach { pixels: pixels_away(milliseconds, speed), milliseconds, sustain_shift },
+            )
+        };
+        let at = position(time_left);
+
+        // A note that follows its receptor forgets every script's write, that to its scale too.
+        let follows = note.flag("copyX") && note.flag("copyY");
+        let writing = if follows && !note.flag("modchartTouched") {
+            Writing::Plain
+        } else {
+            Writing::of(&self.manager)
+        };
+        self.dress_note(note, lane, writing, at)?;
+        writing.position(note, at.x + note.num("offsetX"), at.y + note.num("offsetY"));
+        if follows && writing != Writing::Plain {
+            forget(note);
+        }
+        if is_sustain {
+            let next = position(time_left - LOOK_AHEAD);
+            let direction = (next.y - at.y).atan2(next.x - at.x).to_degrees();
+            note.store("mAngle", if direction == 0.0 { 0.0 } else { direction + 90.0 });
+        }
+        Ok(())
+    }
+
+    fn dress_note(&self, note: &Obj, lane: Lane, writing: Writing, at: Position) -> Outcome {
+        let scale = lane.scale();
+        if note.flag("isSustainNote") {
+            self.resize(note, writing, (scale.0, 1.0), at)?;
+            self.clip_sustain(note, lane, at.y + note.num("offsetY"))?;
+            if note.num("mAngle") != 0.0 {
+                writing.angle(note, note.num("mAngle"));
+            }
+        } else {
+            self.resize(note, writing, scale, at)?;
+            writing.angle(note, lane.angle("note#Angle"));
+        }
+        let mut visibility = 1.0;
+        if lane.is_stirred(Family::Stealth) {
+            let milliseconds = note.num("strumTime") - self.moment.position;
+            let pixels = pixels_away(milliseconds, self.game.num("songSpeed"));
+            visibility =
+                lane.visibility(lane.unreversed_y(
+                    self.moment,
+                    Approach { pixels, milliseconds, sustain_shift: 0.0 },
+                ));
+        }
+        let shader = note.child("colorSwap")?;
+        shader.store(
+            "daAlpha",
+            (2.0 * visibility).min(1.0) * lane.opacity(["noteAlpha", "noteAlpha#"]),
+        );
+        shader.store("flash", (2.6 * (1.0 - visibility)).min(1.0));
+        update_hitbox(self.host, note)?;
+        let shift = (note.num("typeOffsetX"), note.num("typeOffsetY"));
+        if shift == (0.0, 0.0) {
+            return Ok(());
+        }
+        let offset = note.child("offset")?.xy();
+        set_point(self.host, note, "offset", offset.0 + shift.0, offset.1 + shift.1)
+    }
+
+    fn sustain_shift(&self, note: &Obj) -> f64 {
+        let (bpm, speed) = (self.chart.num("bpm"), self.game.num("songSpeed"));
+        let body = LANE_WIDTH / 2.0 + (speed - 1.0) * (27.5 * (bpm / 100.0 - 1.0) - 60.5);
+        if !current_animation(note).is_some_and(|(_, name)| name.ends_with("end")) {
+            return body;
+        }
+        let crochet = 60_000.0 / bpm;
+        let by_art = if self.host.class(PLAY_STATE).flag("isPixelStage") { 8.0 } else { -19.0 };
+        body + by_art + 15.75 * crochet / 400.0 * speed + 46.0 * (crochet / 600.0 * speed - 1.0)
+    }
+
+    /// Hides the part of a held piece that has passed its receptor.
+    fn clip_sustain(&self, note: &Obj, lane: Lane, y: f64) -> Outcome {
+        let follows_a_hit =
+            || note.try_child("prevNote").is_some_and(|previous| previous.flag("wasGoodHit"));
+        let (group, is_held) = match lane.player {
+            0 => (
+                "playerStrums",
+                note.flag("wasGoodHit") || (!note.flag("canBeHit") && follows_a_hit()),
+            ),
+            _ => ("opponentStrums", !note.flag("ignoreNote")),
+        };
+        if !is_held {
+            return Ok(());
+        }
+        let receptor = self.game.child(group)?.child("members")?.item(lane.index).object()?;
+        let (centre, scale) = (receptor.num("y") + LANE_WIDTH / 2.0, note.child("scale")?.num("y"));
+        let (lead, (width, height)) = (note.child("offset")?.num("y") * scale, frame_size(note));
+        let passed = (centre - y) / scale;
+        let shown = match lane.reversal(self.moment) >= 0.5 {
+            true if y - lead + note.num("height") >= centre => passed,
+            false if y + lead <= centre => height - passed,
+            _ => return Ok(()),
+        };
+        if receptor.flag("sustainReduce") {
+            let clip =
+                note.child("clipRect").or_else(|_| self.host.allocate("flixel.math.FlxRect"))?;
+            clip.store_xy(0.0, height - shown);
+            clip.store("width", width);
+            clip.store("height", shown);
+            note.store("clipRect", clip);
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn define(classes: &mut Definitions) {
+    classes.class(VECTOR).constructor(|_, this, args| {
+        ["x", "y", "z"]
+            .into_iter()
+            .zip(args.all())
+            .for_each(|(axis, value)| this.store(axis, value));
+        Ok(())
+    });
+    classes
+        .class(MANAGER)
+        .pure("getBaseX", |args| base_x(args.num(0), args.int(1)))
+        .pure("getVisPos", |args| pixels_away(args.num(1) - args.num(0), args.num(2)))
+        .method("getPos", |host, this, args| {
+            let manager = Manager::of(this);
+            let lane = Lane {
+                stack: &manager.stack.borrow(),
+                player: usize::from(args.int(5) != 0),
+                index: args.int(4) as usize,
+            };
+            let approach =
+                Approach { pixels: args.num(1), milliseconds: args.num(2), sustain_shift: 0.0 };
+            let at = lane.position(moment(host, &host.game()?), approach);
+            host.construct(VECTOR, &[at.x, at.y, at.z].map(Into::into))
+        });
+}
