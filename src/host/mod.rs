@@ -12,6 +12,7 @@ mod psych;
 mod script;
 mod session;
 mod song;
+mod states;
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
@@ -28,6 +29,7 @@ use script::{LUA_CALLBACK, Script};
 pub use session::{Report, Session, Subject};
 pub use song::Song;
 pub use song::prefs::Preference;
+pub use states::script_for_state;
 
 const PLAY_STATE: &str = "states.game.PlayState";
 const CONDUCTOR: &str = "backend.songs.Conductor";
@@ -46,6 +48,7 @@ fn definitions() -> Definitions {
     song::define(&mut definitions);
     modchart::define(&mut definitions);
     psych::define(&mut definitions);
+    states::define(&mut definitions);
     definitions
 }
 

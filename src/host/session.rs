@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::log::MessageKind;
 use super::player::Player;
 use super::song::{self, Song};
-use super::{End, Host, Message, NotSimulated, Options, Outcome, flixel};
+use super::{End, Host, Message, NotSimulated, Options, Outcome, flixel, states};
 use crate::project::Files;
 
 /// Seconds that a script may hold the song up before the run gives up.
@@ -21,6 +21,8 @@ const MAX_SECONDS: f64 = 3_600.0;
 #[derive(Clone)]
 pub enum Subject {
     Song(Box<Song>),
+    /// A scripted state, by the name of the class that it replaces.
+    State(String),
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -50,7 +52,10 @@ pub struct Session {
 
 impl Session {
     /// Creates the song, which loads its scripts.
-    pub fn start(files: Files, subject: &Subject, options: Options) -> Self {
+    pub fn start(files: Files, subject: &Subject, mut options: Options) -> Self {
+        if matches!(subject, Subject::State(_)) {
+            options.seconds.get_or_insert(states::DEFAULT_SECONDS);
+        }
         let session = Self {
             player: Player::new(&options.inputs),
             host: Host::new(files, options),
@@ -58,6 +63,7 @@ impl Session {
         };
         session.crash_on(match subject {
             Subject::Song(song) => song::create(&session.host, song),
+            Subject::State(name) => states::enter(&session.host, name),
         });
         session
     }

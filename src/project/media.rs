@@ -7,6 +7,8 @@ use super::files::{File, Files};
 
 /// The longest that an Ogg page can be.
 const MAX_PAGE_BYTES: u64 = 65_307;
+/// Far more than stand before the header of any MP4 file.
+const MAX_BOXES: usize = 1_000;
 
 impl Files {
     /// Width and height of `images/<name>.png`, if there is one.
@@ -22,6 +24,13 @@ impl Files {
     /// Milliseconds of the Ogg file at a key such as `sounds/bell.ogg`, if there is one.
     pub fn sound_length(&self, key: &str) -> Option<Result<f64>> {
         Some(self.parse_once(&self.find_asset(key)?, ogg_length))
+    }
+
+    /// Milliseconds of an MP4 file.
+    pub fn video_length(&self, file: &File) -> Result<f64> {
+        self.parse_once(file, |file| {
+            mp4_length(file.open()?).ok_or_else(|| file.error("not an MP4 file"))
+        })
     }
 }
 
@@ -50,4 +59,41 @@ fn sample_rate(head: &[u8]) -> Option<u32> {
 fn sample_count(tail: &[u8]) -> Option<i64> {
     let pages = tail.windows(14).rev().filter(|window| window.starts_with(b"OggS\0"));
     pages.filter_map(|page| Some(i64::from_le_bytes(*page.last_chunk()?))).find(|n| *n >= 0)
+}
+
+/// The duration in the `mvhd` box, which lies inside `moov`.
+fn mp4_length(mut reader: impl Read + Seek) -> Option<f64> {
+    fn number(reader: &mut impl Read, bytes: usize) -> Option<u64> {
+        let mut buffer = [0; 8];
+        reader.read_exact(&mut buffer[8 - bytes..]).ok().map(|()| u64::from_be_bytes(buffer))
+    }
+    for _ in 0..MAX_BOXES {
+        let (size, name) = (number(&mut reader, 4)?, number(&mut reader, 4)?.to_be_bytes());
+        let rest =
+            if size == 1 { number(&mut reader, 8)?.checked_sub(16) } else { size.checked_sub(8) };
+        match &name[4..] {
+            b"moov" => {}
+            b"mvhd" => {
+                let width = if number(&mut reader, 4)? >> 24 == 0 { 4 } else { 8 };
+                reader.seek_relative(2 * width as i64).ok()?;
+                let ticks_per_second = number(&mut reader, 4).filter(|ticks| *ticks > 0)?;
+                return Some(number(&mut reader, width)? as f64 * 1000.0 / ticks_per_second as f64);
+            }
+            _ => reader.seek_relative(rest?.try_into().ok()?).ok()?,
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    #[test]
+    fn a_video_is_measured_past_the_boxes_before_its_header() {
+        let video =
+            b"\0\0\0\x0aftypxx\0\0\0\x24moov\0\0\0\x1cmvhd\0\0\0\0dateDATE\0\0\0\x04\0\0\0\x0a";
+        assert_eq!(super::mp4_length(Cursor::new(video)), Some(2500.0));
+        assert_eq!(super::mp4_length(Cursor::new(&video[..40])), None);
+    }
 }

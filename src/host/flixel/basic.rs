@@ -107,7 +107,7 @@ pub fn update_object(host: &Host, this: &Obj, elapsed: f64) -> Outcome {
     Ok(())
 }
 
-pub(super) fn destroy_object(this: &Obj) {
+pub fn destroy_object(this: &Obj) {
     this.store("exists", false);
     for field in ["_cameras", "scrollFactor", "velocity", "acceleration", "drag", "maxVelocity"] {
         this.store(field, Value::Null);

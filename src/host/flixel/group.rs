@@ -134,6 +134,13 @@ fn invoke_on_members(host: &Host, group: &Obj, method: &str) -> Outcome {
     each(group, |member| host.spend(1).and_then(|()| host.invoke(member, method, &[]).map(drop)))
 }
 
+pub fn destroy_group(host: &Host, this: &Obj) -> Outcome {
+    basic::destroy_object(this);
+    let members = this.try_child("members").map(|list| list.objects()).unwrap_or_default();
+    this.store("members", Value::Null);
+    members.iter().try_for_each(|member| host.invoke(member, "destroy", &[]).map(drop))
+}
+
 pub(super) fn define(classes: &mut Definitions) {
     let group = classes.class(GROUP);
     let filters: [(&str, fn(&Obj) -> bool); 4] = [
@@ -166,12 +173,7 @@ pub(super) fn define(classes: &mut Definitions) {
             Ok(())
         })
         .update(update_members)
-        .method("destroy", |host, this, _| {
-            basic::destroy_object(this);
-            let members = this.try_child("members").map(|list| list.objects()).unwrap_or_default();
-            this.store("members", Value::Null);
-            members.iter().try_for_each(|member| host.invoke(member, "destroy", &[]).map(drop))
-        })
+        .method("destroy", |host, this, _| destroy_group(host, this))
         .method("add", |host, this, args| insert(host, this, None, &args[0]))
         .method("insert", |host, this, args| insert(host, this, Some(args.int(0)), &args[1]))
         .method("remove", |_, this, args| Ok(remove(this, &args[0], args.flag(1))))

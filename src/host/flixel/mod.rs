@@ -5,6 +5,7 @@ pub mod bar;
 mod basic;
 mod camera;
 pub mod ease;
+mod effects;
 mod game;
 pub mod graphics;
 mod group;
@@ -18,10 +19,11 @@ pub mod tween;
 
 use super::Definitions;
 pub use animation::{current_animation, has_animation, play as play_animation};
-pub use basic::{lerp, midpoint, screen_position, update_object};
+pub use basic::{destroy_object, lerp, midpoint, screen_position, update_object};
 pub use camera::{cameras_of, default_camera};
+pub use effects::TRAIL;
 pub use game::{enter_state, leave_state, request_substate, run_frame};
-pub use group::{each_alive, update_members};
+pub use group::{destroy_group, each_alive, update_members};
 
 pub const BASIC: &str = "flixel.FlxBasic";
 pub const OBJECT: &str = "flixel.FlxObject";
@@ -45,6 +47,7 @@ pub fn define(classes: &mut Definitions) {
         basic::define,
         camera::define,
         ease::define,
+        effects::define,
         game::define,
         graphics::define,
         group::define,

@@ -136,6 +136,11 @@ impl Value {
         self.as_object().cloned().ok_or_else(Thrown::null_reference)
     }
 
+    /// A copy of an array's elements. Anything else has none.
+    pub fn elements(&self) -> Vec<Value> {
+        self.as_object().map(|array| array.items().to_vec()).unwrap_or_default()
+    }
+
     /// Haxe's cast: the object if it is of that class.
     pub fn instance_of(&self, class: &str) -> Option<Obj> {
         self.as_object().filter(|object| object.is_a(class)).cloned()

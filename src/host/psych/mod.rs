@@ -1,25 +1,266 @@
-//! The functions and globals of a `.lua` script.
+//! The functions and globals of a `.lua` script, and the engine classes that only they use.
+//!
+//! Each function follows the engine's source, faults included, and works through the object model.
 
+mod animation;
+mod camera;
+mod character;
+mod dialogue;
+mod es;
+mod files;
+mod globals;
+mod input;
+mod modchart;
+mod object;
+mod platform;
+mod property;
+mod reflection;
+mod require;
+mod saves;
+mod scope;
+mod score;
+mod scripts;
+mod shader;
+mod song;
+mod sound;
+mod sprite;
+mod substate;
+mod text;
+mod timer;
+mod tween;
+mod util;
+mod video;
+mod words;
+
+use std::fmt::Display;
+use std::ops::Deref;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
-use super::{Definitions, Host, Outcome, Script, Value};
+use super::model::Signature;
+use super::{Args, Definitions, Host, Obj, Outcome, Script, Value};
+use crate::catalog;
+pub use es::before_callback;
+use scope::Scope;
+pub use scope::set_menu_state;
 
-pub fn define(_classes: &mut Definitions) {}
+const FUNKIN_LUA: &str = "psych.script.FunkinLua";
+const PATHS: &str = "backend.Paths";
+
+type Body = dyn Fn(&Host, &Call) -> Outcome<Value> + Send + Sync;
+
+struct Function {
+    entry: &'static catalog::Function,
+    signature: Signature,
+    body: Box<Body>,
+}
+
+#[derive(Default)]
+pub struct Functions(Vec<Function>);
+
+static FUNCTIONS: LazyLock<Functions> = LazyLock::new(|| {
+    let mut functions = Functions::default();
+    let families = [
+        animation::register,
+        camera::register,
+        character::register,
+        dialogue::register,
+        es::register,
+        files::register,
+        input::register,
+        modchart::register,
+        object::register,
+        platform::register,
+        property::register,
+        reflection::register,
+        require::register,
+        saves::register,
+        score::register,
+        scripts::register,
+        shader::register,
+        song::register,
+        sound::register,
+        sprite::register,
+        substate::register,
+        text::register,
+        timer::register,
+        tween::register,
+        util::register,
+        video::register,
+    ];
+    families.iter().for_each(|register| register(&mut functions));
+    functions
+});
+
+impl Functions {
+    /// The arguments arrive converted and with defaults, as the catalog's signature says.
+    pub fn add<T: Into<Value>>(
+        &mut self,
+        name: &str,
+        body: impl Fn(&Host, &Call) -> Outcome<T> + Send + Sync + 'static,
+    ) -> &mut Self {
+        let entry = catalog::function(name).unwrap_or_else(|| panic!("{name} is not catalogued"));
+        let body = Box::new(move |host: &Host, call: &Call| body(host, call).map(T::into));
+        self.0.push(Function { entry, signature: Signature::new(&entry.params), body });
+        self
+    }
+
+    /// A function that returns nothing, whatever its body gives.
+    pub fn void<T>(
+        &mut self,
+        name: &str,
+        body: impl Fn(&Host, &Call) -> Outcome<T> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.add(name, move |host, call| body(host, call).map(drop))
+    }
+
+    /// A function that acts on the object that `find` gives, if there is one.
+    fn on<T>(
+        &mut self,
+        name: &str,
+        find: Finder,
+        body: impl Fn(&Host, &Obj, &Call) -> Outcome<T> + Send + Sync + 'static,
+    ) -> &mut Self {
+        let tells_success = catalog::function(name).is_some_and(|entry| entry.returns == "Bool");
+        self.add(name, move |host, call| {
+            let done = find(call)?.map(|object| body(host, &object, call)).transpose()?;
+            Ok(tells_success.then_some(done.is_some()))
+        })
+    }
+}
+
+/// Finds the object that a call is about, and warns if there is none.
+type Finder = fn(&Call) -> Outcome<Option<Obj>>;
+
+/// One call of a function. It dereferences to the arguments.
+pub struct Call<'a> {
+    pub script: &'a Rc<Script>,
+    name: &'static str,
+    scope: Scope<'a>,
+    args: Args,
+}
+
+impl Deref for Call<'_> {
+    type Target = Args;
+
+    fn deref(&self) -> &Args {
+        &self.args
+    }
+}
+
+impl Call<'_> {
+    fn warn(&self, problem: impl Display) {
+        self.scope.host.warn(format!("{}: {problem}", self.name));
+    }
+
+    /// The value as an object of `class`. The engine treats any other as missing.
+    fn expect(&self, name: &str, value: &Value, class: &str) -> Option<Obj> {
+        let object = value.instance_of(class);
+        match (&object, value) {
+            (Some(_), _) => {}
+            (None, Value::Null) => self.warn(format_args!("`{name}` does not exist")),
+            (None, _) => {
+                let class = class.rsplit('.').next().unwrap_or(class);
+                self.warn(format_args!("`{name}` is no {class}, so nothing happens"));
+            }
+        }
+        object
+    }
+
+    /// The song, or a warning that this function needs one.
+    fn song(&self) -> Option<Obj> {
+        let game = self.scope.game().cloned();
+        if game.is_none() {
+            self.warn("this works only while a song is playing");
+        }
+        game
+    }
+
+    /// The tag of a new object, from which the engine strips dots.
+    fn new_tag(&self, index: usize) -> String {
+        self.str(index).replace('.', "")
+    }
+}
+
+pub fn define(classes: &mut Definitions) {
+    let parts = [
+        camera::define,
+        dialogue::define,
+        reflection::define,
+        shader::define,
+        sprite::define,
+        substate::define,
+        text::define,
+        video::define,
+    ];
+    parts.iter().for_each(|define| define(classes));
+}
 
 /// Gives a new `.lua` its variables, `this` and functions.
 pub fn install(host: &Host, script: &Rc<Script>) -> Outcome {
-    script.set_proxy("this", &host.current_state()?)?;
-    let debug_print = script.raw_function(host, true, |host, _, values| {
-        host.print(values.iter().take(5).map(Value::to_string).collect::<String>());
-        Ok(Value::Null)
-    })?;
-    Ok(script.vm().globals().raw_set("debugPrint", debug_print)?)
+    globals::install(host, script)?;
+    require::install(host, script)?;
+    let elsewhere = if script.menu_mode { "defined:song" } else { "defined:menu" };
+    for function in FUNCTIONS.0.iter().filter(|function| function.entry.platform != elsewhere) {
+        let name = function.entry.name;
+        let bound =
+            script.raw_function(host, name != es::STEP_EVENT, move |host, script, values| {
+                let args = function.signature.receive(host, values);
+                let scope = Scope::of(host, Some(script));
+                (function.body)(host, &Call { script, name, scope, args })
+            })?;
+        script.vm().globals().raw_set(name, bound)?;
+    }
+    for (name, function) in host.class(FUNKIN_LUA).child("customFunctions")?.entries() {
+        script.set(host, &name, function);
+    }
+    Ok(())
 }
-
-/// Runs just before a script's `onUpdate`, if it has one.
-pub fn before_update(_host: &Host, _script: &Rc<Script>) {}
 
 /// The `Set Property` event.
 pub fn set_property(host: &Host, path: &str, value: Value) -> Outcome {
-    host.set(&host.game()?, path, value)
+    property::write(&Scope::current(host), path, value)
+}
+
+/// The map behind `setVar` and `getVar`.
+pub fn variables(host: &Host) -> Outcome<Obj> {
+    Scope::current(host).registry(scope::VARIABLES)
+}
+
+/// Sends a completion to every `.lua` of the song, or in a menu to the script alone.
+fn dispatch(host: &Host, script: &Rc<Script>, callback: &str, arguments: &[Value]) {
+    if script.menu_mode {
+        script.call(host, callback, arguments);
+    } else {
+        host.call_on_luas(callback, arguments);
+    }
+}
+
+/// `Paths.<method>(key)`.
+fn asset(host: &Host, method: &str, key: impl Into<Value>) -> Outcome<Value> {
+    host.invoke(&host.class(PATHS), method, &[key.into()])
+}
+
+/// The object at the end of a chain of fields, read through their getters.
+fn descend(host: &Host, from: &Obj, fields: &[&str]) -> Outcome<Obj> {
+    fields.iter().try_fold(from.clone(), |object, field| host.get(&object, field)?.object())
+}
+
+/// `object.<field>.set(x, y)`.
+fn set_point(host: &Host, object: &Obj, field: &str, x: f64, y: f64) -> Outcome {
+    host.invoke(&descend(host, object, &[field])?, "set", &[x.into(), y.into()]).map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_desktop_function_has_exactly_one_body() {
+        let bodies = |name: &str| FUNCTIONS.0.iter().filter(|f| f.entry.name == name).count();
+        let on_desktop = catalog::functions().filter(|entry| entry.platform != "defined:android");
+        let wrong = on_desktop.map(|entry| entry.name).filter(|name| bodies(name) != 1);
+        // `require` takes and gives Lua values, so it is bound apart.
+        assert_eq!(wrong.collect::<Vec<_>>(), ["require"]);
+    }
 }

@@ -17,7 +17,8 @@ use super::log::{Location, MessageKind};
 use super::{Host, Obj, Outcome, Thrown, Value};
 use crate::catalog::{self, Dialect};
 pub use dispatch::{Broadcast, CONTINUE, STOP, STOP_LUA};
-pub use objects::define;
+pub use objects::{define, or_continue};
+pub use vm::engine_function;
 
 /// The class of the dead wrapper that a Lua function becomes in the engine.
 pub const LUA_CALLBACK: &str = "llua.LuaCallback";
@@ -161,8 +162,8 @@ impl Script {
         }
         let failure = || format!("Failed to call function \"{name}\" at {}", self.engine_path);
         let result = self.protected(host, failure, || {
-            if name == "onUpdate" && self.dialect == Dialect::Lua {
-                super::psych::before_update(host, self);
+            if self.dialect == Dialect::Lua {
+                super::psych::before_callback(host, self, name, arguments);
             }
             self.apply(host, &function, arguments)
         });

@@ -19,18 +19,15 @@ pub(super) fn wrapper(host: &Host, dialect: Dialect, path: &str, menu_mode: bool
     Ok(object)
 }
 
-fn list(value: &Value) -> Vec<Value> {
-    value.as_object().map(|array| array.items().to_vec()).unwrap_or_default()
-}
-
-fn or_continue(result: Value) -> Value {
+pub fn or_continue(result: Value) -> Value {
     if result.is_null() { CONTINUE.into() } else { result }
 }
 
 /// The arguments of `callOnLuas` and its like: event, args, ignoreStops, exclusions.
 fn broadcast(host: &Host, dialects: &[Dialect], args: &Args) -> Value {
-    let how = Broadcast { honours_stops: !args.flag(2), exclusions: &list(&args[3]) };
-    let results = dialects.iter().map(|&d| host.broadcast(d, args.str(0), &list(&args[1]), how));
+    let how = Broadcast { honours_stops: !args.flag(2), exclusions: &args[3].elements() };
+    let results =
+        dialects.iter().map(|&d| host.broadcast(d, args.str(0), &args[1].elements(), how));
     or_continue(results.fold(Value::Null, |last, next| if next.is_null() { last } else { next }))
 }
 
@@ -48,7 +45,8 @@ pub fn define(classes: &mut Definitions) {
         classes
             .class(class)
             .method("call", |host, this, args| {
-                let result = Script::of(this).map(|s| s.call(host, args.str(0), &list(&args[1])));
+                let result =
+                    Script::of(this).map(|s| s.call(host, args.str(0), &args[1].elements()));
                 Ok(or_continue(result.unwrap_or_default()))
             })
             .action("set", |host, this, args| {

@@ -55,7 +55,7 @@ pub(super) fn embedded(
 }
 
 /// A Lua function that runs `body` with the host and the calling script.
-pub(super) fn engine_function<A: mlua::FromLuaMulti, R: IntoLuaMulti>(
+pub fn engine_function<A: mlua::FromLuaMulti, R: IntoLuaMulti>(
     host: &Host,
     lua: &Lua,
     body: impl Fn(&Host, &Rc<Script>, A) -> mlua::Result<R> + 'static,

@@ -293,20 +293,6 @@ fn create_camera_target(host: &Host, game: &Obj, (x, y): (f64, f64)) -> Outcome 
     camera::focus_on_section(host, game)
 }
 
-/// `getLuaObject`: a tagged sprite, text or video, or a sprite among the variables.
-fn tagged_object(game: &Obj, tag: &str, texts: bool, videos: bool) -> Option<Obj> {
-    let registries = [
-        ("modchartSprites", "psych.script.ModchartSprite", true),
-        ("modchartTexts", "psych.script.ModchartText", texts),
-        ("modchartVideo", flixel::SPRITE, videos),
-        ("variables", flixel::SPRITE, true),
-    ];
-    let mut searched = registries.into_iter().filter(|(_, _, is_searched)| *is_searched);
-    searched.find_map(|(registry, class, _)| {
-        Some(game.try_child(registry)?.entry(tag)?.instance_of(class))
-    })?
-}
-
 pub(super) fn define(classes: &mut Definitions) {
     let game = classes.class(PLAY_STATE);
     for (name, group) in [
@@ -318,8 +304,5 @@ pub(super) fn define(classes: &mut Definitions) {
             args[0].as_object().map_or(Ok(()), |it| host.insert_before(this, group, it))
         });
     }
-    game.method("getLuaObject", |_, this, args| {
-        Ok(tagged_object(this, args.str(0), args.flag(1), args.flag(2)))
-    })
-    .method("getInstance", |host, _, _| host.stage());
+    game.method("getInstance", |host, _, _| host.stage());
 }

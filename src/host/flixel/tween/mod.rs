@@ -9,11 +9,11 @@ use crate::host::{Definitions, Host, Obj, Outcome, Value};
 pub const TWEEN: &str = "flixel.tweens.FlxTween";
 const MANAGER: &str = "flixel.tweens.FlxTweenManager";
 
-const PERSIST: i32 = 1;
-const LOOPING: i32 = 2;
-const PING_PONG: i32 = 4;
-const ONE_SHOT: i32 = 8;
-const BACKWARD: i32 = 16;
+pub const PERSIST: i32 = 1;
+pub const LOOPING: i32 = 2;
+pub const PING_PONG: i32 = 4;
+pub const ONE_SHOT: i32 = 8;
+pub const BACKWARD: i32 = 16;
 
 /// A Haxe function that takes the tween or timer that calls it.
 pub fn callback(body: impl Fn(&Host, &Obj) -> Outcome + 'static) -> Value {

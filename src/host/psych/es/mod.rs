@@ -1,0 +1,155 @@
+//! The "Engine Custom ES" dialect, which Parker adds to Psych's functions.
+
+mod aliases;
+mod characters;
+mod menus;
+mod objects;
+mod strums;
+mod texts;
+mod trails;
+mod variables;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::scope::{SPRITES, Scope, TEXTS, VARIABLES};
+use super::{Call, Functions};
+use crate::host::flixel::SPRITE;
+use crate::host::model::{parse_float, parse_int};
+use crate::host::{Host, Obj, Outcome, Script, Value};
+pub use objects::colour_health_bar;
+
+/// The one function that can run a Lua function.
+pub const STEP_EVENT: &str = "stepEvent";
+
+/// Which function made an object that only its own script can reach again.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Made {
+    Character,
+    HealthBar,
+    Shader,
+    Trail,
+    Video,
+}
+
+/// What the dialect keeps for one script.
+#[derive(Default)]
+struct Own {
+    objects: RefCell<IndexMap<(Made, String), Obj>>,
+    fired_steps: RefCell<FxHashSet<i32>>,
+    typewriters: RefCell<FxHashMap<String, texts::Typewriter>>,
+    characters: characters::Watch,
+}
+
+#[derive(Default)]
+struct OwnByScript(RefCell<FxHashMap<u32, Rc<Own>>>);
+
+fn own(host: &Host, script: &Script) -> Rc<Own> {
+    host.state::<OwnByScript>().0.borrow_mut().entry(script.object.id()).or_default().clone()
+}
+
+impl Call<'_> {
+    fn own(&self) -> Rc<Own> {
+        own(self.scope.host, self.script)
+    }
+
+    fn made(&self, kind: Made, tag: &str) -> Option<Obj> {
+        self.own().objects.borrow().get(&(kind, tag.to_owned())).cloned()
+    }
+
+    /// Files a new object among the variables, under the tag in the first argument.
+    fn keep(&self, object: Obj, kind: Option<Made>) -> Outcome {
+        let tag = self.new_tag(0);
+        self.scope.registry(VARIABLES)?.set_entry(&tag, &object);
+        self.own().objects.borrow_mut().extend(kind.map(|kind| ((kind, tag), object)));
+        Ok(())
+    }
+}
+
+/// Runs just before a callback that the script has.
+pub fn before_callback(host: &Host, script: &Rc<Script>, name: &str, arguments: &[Value]) {
+    match (name, arguments.first()) {
+        ("onUpdate", _) => characters::before_update(host, script),
+        ("onEventSet", Some(step)) => script.object.store("lastEventSetStep", step.int()),
+        _ => {}
+    }
+}
+
+/// The shader that this script's `makeShader` filed under a tag.
+pub fn shader(call: &Call, tag: &str) -> Option<Obj> {
+    call.made(Made::Shader, tag)
+}
+
+/// A tag, a variable of any type, or one segment of a path.
+fn object(scope: &Scope, name: &str) -> Outcome<Value> {
+    let entry =
+        [SPRITES, TEXTS, VARIABLES].into_iter().find_map(|registry| scope.entry(registry, name));
+    entry.map_or_else(|| scope.root(name), Ok)
+}
+
+fn object_of_class(call: &Call, name: &str, class: &str) -> Outcome<Option<Obj>> {
+    Ok(call.expect(name, &object(&call.scope, name)?, class))
+}
+
+fn sprite(call: &Call) -> Outcome<Option<Obj>> {
+    object_of_class(call, call.str(0), SPRITE)
+}
+
+/// A list, a keyed table's values, or a single value as a list of one.
+fn list(value: &Value) -> Vec<Value> {
+    match value {
+        Value::Null => Vec::new(),
+        Value::Object(table) => table
+            .items()
+            .iter()
+            .cloned()
+            .chain(table.entries().into_iter().map(|(_, value)| value))
+            .collect(),
+        single => vec![single.clone()],
+    }
+}
+
+/// Each name with its value, or with the first value if the two lists differ in length.
+fn paired(call: &Call) -> impl Iterator<Item = (Value, Value)> {
+    let (names, values) = (list(&call[0]), list(&call[1]));
+    let is_one_each = names.len() == values.len();
+    let value_for = move |index| values.get(if is_one_each { index } else { 0 }).into();
+    names.into_iter().enumerate().map(move |(index, name)| (name, value_for(index)))
+}
+
+fn number(value: &Value) -> f64 {
+    match value {
+        Value::Null | Value::Number(_) => value.number(),
+        other => parse_float(&other.text()),
+    }
+}
+
+/// `FlxColor.fromString` of six or eight hex digits. Anything else is transparent.
+fn colour(call: &Call, text: &str) -> i32 {
+    let digits = text.replace('#', "").replace("0x", "");
+    let digits = digits.trim_end();
+    if !super::words::is_hex(digits, &[6, 8]) {
+        call.warn(format_args!(
+            "the colour '{text}' is read as transparent: write six hex digits, as in 'FF8800'"
+        ));
+        return 0;
+    }
+    parse_int(&format!("0x{digits:F>8}")).unwrap_or(0)
+}
+
+pub(super) fn register(functions: &mut Functions) {
+    let families = [
+        aliases::register,
+        characters::register,
+        menus::register,
+        objects::register,
+        strums::register,
+        texts::register,
+        trails::register,
+        variables::register,
+    ];
+    families.iter().for_each(|register| register(functions));
+}

@@ -1,0 +1,50 @@
+//! Printing, strings, colours and random numbers.
+
+use super::{Call, Functions, descend};
+use crate::host::model::{parse_float, parse_int};
+use crate::host::{FLX_G, Host, Outcome, Value};
+
+fn random(host: &Host, method: &str, arguments: &[Value]) -> Outcome<Value> {
+    host.invoke(&descend(host, &host.class(FLX_G), &["random"])?, method, arguments)
+}
+
+/// An empty list of exclusions still has one entry, which for whole numbers is 0.
+fn random_between(
+    host: &Host,
+    call: &Call,
+    method: &str,
+    parse: fn(&str) -> f64,
+) -> Outcome<Value> {
+    let excluded = host.array(call.str(2).split(',').map(|number| parse(number.trim()).into()));
+    random(host, method, &[call[0].clone(), call[1].clone(), excluded.into()])
+}
+
+fn split(host: &Host, call: &Call) -> Outcome<Value> {
+    let (text, separator) = (call.str(0), call.str(1));
+    host.allow_length(text.len())?;
+    let parts: Vec<Value> = match separator {
+        "" => text.chars().map(|character| character.to_string().into()).collect(),
+        _ => text.split(separator).map(Value::from).collect(),
+    };
+    Ok(host.array(parts).into())
+}
+
+pub(super) fn register(functions: &mut Functions) {
+    functions
+        .add("debugPrint", |host, call| {
+            host.print(call.all().iter().map(Value::to_string).collect::<String>());
+            Ok(())
+        })
+        .add("getColorFromHex", |_, call| Ok(call.colour(call.str(0))))
+        .add("getRandomInt", |host, call| {
+            random_between(host, call, "int", |text| parse_int(text).unwrap_or(0).into())
+        })
+        .add("getRandomFloat", |host, call| random_between(host, call, "float", parse_float))
+        .add("getRandomBool", |host, call| random(host, "bool", call.all()))
+        .add("stringStartsWith", |_, call| Ok(call.str(0).starts_with(call.str(1))))
+        .add("stringEndsWith", |_, call| Ok(call.str(0).ends_with(call.str(1))))
+        .add("stringSplit", split)
+        .add("stringTrim", |_, call| {
+            Ok(call.str(0).trim_matches([' ', '\t', '\n', '\x0B', '\x0C', '\r']).to_owned())
+        });
+}

@@ -1,0 +1,75 @@
+//! What the engine makes of the words that scripts pass: colours, eases and blend modes.
+
+use super::Call;
+use crate::catalog;
+use crate::host::Value;
+use crate::host::flixel::ease;
+use crate::host::model::parse_int;
+
+const BLEND_MODE: &str = "openfl.display.BlendMode";
+const NORMAL_BLEND: i32 = 10;
+
+pub fn is_hex(text: &str, lengths: &[usize]) -> bool {
+    lengths.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Trimmed and in lower case, as most words are compared.
+pub fn folded(word: &str) -> String {
+    word.trim().to_lowercase()
+}
+
+impl Call<'_> {
+    /// Hex digits with `0x` before them, or else with `0xff` put before them.
+    pub(super) fn colour(&self, text: &str) -> i32 {
+        let (colour, is_sound) = match text.strip_prefix("0x") {
+            Some(digits) => (parse_int(text), is_hex(digits, &[6, 8])),
+            None => (parse_int(&format!("0xff{text}")), is_hex(text, &[6])),
+        };
+        let colour = colour.unwrap_or(0);
+        if !is_sound {
+            self.warn(format_args!("the colour '{text}' is read as 0x{colour:08X}: write six hex digits, as in 'FF8800'"));
+        }
+        colour
+    }
+
+    /// The ease that an argument names.
+    pub(super) fn ease(&self, name: &str) -> Value {
+        // An undefined global arrives as '0'.
+        if ease_name(name).is_none() && !matches!(name, "" | "0") {
+            self.warn(format_args!("there is no ease '{name}', so the tween is linear"));
+        }
+        ease_function(name)
+    }
+}
+
+fn ease_name(word: &str) -> Option<&'static str> {
+    match catalog::eases().find(|name| name.eq_ignore_ascii_case(word.trim()))? {
+        // The engine's table has this slip.
+        "smoothStepOut" => Some("smoothStepInOut"),
+        name => Some(name),
+    }
+}
+
+/// `getFlxEaseByString`.
+pub fn ease_function(word: &str) -> Value {
+    ease::by_name(ease_name(word).unwrap_or("linear")).map(ease::function).into()
+}
+
+/// `blendModeFromString`.
+pub fn blend_mode(word: &str) -> i32 {
+    let mut modes = catalog::class(BLEND_MODE).into_iter().flat_map(|class| &class.members);
+    let mode = modes.find(|mode| mode.name.eq_ignore_ascii_case(word.trim()));
+    mode.and_then(|mode| mode.default?.parse().ok()).unwrap_or(NORMAL_BLEND)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_trimmed_and_take_any_case() {
+        assert_eq!([" ADD", "multiply", "Subtract", "glow"].map(blend_mode), [0, 9, 14, 10]);
+        let eases = ["QUADOUT ", "smoothstepout", "cubicOut"].map(ease_name);
+        assert_eq!(eases, [Some("quadOut"), Some("smoothStepInOut"), None]);
+    }
+}
