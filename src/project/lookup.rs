@@ -40,6 +40,19 @@ impl Files {
         })
     }
 
+    /// The `.frag` and `.vert` of a runtime shader, from the first folder that has either.
+    /// Global mods come first here, and the `mods` folder is left out.
+    pub fn find_shader(&self, name: &str) -> Option<[Option<File>; 2]> {
+        let current =
+            Some(format!("mods/{}", self.current_mod())).filter(|_| !self.current_mod().is_empty());
+        let folders =
+            self.disk.global_mods.iter().rev().cloned().chain(current).chain(["assets".to_owned()]);
+        let pair = |folder| {
+            ["frag", "vert"].map(|kind| self.file(&format!("{folder}/shaders/{name}.{kind}")))
+        };
+        folders.map(pair).find(|pair| pair.iter().any(Option::is_some))
+    }
+
     /// The `.lua` and then the `.lscript` for a key without extension, such as `stages/pier`.
     pub fn find_scripts(&self, stem: &str) -> Vec<(File, Dialect)> {
         [Dialect::Lua, Dialect::LScript]

@@ -3,7 +3,7 @@
 use super::{INTERP, eval, parse};
 use crate::catalog;
 use crate::host::library::argument;
-use crate::host::{Definitions, Host, Kind, Obj, Outcome, Text, Thrown, Value};
+use crate::host::{Definitions, Host, Kind, Obj, Outcome, Text, Thrown, Value, psych};
 use crate::hscript::Dialect;
 
 const HSCRIPTS: &str = "psych.script.HScripts";
@@ -58,14 +58,14 @@ fn preset_function(name: &str) -> Option<Value> {
     let key = |arguments: &[Value]| argument(arguments, 0).text();
     Some(match name {
         "setVar" => Value::function(move |host, args| {
-            host.game()?.child("variables")?.set_entry(&key(args), argument(args, 1));
+            psych::variables(host)?.set_entry(&key(args), argument(args, 1));
             Ok(Value::Null)
         }),
-        "getVar" => Value::function(move |host, args| {
-            Ok(host.game()?.child("variables")?.entry(&key(args)).into())
-        }),
+        "getVar" => {
+            Value::function(move |host, args| Ok(psych::variables(host)?.entry(&key(args)).into()))
+        }
         "removeVar" => Value::function(move |host, args| {
-            Ok(host.game()?.child("variables")?.remove_entry(&key(args)).is_some().into())
+            Ok(psych::variables(host)?.remove_entry(&key(args)).is_some().into())
         }),
         "createGlobalCallback" => Value::function(move |host, args| {
             host.create_global_callback(&key(args), argument(args, 1)).map(Value::from)

@@ -59,7 +59,10 @@ fn object_to_json(host: &Host, object: &Obj) -> Outcome<Json> {
             return items.iter().map(|item| to_json(host, item)).collect();
         }
         Kind::EnumValue => {
-            return to_json(host, &host.invoke(&host.class("Type"), "enumIndex", &[object.into()])?);
+            return to_json(
+                host,
+                &host.invoke(&host.class("Type"), "enumIndex", &[object.into()])?,
+            );
         }
         Kind::Map => object.entries(),
         _ => {

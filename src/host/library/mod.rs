@@ -22,6 +22,7 @@ use std::cell::RefCell;
 
 use super::{Definitions, Host, Obj, Value};
 pub use json::json_table;
+pub use signal::SIGNAL;
 
 pub fn define(classes: &mut Definitions) {
     let parts = [

@@ -3,7 +3,7 @@
 use crate::catalog;
 use crate::host::{Definitions, FLX_G, Host, Obj, Outcome, Value};
 
-pub(super) const SIGNAL: &str = "flixel.util.FlxBaseSignal";
+pub const SIGNAL: &str = "flixel.util.FlxBaseSignal";
 const FRONT_END: &str = "flixel.system.frontEnds.SignalFrontEnd";
 
 fn handler_of(signal: &Obj, listener: &Value) -> Outcome<Option<Obj>> {

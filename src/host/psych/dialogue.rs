@@ -1,7 +1,7 @@
 //! Psych's dialogue box. No one is there to read it, so it turns its own pages.
 
 use super::{Call, Functions, asset, set_point};
-use crate::host::{Args, Definitions, Host, Obj, Outcome, PLAY_STATE, Thrown, Value};
+use crate::host::{Args, Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
 use crate::project::song_path;
 
 const DIALOGUE_BOX: &str = "psych.cutscenes.DialogueBoxPsych";
@@ -9,14 +9,7 @@ const SECONDS_PER_LINE: f64 = 0.5;
 const CLOSING_SECONDS: f64 = 1.0;
 
 fn parse(host: &Host, path: &str) -> Outcome<Value> {
-    let file = host
-        .files()
-        .file(path)
-        .ok_or_else(|| Thrown::exception(format!("{path} does not exist")))?;
-    let text = file.read_text().map_err(|error| Thrown::exception(error.to_string()))?;
-    let json = serde_json::from_str(&text)
-        .map_err(|error| Thrown::exception(format!("{path}: {error}")))?;
-    Ok(host.json_value(&json))
+    host.parse_json(&host.read_file(path)?)
 }
 
 fn line_count(dialogue: &Obj) -> Outcome<usize> {

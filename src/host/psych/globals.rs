@@ -7,8 +7,6 @@ use crate::catalog::{self, LuaGlobal};
 use crate::host::{CLIENT_PREFS, CONDUCTOR, FLX_G, Host, Outcome, PLAY_STATE, Script, Value};
 use crate::project::song_path;
 
-const MONITOR: [i32; 2] = [1920, 1080];
-
 pub fn install(host: &Host, script: &Rc<Script>) -> Outcome {
     let scope = Scope::of(host, Some(script));
     script.set_proxy("this", &scope.game().cloned().map_or_else(|| scope.stage(), Ok)?)?;
@@ -25,6 +23,7 @@ fn initial_value(scope: &Scope, script: &Script, global: &LuaGlobal) -> Outcome<
         entry.ok().filter(|entry| !entry.is_null()).unwrap_or_else(|| otherwise.into())
     };
     let difficulty = || listed("backend.CoolUtil", "difficulties", "storyDifficulty", "Normal");
+    let monitor = || super::descend(host, &host.window()?, &["display", "bounds"]);
     Ok(match global.name {
         "scriptName" => script.object.field("scriptName"),
         "songLength" => host.music().map_or(0.0, |music| music.num("length")).into(),
@@ -36,8 +35,8 @@ fn initial_value(scope: &Scope, script: &Script, global: &LuaGlobal) -> Outcome<
             host.class("states.menu.MainMenuState").text("psychEngineVersion").trim().into()
         }
         "buildTarget" => "windows".into(),
-        "monitorWidth" => MONITOR[0].into(),
-        "monitorHeight" => MONITOR[1].into(),
+        "monitorWidth" => monitor()?.field("width"),
+        "monitorHeight" => monitor()?.field("height"),
         _ => evaluate(scope, global.initial)?,
     })
 }

@@ -9,6 +9,7 @@ mod dialogue;
 mod es;
 mod files;
 mod globals;
+mod haxe;
 mod input;
 mod modchart;
 mod object;
@@ -67,6 +68,7 @@ static FUNCTIONS: LazyLock<Functions> = LazyLock::new(|| {
         dialogue::register,
         es::register,
         files::register,
+        haxe::register,
         input::register,
         modchart::register,
         object::register,
@@ -198,6 +200,7 @@ pub fn define(classes: &mut Definitions) {
 
 /// Gives a new `.lua` its variables, `this` and functions.
 pub fn install(host: &Host, script: &Rc<Script>) -> Outcome {
+    host.shared_interpreter()?;
     globals::install(host, script)?;
     require::install(host, script)?;
     let elsewhere = if script.menu_mode { "defined:song" } else { "defined:menu" };

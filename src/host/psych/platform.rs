@@ -1,15 +1,11 @@
 //! The window, and what lies outside it.
 
-use super::{Call, Functions, descend};
-use crate::host::{Host, Obj, Outcome, Value};
+use super::{Call, Functions};
+use crate::host::{Host, Outcome, Value};
 
 /// What has no meaning without a desktop to look at.
 const RECORDED_ONLY: [&str; 4] =
     ["doTransWindow", "removeTransWindow", "HideTaskBar", "RestoreTaskBar"];
-
-fn window(host: &Host) -> Outcome<Obj> {
-    descend(host, &host.class("openfl.Lib"), &["application", "window"])
-}
 
 fn resize(host: &Host, call: &Call) -> Outcome {
     let height = if call.num(1) > 0.0 { call.num(1) } else { call.num(0) * 9.0 / 16.0 };
@@ -18,7 +14,7 @@ fn resize(host: &Host, call: &Call) -> Outcome {
         call.warn(format_args!("{}x{} is no size for a window", size[0], size[1]));
         return Ok(());
     }
-    host.invoke(&window(host)?, "resize", &size.map(Value::from)).map(drop)
+    host.invoke(&host.window()?, "resize", &size.map(Value::from)).map(drop)
 }
 
 pub(super) fn register(functions: &mut Functions) {
@@ -36,12 +32,12 @@ pub(super) fn register(functions: &mut Functions) {
         .add("vibration", |_, _| Ok(()))
         .add("isFullscreen", |host, call| {
             if !call[0].is_null() {
-                host.set(&window(host)?, "fullscreen", &call[0])?;
+                host.set(&host.window()?, "fullscreen", &call[0])?;
             }
-            host.get(&window(host)?, "fullscreen")
+            host.get(&host.window()?, "fullscreen")
         })
         .add("setWindowScale", resize)
-        .add("doBorderless", |host, _| host.set(&window(host)?, "borderless", true))
-        .add("removeBorderless", |host, _| host.set(&window(host)?, "borderless", false))
+        .add("doBorderless", |host, _| host.set(&host.window()?, "borderless", true))
+        .add("removeBorderless", |host, _| host.set(&host.window()?, "borderless", false))
         .void("SystemClose", |host, _| host.invoke(&host.class("Sys"), "exit", &[0.into()]));
 }

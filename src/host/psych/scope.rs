@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::sprite::MODCHART_SPRITE;
 use super::text::MODCHART_TEXT;
 use crate::host::flixel::{SPRITE, default_camera};
+pub use crate::host::library::reflection::property;
 use crate::host::model::parse_int;
 use crate::host::{Host, Kind, Obj, Outcome, Script, Thrown, Value};
 
@@ -197,15 +198,6 @@ fn index_in(subscript: &str) -> i32 {
     parse_int(characters.as_str()).unwrap_or(0)
 }
 
-/// `Reflect.getProperty`, which gives null for a null parent.
-pub fn property(host: &Host, parent: &Value, name: &str) -> Outcome<Value> {
-    match parent {
-        Value::Object(object) => host.get(object, name),
-        Value::String(text) if name == "length" => Ok(text.encode_utf16().count().into()),
-        _ => Ok(Value::Null),
-    }
-}
-
 /// `Reflect.setProperty`, which ignores a null parent.
 pub fn set_property(host: &Host, parent: &Value, name: &str, value: Value) -> Outcome {
     match parent {
@@ -231,13 +223,8 @@ pub fn set_element(host: &Host, list: &Value, index: i32, value: Value) -> Outco
         return element(list, index)
             .map(|_| host.warn("there is no such element, so the write is dropped"));
     };
-    host.allow_length(index)?;
-    let slot = array.element_slot();
-    let (value, filler) =
-        (host.coerce(slot, value, "element"), host.coerce(slot, Value::Null, "element"));
-    array.edit_items(|items| {
-        items.resize(items.len().max(index + 1), filler);
-        items[index] = value;
-    });
+    host.resize_array(array, array.len().max(index + 1))?;
+    let value = host.coerce(array.element_slot(), value, "element");
+    array.edit_items(|items| items[index] = value);
     Ok(())
 }

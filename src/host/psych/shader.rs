@@ -1,6 +1,6 @@
 //! Runtime shaders. Nothing is compiled, but their uniforms hold values.
 
-use super::{Call, Functions, PATHS, asset, es, object};
+use super::{Call, Functions, asset, es, object};
 use crate::host::flixel::SPRITE;
 use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
 
@@ -21,26 +21,16 @@ pub fn are_enabled(host: &Host) -> bool {
     host.prefs().flag("shaders")
 }
 
-/// The fragment and vertex source of a shader. Global mods come first here, and `mods/` is left out.
-pub fn sources(host: &Host, name: &str) -> Outcome<Option<Obj>> {
-    let files = host.files();
-    let global_mods = host.invoke(&host.class(PATHS), "getGlobalMods", &[])?;
-    let mut mods: Vec<_> = global_mods.elements().iter().rev().map(Value::text).collect();
-    mods.extend(Some(files.current_mod().into()).filter(|_| !files.current_mod().is_empty()));
-    for folder in mods.iter().map(|name| format!("mods/{name}")).chain(["assets".to_owned()]) {
-        let found = ["frag", "vert"]
-            .map(|extension| files.file(&format!("{folder}/shaders/{name}.{extension}")));
-        if found.iter().any(Option::is_some) {
-            found.iter().flatten().for_each(|file| host.note_letter_case(file));
-            return Ok(Some(
-                host.array(found.map(|file| file.and_then(|file| file.read_text().ok()).into())),
-            ));
-        }
-    }
-    host.warn(format!(
-        "neither shaders/{name}.frag nor shaders/{name}.vert is in the mod's folder"
-    ));
-    Ok(None)
+/// The fragment and vertex source of a shader.
+pub fn sources(host: &Host, name: &str) -> Option<Obj> {
+    let Some(files) = host.files().find_shader(name) else {
+        host.warn(format!(
+            "neither shaders/{name}.frag nor shaders/{name}.vert is in the mod's folder"
+        ));
+        return None;
+    };
+    files.iter().flatten().for_each(|file| host.note_letter_case(file));
+    Some(host.array_of(files.map(|file| file?.read_text().ok())))
 }
 
 /// `initLuaShader`, which gives the sources that it has noted.
@@ -49,7 +39,7 @@ fn prepare(host: &Host, game: &Obj, name: &str) -> Outcome<Option<Obj>> {
     match known.entry(name) {
         _ if !are_enabled(host) => Ok(None),
         Some(sources) => sources.object().map(Some),
-        None => Ok(sources(host, name)?.inspect(|sources| known.set_entry(name, sources))),
+        None => Ok(sources(host, name).inspect(|sources| known.set_entry(name, sources))),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::host::model::parse_int;
 const BLEND_MODE: &str = "openfl.display.BlendMode";
 const NORMAL_BLEND: i32 = 10;
 
-pub fn is_hex(text: &str, lengths: &[usize]) -> bool {
+fn is_hex(text: &str, lengths: &[usize]) -> bool {
     lengths.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 

@@ -18,7 +18,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::scope::{SPRITES, Scope, TEXTS, VARIABLES};
 use super::{Call, Functions};
 use crate::host::flixel::SPRITE;
-use crate::host::model::{parse_float, parse_int};
+use crate::host::library::colour::from_string;
+use crate::host::model::parse_float;
 use crate::host::{Host, Obj, Outcome, Script, Value};
 pub use objects::colour_health_bar;
 
@@ -129,15 +130,13 @@ fn number(value: &Value) -> f64 {
 
 /// `FlxColor.fromString` of six or eight hex digits. Anything else is transparent.
 fn colour(call: &Call, text: &str) -> i32 {
-    let digits = text.replace('#', "").replace("0x", "");
-    let digits = digits.trim_end();
-    if !super::words::is_hex(digits, &[6, 8]) {
+    let colour = from_string(&format!("#{}", text.replace('#', "").replace("0x", "")));
+    if colour.is_none() {
         call.warn(format_args!(
             "the colour '{text}' is read as transparent: write six hex digits, as in 'FF8800'"
         ));
-        return 0;
     }
-    parse_int(&format!("0x{digits:F>8}")).unwrap_or(0)
+    colour.unwrap_or(0)
 }
 
 pub(super) fn register(functions: &mut Functions) {

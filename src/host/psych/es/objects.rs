@@ -111,8 +111,7 @@ fn made_video(call: &Call) -> Outcome<Option<Obj>> {
 }
 
 fn make_shader(host: &Host, call: &Call) -> Outcome<bool> {
-    let sources =
-        shader::are_enabled(host).then(|| shader::sources(host, call.str(1))).transpose()?;
+    let sources = shader::are_enabled(host).then(|| shader::sources(host, call.str(1)));
     let Some(sources) = sources.flatten() else { return Ok(false) };
     let made = shader::from_sources(host, &sources)?;
     call.own().objects.borrow_mut().insert((Made::Shader, call.str(0).to_owned()), made);

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use crate::host::flixel::{SCREEN_HEIGHT, SCREEN_WIDTH, sprite, timer};
+use crate::host::library::SIGNAL;
 use crate::host::{Args, Definitions, Host, Obj, Outcome, Value};
 
 pub const FLX_VIDEO_SPRITE: &str = "hxvlc.flixel.FlxVideoSprite";
@@ -25,38 +26,6 @@ struct Player {
 
 fn player(video: &Obj) -> Outcome<std::rc::Rc<Player>> {
     Ok(video.child("bitmap")?.native_or_default())
-}
-
-/// A `lime.app.Event`, as far as scripts use one.
-fn event(host: &Host) -> Obj {
-    let listeners = host.array([]);
-    let method = |body: fn(&Host, &Obj, &Value) -> Outcome| {
-        let listeners = listeners.clone();
-        Value::function(move |host, arguments| {
-            body(host, &listeners, arguments.first().unwrap_or(&Value::Null)).map(Value::from)
-        })
-    };
-    host.anonymous([
-        (
-            "add",
-            method(|host, listeners, listener| {
-                host.invoke(listeners, "push", std::slice::from_ref(listener)).map(drop)
-            }),
-        ),
-        (
-            "remove",
-            method(|host, listeners, listener| {
-                host.invoke(listeners, "remove", std::slice::from_ref(listener)).map(drop)
-            }),
-        ),
-        (
-            "dispatch",
-            method(|host, listeners, _| {
-                let listeners = listeners.items().to_vec();
-                listeners.iter().try_for_each(|listener| host.call(listener, &[]).map(drop))
-            }),
-        ),
-    ])
 }
 
 pub fn listen(
@@ -177,9 +146,9 @@ pub(super) fn define(classes: &mut Definitions) {
         .class(FLX_VIDEO_SPRITE)
         .init(|host, this| {
             let bitmap = host.allocate("hxvlc.openfl.Video")?;
-            [OPENING, FORMAT_KNOWN, END]
-                .into_iter()
-                .for_each(|name| bitmap.store(name, event(host)));
+            for event in [OPENING, FORMAT_KNOWN, END] {
+                bitmap.store(event, host.allocate(SIGNAL)?);
+            }
             this.store("bitmap", bitmap);
             host.invoke(this, "makeGraphic", &[1.into(), 1.into(), 0.into()]).map(drop)
         })
