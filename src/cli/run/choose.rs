@@ -1,0 +1,126 @@
+//! From a path and flags to the one thing that a run plays.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+
+use super::Arguments;
+use crate::host::{self, Subject};
+use crate::project::{self, Chart, File, Mod, Role, Script, Selection, Song};
+
+pub(super) struct Choice {
+    pub home: Mod,
+    pub subject: Subject,
+    /// What is played, in words.
+    pub description: String,
+}
+
+fn is_chart(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
+pub(super) fn choose(arguments: &Arguments) -> anyhow::Result<Choice> {
+    let path = &arguments.path;
+    let named_chart = arguments.chart.as_deref().or(is_chart(path).then_some(path.as_path()));
+    let searched = if is_chart(path) { path.with_file_name(".") } else { path.clone() };
+    let selections = project::discover(&[searched], arguments.game.as_deref())?;
+    let Some(selection) = pick_mod(selections, arguments.song.as_deref()) else {
+        bail!("{}: there is no mod or script here", path.display());
+    };
+    let home = selection.home.clone();
+    let focus = selection.scripts.iter().find(|script| home.is_lone() || selection.named.contains(&script.key));
+    if arguments.alone && focus.is_none() {
+        bail!("--alone needs a script, and {} is none", path.display());
+    }
+    let (chart, difficulty, description) = match named_chart {
+        Some(file) => (Arc::new(Chart::read(&File::outside(file))?), None, format!("Playing {}", file.display())),
+        None => match pick_song(&home, focus, arguments)? {
+            Some(song) => open(&home, &song, focus.is_none(), arguments)?,
+            None => (Arc::new(built_in_chart(focus)), None, "Playing the built-in chart".into()),
+        },
+    };
+    let focus = focus.map(|script| {
+        home.read(script)?;
+        let file = home.files().file(&script.engine_path).unwrap_or_else(|| File::outside(&script.path));
+        anyhow::Ok((file, script.dialect))
+    });
+    let song = host::Song {
+        events: home.files().events(&chart)?,
+        difficulty: difficulty.or(arguments.difficulty.clone()).unwrap_or("normal".into()),
+        focus: focus.transpose()?,
+        alone: arguments.alone,
+        chart,
+    };
+    Ok(Choice { home, subject: Subject::Song(Box::new(song)), description })
+}
+
+/// The mod that has the song, or else the first that has any.
+fn pick_mod(selections: Vec<Selection>, song: Option<&str>) -> Option<Selection> {
+    let fits = |home: &Mod| song.map_or_else(|| !home.songs().is_empty(), |name| home.song(name).is_some());
+    let index = selections.iter().position(|selection| fits(&selection.home)).unwrap_or(0);
+    selections.into_iter().nth(index)
+}
+
+fn names(songs: &[Song]) -> String {
+    songs.iter().map(|song| song.name.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+fn pick_song(home: &Mod, focus: Option<&Script>, arguments: &Arguments) -> anyhow::Result<Option<Song>> {
+    if let Some(name) = &arguments.song {
+        return home.song(name).map(Some).with_context(|| match &home.songs()[..] {
+            [] => format!("{}: there is no song `{name}`, nor any other chart", arguments.path.display()),
+            songs => format!("{}: there is no song `{name}`; there are {}", arguments.path.display(), names(songs)),
+        });
+    }
+    let Some(script) = focus else {
+        let folder = std::path::absolute(&arguments.path)?;
+        let in_data = folder.parent().and_then(Path::file_name).is_some_and(|parent| parent.eq_ignore_ascii_case("data"));
+        let own = folder.file_name().filter(|_| in_data).and_then(|name| home.song(&name.to_string_lossy()));
+        return Ok(own.or_else(|| home.songs().into_iter().next()));
+    };
+    if let Role::Song(folder) = &script.role
+        && let Some(song) = home.song(folder)
+    {
+        return Ok(Some(song));
+    }
+    // Only a chart that can be read is asked whether it loads the script.
+    let loads = |(_, file): &(String, File)| {
+        let scripts = home.files().chart(file).map(|chart| home.scripts_for(&chart)).unwrap_or_default();
+        scripts.iter().any(|loaded| loaded.engine_path == script.engine_path)
+    };
+    Ok(home.songs().into_iter().find_map(|mut song| {
+        let first = song.charts.iter().position(loads)?;
+        song.charts.swap(0, first);
+        Some(song)
+    }))
+}
+
+fn open(home: &Mod, song: &Song, names_others: bool, arguments: &Arguments) -> anyhow::Result<(Arc<Chart>, Option<String>, String)> {
+    let wanted = arguments.difficulty.as_deref();
+    let (difficulty, file) = song.chart(wanted).with_context(|| {
+        let known: Vec<_> = song.charts.iter().map(|(difficulty, _)| difficulty.as_str()).collect();
+        format!("{} has no difficulty `{}`; it has {}", song.name, wanted.unwrap_or(""), known.join(", "))
+    })?;
+    let mut description = format!("Playing {} ({difficulty})", song.name);
+    if names_others && arguments.song.is_none() && home.songs().len() > 1 {
+        description += &format!("; --song picks one of {}", names(&home.songs()));
+    }
+    Ok((home.files().chart(file)?, Some(difficulty.clone()), description))
+}
+
+/// The built-in chart, changed so that it loads the script in its own role where it can.
+fn built_in_chart(focus: Option<&Script>) -> Chart {
+    let mut chart = Chart::built_in();
+    match focus.map(|script| &script.role) {
+        Some(Role::Stage(name)) => chart.stage = name.clone(),
+        Some(Role::Song(folder)) => chart.song = folder.clone(),
+        Some(Role::Character(name)) => chart.player2 = name.clone(),
+        Some(Role::NoteType(name)) => {
+            let notes = chart.sections.iter_mut().flat_map(|section| &mut section.notes);
+            notes.skip(4).step_by(5).for_each(|note| note.note_type = name.clone());
+        }
+        _ => {}
+    }
+    chart
+}

@@ -1,0 +1,105 @@
+//! `lscriptc run`.
+
+mod choose;
+mod inputs;
+mod output;
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+
+use super::{Exit, note, print};
+use crate::host::{MessageKind, Options, Play, Preference, Session};
+use crate::source;
+
+const EXAMPLES: &str = "\
+Examples:
+  lscriptc run mods/MyMod --song low-tide --difficulty hard
+  lscriptc run mods/MyMod/stages/pier.lua --seconds 20 --print dad.x
+  lscriptc run song.lscript --play miss --set downscroll=true";
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A script, a song's folder or a mod
+    path: PathBuf,
+    /// The song to play [default: the one that the script belongs to, or the mod's first]
+    #[arg(long, value_name = "NAME")]
+    song: Option<String>,
+    /// [default: normal, or the first that the song has]
+    #[arg(long, value_name = "D")]
+    difficulty: Option<String>,
+    /// Play this chart
+    #[arg(long, value_name = "FILE", conflicts_with = "song")]
+    chart: Option<PathBuf>,
+    /// An installed game, for its assets and global mods
+    #[arg(long, value_name = "DIR")]
+    game: Option<PathBuf>,
+    /// Load no script but the one named
+    #[arg(long)]
+    alone: bool,
+    /// Stop after this long, countdown included
+    #[arg(long, value_name = "N", value_parser = inputs::seconds)]
+    seconds: Option<f64>,
+    /// Frames in a second
+    #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    fps: u32,
+    /// Seed of the random numbers
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Who plays the notes [default: perfect]
+    #[arg(long, value_enum)]
+    play: Option<Play>,
+    /// Timed keys, one a line: `4.5 SPACE`, or `6 LEFT 0.5` to hold it
+    #[arg(long, value_name = "FILE")]
+    inputs: Option<PathBuf>,
+    /// Change a preference or gameplay setting, such as downscroll=true
+    #[arg(long = "set", value_name = "PREF=VALUE")]
+    preferences: Vec<Preference>,
+    /// Play in story mode
+    #[arg(long)]
+    story: bool,
+    /// Show an expression, such as `health` or `dad.x`, whenever it changes
+    #[arg(long = "print", value_name = "EXPR")]
+    watched: Vec<String>,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+impl Arguments {
+    fn options(&self) -> anyhow::Result<Options> {
+        for expression in &self.watched {
+            if source::compile_error(&format!("return ({expression}\n)")).is_some() {
+                bail!("--print {expression}: this is not a Luau expression");
+            }
+        }
+        Ok(Options {
+            fps: self.fps,
+            seed: self.seed,
+            seconds: self.seconds,
+            play: self.play.unwrap_or_default(),
+            inputs: self.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default(),
+            preferences: self.preferences.clone(),
+            story: self.story,
+            watched: self.watched.clone(),
+        })
+    }
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
+    let options = arguments.options()?;
+    let choice = choose::choose(arguments)?;
+    note(&format!("{}\n", source::printable(&choice.description)));
+    let report = Session::start(choice.home.files().clone(), &choice.subject, options).finish();
+    print(&match arguments.format {
+        Format::Text => output::text(&report),
+        Format::Json => output::json(&report)?,
+    })?;
+    Ok(if report.count(MessageKind::Error) > 0 { Exit::Findings } else { Exit::Fine })
+}

@@ -1,0 +1,73 @@
+//! A run's report, for people and as JSON.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::host::{End, Message, MessageKind, Report};
+use crate::source::printable;
+
+const DIM: Style = Style::new().dimmed();
+
+pub(super) fn json(report: &Report) -> anyhow::Result<String> {
+    #[derive(serde::Serialize)]
+    struct Versioned<'a> {
+        version: u32,
+        #[serde(flatten)]
+        report: &'a Report,
+    }
+    Ok(serde_json::to_string_pretty(&Versioned { version: 1, report })? + "\n")
+}
+
+/// `1:05.25`, or `-0:02.40` in the countdown.
+fn clock(seconds: f64) -> String {
+    let hundredths = (seconds.abs() * 100.0).round() as u64;
+    let sign = if seconds < 0.0 && hundredths > 0 { "-" } else { "" };
+    format!("{sign}{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}
+
+fn line(message: &Message) -> String {
+    let place = match (&message.location.script, message.location.line) {
+        (Some(script), Some(line)) => format!("{script}:{line}: "),
+        (Some(script), None) => format!("{script}: "),
+        (None, _) => String::new(),
+    };
+    let label = |colour: AnsiColor, word| format!("{style}{word}:{style:#} ", style = colour.on_default().bold());
+    let label = match message.kind {
+        MessageKind::Print => String::new(),
+        MessageKind::Error => label(AnsiColor::Red, "error"),
+        MessageKind::Warning => label(AnsiColor::Yellow, "warning"),
+    };
+    let repeats = if message.count > 1 { format!(" {DIM}({} times){DIM:#}", message.count) } else { String::new() };
+    // Later lines are indented, so that a script's text cannot pass for a line of ours.
+    let text = printable(&message.text).replace('\n', "\n          ");
+    format!("{DIM}{:>8}  {}{DIM:#}{label}{text}{repeats}\n", clock(message.song_time), printable(&place))
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn text(report: &Report) -> String {
+    let mut text: String = report.messages.iter().map(line).collect();
+    let end = match report.end {
+        End::SongEnd => "Played to the end",
+        End::TimeLimit => "Stopped at the time limit",
+        End::GameOver => "Game over",
+        End::Blocked => "Blocked",
+        End::StateSwitch => "Left for another state",
+        End::Crash => "The game crashed",
+    };
+    let cause = if report.cause.is_empty() { String::new() } else { format!(": {}", printable(&report.cause)) };
+    let [errors, warnings] = [(MessageKind::Error, "error"), (MessageKind::Warning, "warning")].map(|(kind, noun)| counted(report.count(kind), noun));
+    let frames = counted(report.frames as usize, "frame");
+    let _ = writeln!(text, "{end}{cause}. {:.1} s, {frames}, {errors}, {warnings}.", report.seconds);
+    for (affects_flow, heading) in [(true, "Not simulated, so the scripts may have taken another path"), (false, "Not simulated")] {
+        let names = report.not_simulated.iter().filter(|entry| entry.affects_flow == affects_flow);
+        let names: Vec<_> = names.map(|entry| format!("{} ({})", printable(&entry.name), entry.count)).collect();
+        if !names.is_empty() {
+            let _ = writeln!(text, "{heading}: {}", names.join(", "));
+        }
+    }
+    text
+}
