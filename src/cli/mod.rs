@@ -1,5 +1,7 @@
 //! Arguments, output formats and exit codes: the only code that prints or writes files.
 
+mod run;
+
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -18,7 +20,10 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Play a song or a state without a window, and show what its scripts print and get wrong
+    Run(Box<run::Arguments>),
+}
 
 /// How a command ended. The numbers are the exit codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,7 +53,9 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 }
 
 fn dispatch(command: Command) -> anyhow::Result<Exit> {
-    match command {}
+    match command {
+        Command::Run(arguments) => run::run(&arguments),
+    }
 }
 
 fn on_large_stacks(job: impl FnOnce() -> anyhow::Result<Exit> + Send) -> anyhow::Result<Exit> {

@@ -13,6 +13,7 @@ mod script;
 mod session;
 mod song;
 mod states;
+mod watch;
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
@@ -62,6 +63,8 @@ pub struct Options {
     pub inputs: Vec<Input>,
     pub preferences: Vec<Preference>,
     pub story: bool,
+    /// Expressions to show whenever they change.
+    pub watched: Vec<String>,
 }
 
 impl Default for Options {
@@ -74,6 +77,7 @@ impl Default for Options {
             inputs: Vec::new(),
             preferences: Vec::new(),
             story: false,
+            watched: Vec::new(),
         }
     }
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::log::MessageKind;
 use super::player::Player;
 use super::song::{self, Song};
+use super::watch::Watch;
 use super::{End, Host, Message, NotSimulated, Options, Outcome, flixel, states};
 use crate::project::Files;
 
@@ -46,6 +47,7 @@ impl Report {
 pub struct Session {
     host: Rc<Host>,
     player: Player,
+    watches: Vec<Watch>,
     /// When the song last moved on by itself.
     moved_at: f64,
 }
@@ -56,20 +58,27 @@ impl Session {
         if matches!(subject, Subject::State(_)) {
             options.seconds.get_or_insert(states::DEFAULT_SECONDS);
         }
-        let session = Self {
-            player: Player::new(&options.inputs),
-            host: Host::new(files, options),
-            moved_at: 0.0,
-        };
+        let player = Player::new(&options.inputs);
+        let mut session =
+            Self { player, host: Host::new(files, options), watches: Vec::new(), moved_at: 0.0 };
         session.crash_on(match subject {
             Subject::Song(song) => song::create(&session.host, song),
             Subject::State(name) => states::enter(&session.host, name),
         });
+        let host = &*session.host;
+        session.watches =
+            host.options.watched.iter().filter_map(|text| Watch::new(host, text).ok()).collect();
+        session.watches.iter_mut().for_each(|watch| watch.look(host));
         session
     }
 
     pub fn host(&self) -> &Host {
         &self.host
+    }
+
+    /// Each watched expression with the text of its value.
+    pub fn watched(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        self.watches.iter().map(Watch::latest)
     }
 
     fn crash_on(&self, outcome: Outcome) {
@@ -99,6 +108,7 @@ impl Session {
         let pressed = self.player.press_keys(host);
         host.frames.set(host.frames.get() + 1);
         self.crash_on(pressed.and_then(|()| flixel::run_frame(host)));
+        self.watches.iter_mut().for_each(|watch| watch.look(host));
         self.watch_for_waiting(host);
         true
     }

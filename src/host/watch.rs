@@ -16,9 +16,15 @@ pub(super) struct Watch {
 
 impl Watch {
     pub fn new(host: &Host, expression: &str) -> Outcome<Self> {
-        let code = include_str!("../../runtime/bridge/watch.luau").replace("nil --[[expression]]", &format!("({expression}\n)"));
+        let code = include_str!("../../runtime/bridge/watch.luau")
+            .replace("nil --[[expression]]", &format!("({expression}\n)"));
         let path = format!("--print {expression}");
-        let source = ScriptSource { dialect: Dialect::LScript, shown_path: path.clone(), engine_path: path, bytes: code.into() };
+        let source = ScriptSource {
+            dialect: Dialect::LScript,
+            shown_path: path.clone(),
+            engine_path: path,
+            bytes: code.into(),
+        };
         let script = Script::new(host, source, false)?;
         script.run_body(host);
         Ok(Self { expression: expression.to_owned(), script, shown: None })
@@ -27,7 +33,11 @@ impl Watch {
     pub fn look(&mut self, host: &Host) {
         let value = self.script.call(host, "onUpdate", &[]).to_string();
         if self.shown.as_ref() != Some(&value) {
-            host.report(MessageKind::Print, Location::default(), format!("{} = {value}", self.expression));
+            host.report(
+                MessageKind::Print,
+                Location::default(),
+                format!("{} = {value}", self.expression),
+            );
             self.shown = Some(value);
         }
     }

@@ -29,12 +29,19 @@ pub(super) fn choose(arguments: &Arguments) -> anyhow::Result<Choice> {
         bail!("{}: there is no mod or script here", path.display());
     };
     let home = selection.home.clone();
-    let focus = selection.scripts.iter().find(|script| home.is_lone() || selection.named.contains(&script.key));
+    let focus = selection
+        .scripts
+        .iter()
+        .find(|script| home.is_lone() || selection.named.contains(&script.key));
     if arguments.alone && focus.is_none() {
         bail!("--alone needs a script, and {} is none", path.display());
     }
     let (chart, difficulty, description) = match named_chart {
-        Some(file) => (Arc::new(Chart::read(&File::outside(file))?), None, format!("Playing {}", file.display())),
+        Some(file) => (
+            Arc::new(Chart::read(&File::outside(file))?),
+            None,
+            format!("Playing {}", file.display()),
+        ),
         None => match pick_song(&home, focus, arguments)? {
             Some(song) => open(&home, &song, focus.is_none(), arguments)?,
             None => (Arc::new(built_in_chart(focus)), None, "Playing the built-in chart".into()),
@@ -42,7 +49,8 @@ pub(super) fn choose(arguments: &Arguments) -> anyhow::Result<Choice> {
     };
     let focus = focus.map(|script| {
         home.read(script)?;
-        let file = home.files().file(&script.engine_path).unwrap_or_else(|| File::outside(&script.path));
+        let file =
+            home.files().file(&script.engine_path).unwrap_or_else(|| File::outside(&script.path));
         anyhow::Ok((file, script.dialect))
     });
     let song = host::Song {
@@ -57,7 +65,9 @@ pub(super) fn choose(arguments: &Arguments) -> anyhow::Result<Choice> {
 
 /// The mod that has the song, or else the first that has any.
 fn pick_mod(selections: Vec<Selection>, song: Option<&str>) -> Option<Selection> {
-    let fits = |home: &Mod| song.map_or_else(|| !home.songs().is_empty(), |name| home.song(name).is_some());
+    let fits = |home: &Mod| {
+        song.map_or_else(|| !home.songs().is_empty(), |name| home.song(name).is_some())
+    };
     let index = selections.iter().position(|selection| fits(&selection.home)).unwrap_or(0);
     selections.into_iter().nth(index)
 }
@@ -66,17 +76,34 @@ fn names(songs: &[Song]) -> String {
     songs.iter().map(|song| song.name.as_str()).collect::<Vec<_>>().join(", ")
 }
 
-fn pick_song(home: &Mod, focus: Option<&Script>, arguments: &Arguments) -> anyhow::Result<Option<Song>> {
+fn pick_song(
+    home: &Mod,
+    focus: Option<&Script>,
+    arguments: &Arguments,
+) -> anyhow::Result<Option<Song>> {
     if let Some(name) = &arguments.song {
         return home.song(name).map(Some).with_context(|| match &home.songs()[..] {
-            [] => format!("{}: there is no song `{name}`, nor any other chart", arguments.path.display()),
-            songs => format!("{}: there is no song `{name}`; there are {}", arguments.path.display(), names(songs)),
+            [] => format!(
+                "{}: there is no song `{name}`, nor any other chart",
+                arguments.path.display()
+            ),
+            songs => format!(
+                "{}: there is no song `{name}`; there are {}",
+                arguments.path.display(),
+                names(songs)
+            ),
         });
     }
     let Some(script) = focus else {
         let folder = std::path::absolute(&arguments.path)?;
-        let in_data = folder.parent().and_then(Path::file_name).is_some_and(|parent| parent.eq_ignore_ascii_case("data"));
-        let own = folder.file_name().filter(|_| in_data).and_then(|name| home.song(&name.to_string_lossy()));
+        let in_data = folder
+            .parent()
+            .and_then(Path::file_name)
+            .is_some_and(|parent| parent.eq_ignore_ascii_case("data"));
+        let own = folder
+            .file_name()
+            .filter(|_| in_data)
+            .and_then(|name| home.song(&name.to_string_lossy()));
         return Ok(own.or_else(|| home.songs().into_iter().next()));
     };
     if let Role::Song(folder) = &script.role
@@ -86,7 +113,8 @@ fn pick_song(home: &Mod, focus: Option<&Script>, arguments: &Arguments) -> anyho
     }
     // Only a chart that can be read is asked whether it loads the script.
     let loads = |(_, file): &(String, File)| {
-        let scripts = home.files().chart(file).map(|chart| home.scripts_for(&chart)).unwrap_or_default();
+        let scripts =
+            home.files().chart(file).map(|chart| home.scripts_for(&chart)).unwrap_or_default();
         scripts.iter().any(|loaded| loaded.engine_path == script.engine_path)
     };
     Ok(home.songs().into_iter().find_map(|mut song| {
@@ -96,11 +124,21 @@ fn pick_song(home: &Mod, focus: Option<&Script>, arguments: &Arguments) -> anyho
     }))
 }
 
-fn open(home: &Mod, song: &Song, names_others: bool, arguments: &Arguments) -> anyhow::Result<(Arc<Chart>, Option<String>, String)> {
+fn open(
+    home: &Mod,
+    song: &Song,
+    names_others: bool,
+    arguments: &Arguments,
+) -> anyhow::Result<(Arc<Chart>, Option<String>, String)> {
     let wanted = arguments.difficulty.as_deref();
     let (difficulty, file) = song.chart(wanted).with_context(|| {
         let known: Vec<_> = song.charts.iter().map(|(difficulty, _)| difficulty.as_str()).collect();
-        format!("{} has no difficulty `{}`; it has {}", song.name, wanted.unwrap_or(""), known.join(", "))
+        format!(
+            "{} has no difficulty `{}`; it has {}",
+            song.name,
+            wanted.unwrap_or(""),
+            known.join(", ")
+        )
     })?;
     let mut description = format!("Playing {} ({difficulty})", song.name);
     if names_others && arguments.song.is_none() && home.songs().len() > 1 {

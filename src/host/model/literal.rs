@@ -16,12 +16,12 @@ pub(super) enum Literal {
 
 impl Literal {
     pub fn initial_value(member: &'static Member, slot: Slot) -> Self {
-        match member.default.map(|text| Self::parse(text, member.ty, slot)) {
-            Some(literal) if literal != Self::Null => literal,
-            // The library's private maps are internals that would cost every sprite an allocation.
-            _ if member.ty.starts_with("Map<") && !member.name.starts_with('_') => Self::EmptyMap,
-            _ => Self::zero(slot),
+        // The library's private maps are internals that would cost every sprite an allocation.
+        if member.ty.starts_with("Map<") && !member.name.starts_with('_') {
+            return Self::EmptyMap;
         }
+        let written = member.default.map(|text| Self::parse(text, member.ty, slot));
+        written.filter(|literal| *literal != Self::Null).unwrap_or(Self::zero(slot))
     }
 
     /// What an uninitialised slot holds.

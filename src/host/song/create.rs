@@ -119,13 +119,11 @@ fn choose_difficulty(host: &Host, name: &str) {
 fn enter(host: &Host, song: &Song) -> Outcome<Obj> {
     let (game, statics) = (host.allocate(PLAY_STATE)?, host.class(PLAY_STATE));
     let chart = host.json_value(&song.chart.raw()).object()?;
-    store_all(
-        &chart,
-        [
-            ("stage", song.chart.stage.as_str().into()),
-            ("gfVersion", song.chart.gf_version.as_str().into()),
-        ],
-    );
+    for (field, name) in
+        [("song", &song.chart.song), ("stage", &song.chart.stage), ("player2", &song.chart.player2)]
+    {
+        chart.store(field, name.as_str());
+    }
     store_all(
         &statics,
         [
