@@ -5,6 +5,8 @@ mod eval;
 mod operators;
 mod scope;
 mod shared;
+#[cfg(test)]
+pub mod tests;
 
 use std::cell::RefCell;
 use std::rc::Rc;

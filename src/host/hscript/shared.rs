@@ -24,7 +24,7 @@ fn variables(hscripts: &Obj) -> Outcome<Obj> {
     hscripts.child("interp")?.child("variables")
 }
 
-fn execute(host: &Host, hscripts: &Obj, code: &Text) -> Outcome<Value> {
+pub(super) fn execute(host: &Host, hscripts: &Obj, code: &Text) -> Outcome<Value> {
     eval::execute(host, variables(hscripts)?, &*parse(host, code, Dialect::ENGINE)?)
 }
 

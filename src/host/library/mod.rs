@@ -15,6 +15,8 @@ mod song_data;
 pub mod string;
 mod string_tools;
 mod system;
+#[cfg(test)]
+mod tests;
 mod utilities;
 mod window;
 

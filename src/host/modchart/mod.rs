@@ -12,8 +12,8 @@ mod values;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Definitions, Host, Obj, Outcome};
-use pass::Pass;
+use super::{Definitions, Obj};
+pub use pass::Pass;
 
 const MANAGER: &str = "modchart.ModManager";
 
@@ -37,12 +37,4 @@ pub fn define(classes: &mut Definitions) {
         .no_effect(&["update"]);
     let parts = [composition::define, pass::define, timeline::define, values::define];
     parts.iter().for_each(|define| define(classes));
-}
-
-pub fn place_receptors(host: &Host, game: &Obj) -> Outcome {
-    Pass::new(host, game)?.place_receptors()
-}
-
-pub fn place_note(host: &Host, game: &Obj, note: &Obj) -> Outcome {
-    Pass::new(host, game)?.place_note(note)
 }

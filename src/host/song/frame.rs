@@ -40,12 +40,13 @@ fn update(host: &Host, game: &Obj, elapsed: f64) -> Outcome {
     host.invoke(&game.child("modManager")?, "updateTimeline", &[game.field("curDecStep")])?;
     spawn_notes(host, game)?;
     let is_modcharted = host.class(PLAY_STATE).flag("songIsModcharted");
-    if game.flag("startedCountdown") && is_modcharted {
-        modchart::place_receptors(host, game)?;
+    let modchart = is_modcharted.then(|| modchart::Pass::new(host, game)).transpose()?;
+    if game.flag("startedCountdown") && let Some(modchart) = &modchart {
+        modchart.place_receptors()?;
     }
     if !game.flag("inCutscene") {
         keys::hold_notes(host, game)?;
-        each_alive(&game.child("notes")?, |note| run_note(host, game, note, is_modcharted))?;
+        each_alive(&game.child("notes")?, |note| run_note(host, game, note, modchart.as_ref()))?;
     }
     events::fire_due(host, game)?;
     let target = game.child("camFollowPos")?;
@@ -161,13 +162,13 @@ fn place(host: &Host, game: &Obj, note: &Obj, early_by: f64) -> Outcome {
     Ok(())
 }
 
-fn run_note(host: &Host, game: &Obj, note: &Obj, is_modcharted: bool) -> Outcome {
+fn run_note(host: &Host, game: &Obj, note: &Obj, modchart: Option<&modchart::Pass>) -> Outcome {
     if !game.flag("startedCountdown") {
         ["canBeHit", "wasGoodHit"].into_iter().for_each(|field| note.store(field, false));
         return Ok(());
     }
-    if is_modcharted {
-        modchart::place_note(host, game, note)?;
+    if let Some(modchart) = modchart {
+        modchart.place_note(note)?;
     }
     let early_by = note.num("strumTime") - host.song_position();
     place(host, game, note, early_by)?;
