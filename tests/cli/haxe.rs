@@ -45,7 +45,8 @@ fn a_failure_ends_the_haxe_code_and_not_the_callback() {
 
 #[test]
 fn a_haxe_callback_that_fails_or_never_ends_crashes_the_game() {
-    for (body, cause) in [("null.x", "EInvalidAccess(x)"), ("{ while (true) {} }", "loop forever")] {
+    for (body, cause) in [("null.x", "EInvalidAccess(x)"), ("{ while (true) {} }", "loop forever")]
+    {
         let script = format!("runHaxeCode('FlxG.signals.postUpdate.add(() -> {body});')");
         let output = play(&[("a.lua", &script)], &[]);
         let error = &output.messages("error")[0];

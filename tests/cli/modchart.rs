@@ -34,7 +34,10 @@ fn position_modifiers_move_the_receptors() {
         ("m:setPercent('invert', 50)", "790 50"),
         ("m:setValue('opponentSwap', 1)", "102 50"),
         ("m:setValue('opponentSwap', 1, 1)", "734 50"),
-        ("m:setValue('transformX', 5) m:setValue('transform0Y-a', 7) m:setValue('transform1Y', 9)", "739 57"),
+        (
+            "m:setValue('transformX', 5) m:setValue('transform0Y-a', 7) m:setValue('transform1Y', 9)",
+            "739 57",
+        ),
         ("m:setValue('reverse', 1.5) m:setValue('split', 1)", "734 310"),
         ("m:setValue('centered', 1)", "734 304"),
         ("m:setValue('beat', 1)", "694 50"),
@@ -60,9 +63,14 @@ fn downscroll_reverses_the_receptors() {
 fn other_modifiers_change_scale_angle_and_the_shader() {
     let scale = "r(left.scale.x / left.defScale.x), r(left.scale.y / left.defScale.y)";
     assert_prints("m:setValue('mini', 0.5) m:setValue('stretch0', 1)", scale, "0.25 1");
-    assert_prints("m:setValue('confusion', 10) m:setValue('receptor0Angle', 5)", "left.angle, receptor(1).angle", "15 10");
+    assert_prints(
+        "m:setValue('confusion', 10) m:setValue('receptor0Angle', 5)",
+        "left.angle, receptor(1).angle",
+        "15 10",
+    );
     assert_prints("m:setValue('dark', 0.75)", "left.colorSwap.daAlpha, left.alpha", "0.25 1");
-    let shader = "r(game.notes.members[1].colorSwap.daAlpha), game.notes.members[1].colorSwap.flash";
+    let shader =
+        "r(game.notes.members[1].colorSwap.daAlpha), game.notes.members[1].colorSwap.flash";
     assert_prints("m:setValue('stealth', 0.75) m:setValue('noteAlpha', 0.5)", shader, "0.25 1");
 }
 
@@ -71,7 +79,10 @@ fn a_note_takes_the_modcharts_path_only_without_its_copy_flags() {
     let setup = "m:setValue('drunk', 1) m:setValue('drunkSpeed', -1) m:setValue('drunkOffset', -1)
         for i = 1, #game.unspawnNotes do game.unspawnNotes[i].copyX = COPY end";
     let follows = "(function(n) return n.x - n.offsetX == m:getBaseX(n.noteData, n.mustPress and 0 or 1) + 56 end)";
-    let values = format!("{}(game.notes.members[1])", follows.replace("n.x - n.offsetX", "r(n.x - n.offsetX)"));
+    let values = format!(
+        "{}(game.notes.members[1])",
+        follows.replace("n.x - n.offsetX", "r(n.x - n.offsetX)")
+    );
     assert_prints(&setup.replace("COPY", "true"), &values, "true");
     assert_prints(&setup.replace("COPY", "false"), &values, "false");
 }
@@ -87,7 +98,8 @@ fn a_scripts_write_stays_as_an_offset_from_the_songs_start_on() {
 
 #[test]
 fn the_timeline_sets_and_eases_by_step() {
-    let setup = "m:queueEase(2, 10, 'transformY', 100, 'quadIn', 0, 50) m:queueSetP(1, 'transformY', 2000)
+    let setup =
+        "m:queueEase(2, 10, 'transformY', 100, 'quadIn', 0, 50) m:queueSetP(1, 'transformY', 2000)
         m:queueEase(2, 10, 'transformX', 8, 'QUADIN') m:queueSet(40, 'flip', 1)";
     let report = "local t = (game.curDecStep - 2) / 8
         print(r(m:getValue('transformY', 0) - 80 * t * t), m:getValue('transformY', 1))

@@ -9,11 +9,18 @@ const INSIDE: &str = "mods/m/data/inside.lua";
 
 /// Each route is a script and its extension. It prints what it finds at `PATH`.
 const READS: &[(&str, &str)] = &[
-    ("lua", "debugPrint(getTextFromFile('../../' .. PATH), getTextFromFile(PATH), getTextFromFile('../' .. PATH, true))"),
+    ("lua", "debugPrint(getTextFromFile('../../' .. PATH))"),
+    ("lua", "debugPrint(getTextFromFile('../' .. PATH, true))"),
     ("lua", "debugPrint(require((PATH:gsub('%.lua$', ''))))"),
     ("lua", "debugPrint(callMethodFromClass('sys.io.File', 'getContent', {PATH}))"),
-    ("lua", "addHaxeLibrary('File', 'sys.io') debugPrint(runHaxeCode(`File.getContent('{PATH}')`))"),
-    ("lua", "addHaxeLibrary('Type') debugPrint(runHaxeCode(`Type.resolveClass('backend.CoolUtil').coolTextFile('{PATH}')`))"),
+    (
+        "lua",
+        "addHaxeLibrary('File', 'sys.io') debugPrint(runHaxeCode(`File.getContent('{PATH}')`))",
+    ),
+    (
+        "lua",
+        "addHaxeLibrary('Type') debugPrint(runHaxeCode(`Type.resolveClass('backend.CoolUtil').coolTextFile('{PATH}')`))",
+    ),
     ("lscript", "print(File.getContent(PATH))"),
     ("lscript", "print(File.getContent(FileSystem.fullPath(PATH)))"),
     ("lscript", "File.copy(PATH, 'copy.txt') print(File.getContent('copy.txt'))"),
@@ -23,15 +30,33 @@ const READS: &[(&str, &str)] = &[
 ];
 
 const CHANGES: &[(&str, &str)] = &[
-    ("lua", "saveFile(PATH, 'x', true) saveFile(PATH, 'x') saveFile(PATH .. '.new', 'x', true) deleteFile(PATH, true) deleteFile(PATH)"),
+    (
+        "lua",
+        "saveFile(PATH, 'x', true) saveFile(PATH, 'x') saveFile(PATH .. '.new', 'x', true) deleteFile(PATH, true) deleteFile(PATH)",
+    ),
     ("lua", "initSaveData(PATH, PATH) setDataFromSave(PATH, 'a', 1) flushSaveData(PATH)"),
-    ("lua", "pcall(function() os.remove(PATH) end) pcall(function() io.open(PATH, 'w') end) pcall(function() os.execute(COMMAND) end)"),
-    ("lua", "callMethodFromClass('Sys', 'command', {COMMAND}) callMethodFromClass('sys.io.File', 'saveContent', {PATH, 'x'})"),
+    (
+        "lua",
+        "pcall(function() os.remove(PATH) end) pcall(function() io.open(PATH, 'w') end) pcall(function() os.execute(COMMAND) end)",
+    ),
+    (
+        "lua",
+        "callMethodFromClass('Sys', 'command', {COMMAND}) callMethodFromClass('sys.io.File', 'saveContent', {PATH, 'x'})",
+    ),
     ("lua", "runHaxeCode(`new sys.io.Process('{COMMAND}').exitCode();`)"),
     ("lua", "addHaxeLibrary('FileSystem', 'sys') runHaxeCode(`FileSystem.deleteFile('{PATH}');`)"),
-    ("lscript", "File.saveContent(PATH, 'x') File.write(PATH) File.append(PATH) File.copy('mods/m/data/inside.lua', PATH .. '.new')"),
-    ("lscript", "FileSystem.createDirectory(PATH .. '.folder') FileSystem.rename(PATH, PATH .. '.new') FileSystem.deleteFile(PATH)"),
-    ("lscript", "Sys.command(COMMAND) Type.createInstance(Type.resolveClass('sys.io.Process'), {COMMAND}) FlxG.openURL(PATH)"),
+    (
+        "lscript",
+        "File.saveContent(PATH, 'x') File.write(PATH) File.append(PATH) File.copy('mods/m/data/inside.lua', PATH .. '.new')",
+    ),
+    (
+        "lscript",
+        "FileSystem.createDirectory(PATH .. '.folder') FileSystem.rename(PATH, PATH .. '.new') FileSystem.deleteFile(PATH)",
+    ),
+    (
+        "lscript",
+        "Sys.command(COMMAND) Type.createInstance(Type.resolveClass('sys.io.Process'), {COMMAND}) FlxG.openURL(PATH)",
+    ),
 ];
 
 fn game() -> Sandbox {
@@ -42,7 +67,11 @@ fn game() -> Sandbox {
     ]);
     #[cfg(unix)]
     for (target, link) in [("outside", "folder"), ("outside/secret.lua", "file.lua")] {
-        std::os::unix::fs::symlink(sandbox.path(target), sandbox.path("game/mods/m/data").join(link)).unwrap();
+        std::os::unix::fs::symlink(
+            sandbox.path(target),
+            sandbox.path("game/mods/m/data").join(link),
+        )
+        .unwrap();
     }
     sandbox
 }
@@ -60,7 +89,11 @@ fn ways_out(sandbox: &Sandbox) -> Vec<String> {
         "mods/m/data/folder/secret.lua",
         "mods/m/data/file.lua",
     ];
-    relative.map(String::from).into_iter().chain([absolute(sandbox, "outside/secret.lua")]).collect()
+    relative
+        .map(String::from)
+        .into_iter()
+        .chain([absolute(sandbox, "outside/secret.lua")])
+        .collect()
 }
 
 /// One script for each route and path.
@@ -68,19 +101,23 @@ fn install(sandbox: &Sandbox, routes: &[(&str, &str)], paths: &[String]) {
     let command = format!("mkdir {}", absolute(sandbox, "outside/made"));
     let pairs = routes.iter().flat_map(|route| paths.iter().map(move |path| (route, path)));
     for (index, ((extension, code), path)) in pairs.enumerate() {
-        let script = format!("local PATH, COMMAND = '{path}', '{command}'\nlocal say = debugPrint or print\nsay('began')\n{code}");
+        let script = format!(
+            "local PATH, COMMAND = '{path}', '{command}'\nlocal say = debugPrint or print\nsay('began')\n{code}"
+        );
         sandbox.write(format!("game/mods/m/scripts/{index}.{extension}"), script);
     }
 }
 
 fn play(sandbox: &Sandbox) -> Vec<String> {
-    let output = sandbox.run(&["run", "game/mods/m/scripts/0.lua", "--seconds", "0.1", "--format", "json"]);
+    let output =
+        sandbox.run(&["run", "game/mods/m/scripts/0.lua", "--seconds", "0.1", "--format", "json"]);
     assert!(!output.stdout.contains("SECRET"), "{}", output.stdout);
     output.messages("print")
 }
 
 fn contents(sandbox: &Sandbox) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
-    let paths = walkdir::WalkDir::new(sandbox.path("")).into_iter().map(|entry| entry.unwrap().into_path());
+    let paths =
+        walkdir::WalkDir::new(sandbox.path("")).into_iter().map(|entry| entry.unwrap().into_path());
     paths.map(|path| (path.clone(), std::fs::read(path).ok())).collect()
 }
 

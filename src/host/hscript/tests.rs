@@ -35,9 +35,15 @@ fn assert_results(cases: &[(&str, &str)]) {
 #[test]
 fn operators_work_on_dynamic_values() {
     assert_results(&[
-        ("[1 + 2 * 3, 7 / 2, -7 % 3, 1 << 31, -1 >>> 28, ~0, 6 & 3 | 8]", "[7,3.5,-1,-2147483648,15,-1,10]"),
+        (
+            "[1 + 2 * 3, 7 / 2, -7 % 3, 1 << 31, -1 >>> 28, ~0, 6 & 3 | 8]",
+            "[7,3.5,-1,-2147483648,15,-1,10]",
+        ),
         ("1 + 2 + 'a' + 1 + null + true", "3a1nulltrue"),
-        ("['a' < 'b', 2 >= 2, null == 0, null < 1, '1' == 1, null ?? 4]", "[true,true,false,false,false,4]"),
+        (
+            "['a' < 'b', 2 >= 2, null == 0, null < 1, '1' == 1, null ?? 4]",
+            "[true,true,false,false,false,4]",
+        ),
         ("var n = 1; var o = {a: [5]}; o.a[0] *= 2; [n++, ++n, n--, n, o.a[0]]", "[1,3,3,2,10]"),
         ("var n = 2; '$n ${n}'", "$n ${n}"),
         ("var o = null; [o?.a.b, {a: 1}?.a]", "[null,1]"),
@@ -46,7 +52,10 @@ fn operators_work_on_dynamic_values() {
 
 #[test]
 fn only_true_is_true() {
-    assert_results(&[("[for (v in [true, 1, 2, 'a', {}, null]) if (v) 'y' else 'n'].join('')", "yynnnn")]);
+    assert_results(&[(
+        "[for (v in [true, 1, 2, 'a', {}, null]) if (v) 'y' else 'n'].join('')",
+        "yynnnn",
+    )]);
 }
 
 #[test]
@@ -80,9 +89,15 @@ fn closures_share_the_variables_declared_before_them() {
         ("var n = 0; var up = () -> ++n; up(); up(); n", "2"),
         ("var f = () -> late; var late = 1; f()", "!EUnknownVariable(late)"),
         ("[for (i in 0...3) () -> i].map(f -> f())", "[0,1,2]"),
-        ("function outer() { function f(n) return n < 2 ? 1 : n * f(n - 1); return f(5); } outer()", "120"),
+        (
+            "function outer() { function f(n) return n < 2 ? 1 : n * f(n - 1); return f(5); } outer()",
+            "120",
+        ),
         ("function f(?a, b) return [a, b]; [f(1), f(1, 2), f(1, 2, 3)]", "[[null,1],[1,2],[1,2]]"),
-        ("function f(a = 1) {} f()", "!ECustom(Invalid number of parameters. Got 0, required 1 for function 'f')"),
+        (
+            "function f(a = 1) {} f()",
+            "!ECustom(Invalid number of parameters. Got 0, required 1 for function 'f')",
+        ),
     ]);
 }
 
@@ -100,7 +115,10 @@ fn exceptions_are_caught_or_end_the_run() {
 #[test]
 fn classes_come_from_presets_paths_and_libraries() {
     assert_results(&[
-        ("var s = new FlxSprite(3, 4); s.color = 0xFFFF0000; s.alpha = 2; [s.y, s.color, s.alpha]", "[4,-65536,1]"),
+        (
+            "var s = new FlxSprite(3, 4); s.color = 0xFFFF0000; s.alpha = 2; [s.y, s.color, s.alpha]",
+            "[4,-65536,1]",
+        ),
         ("new flixel.text.FlxText(0, 0, 0, 'hi') is FlxSprite", "true"),
         ("new FlxText()", "!EUnknownVariable(FlxText)"),
         ("Math.PI", "!EUnknownVariable(Math)"),
@@ -121,7 +139,10 @@ fn runaway_code_is_stopped_and_cannot_catch_that() {
             ("var s = 'x'; while (true) s += s;", "memory"),
             ("var a = [0]; while (true) a = a.concat(a);", "memory"),
             ("[][2000000000] = 1;", "memory"),
-            ("var f = null; for (i in 0...200000) { var g = f; f = () -> g; } throw 'freed';", "freed"),
+            (
+                "var f = null; for (i in 0...200000) { var g = f; f = () -> g; } throw 'freed';",
+                "freed",
+            ),
         ] {
             let result = evaluate_in(&host, code);
             assert!(result.starts_with('!') && result.contains(reason), "{code}: {result}");
@@ -131,17 +152,44 @@ fn runaway_code_is_stopped_and_cannot_catch_that() {
 }
 
 fn program() -> impl Strategy<Value = String> {
-    let leaves = "a b null true 0 -1 2.5 0x80000000 1e300 'é' '' [] {} [1=>2] Type FlxEase break continue";
+    let leaves =
+        "a b null true 0 -1 2.5 0x80000000 1e300 'é' '' [] {} [1=>2] Type FlxEase break continue";
     let forms = [
-        "(A + B)", "(A % B)", "(A >>> B)", "(A < B)", "(A is B)", "(A && B)", "(A ?? B)", "(a = A)", "(b[A] = B)",
-        "(A)[B]", "(A).length", "(A).x++", "(A)(B)", "(A).push(B)", "(A).substr(B)", "[A, B]", "[A => B]", "({x: A})",
-        "(b -> A)", "({ var a = A; B; })", "(if (A) B)", "(for (b in A) B)", "(for (a => b in A) B)", "(0...3)",
-        "(try A catch (a:Dynamic) B)", "(throw A)", "(return A)", "(switch (A) { case B: 1; })", "(new FlxSprite(A))",
+        "(A + B)",
+        "(A % B)",
+        "(A >>> B)",
+        "(A < B)",
+        "(A is B)",
+        "(A && B)",
+        "(A ?? B)",
+        "(a = A)",
+        "(b[A] = B)",
+        "(A)[B]",
+        "(A).length",
+        "(A).x++",
+        "(A)(B)",
+        "(A).push(B)",
+        "(A).substr(B)",
+        "[A, B]",
+        "[A => B]",
+        "({x: A})",
+        "(b -> A)",
+        "({ var a = A; B; })",
+        "(if (A) B)",
+        "(for (b in A) B)",
+        "(for (a => b in A) B)",
+        "(0...3)",
+        "(try A catch (a:Dynamic) B)",
+        "(throw A)",
+        "(return A)",
+        "(switch (A) { case B: 1; })",
+        "(new FlxSprite(A))",
     ];
     let leaf = prop::sample::select(leaves.split(' ').map(String::from).collect::<Vec<_>>());
     leaf.prop_recursive(5, 32, 2, move |inner| {
-        (prop::sample::select(forms.to_vec()), inner.clone(), inner)
-            .prop_map(|(form, a, b)| form.replace('A', &format!("({a})")).replace('B', &format!("({b})")))
+        (prop::sample::select(forms.to_vec()), inner.clone(), inner).prop_map(|(form, a, b)| {
+            form.replace('A', &format!("({a})")).replace('B', &format!("({b})"))
+        })
     })
 }
 

@@ -9,14 +9,15 @@ fn load_weeks(host: &Host, class: &Obj) -> Outcome {
     class.store("weeksList", host.array([]));
     class.store("weeksLoaded", host.map());
     let files = host.files();
-    for (root, folder) in [("assets".into(), ""), (format!("mods/{}", files.current_mod()), files.current_mod())] {
+    for (root, folder) in
+        [("assets".into(), ""), (format!("mods/{}", files.current_mod()), files.current_mod())]
+    {
         for entry in files.list(&format!("{root}/weeks")) {
             let Some(name) = entry.name.strip_suffix(".json") else { continue };
             // A broken week is no reason to refuse a song that does not need it.
             let text = host.read_file(&format!("{root}/weeks/{}", entry.name));
             if let Ok(file @ Value::Object(_)) = text.and_then(|text| host.parse_json(&text)) {
-                add_week(host, class, name, file)?
-                    .store("folder", folder);
+                add_week(host, class, name, file)?.store("folder", folder);
             }
         }
     }

@@ -16,7 +16,10 @@ const CLASSES: &str = "Std Reflect Type Math StringTools Sys sys.io.File sys.Fil
 fn library() -> Rc<Host> {
     let host = host_with(&[
         ("mods/m/data/list.txt", "a \r\nb\n"),
-        ("mods/m/data/my-song/my-song.json", r#"{"song": {"song": "My Song", "bpm": 90, "notes": []}}"#),
+        (
+            "mods/m/data/my-song/my-song.json",
+            r#"{"song": {"song": "My Song", "bpm": 90, "notes": []}}"#,
+        ),
         ("mods/m/stages/roof.json", r#"{"defaultZoom": 0.7}"#),
         ("mods/m/weeks/first.json", r#"{"songs": [["Other", "dad"]]}"#),
         ("mods/m/weeks/second.json", r#"{"songs": [["My Song", "dad"]], "weekName": "Two"}"#),
@@ -154,28 +157,59 @@ fn the_mods_data_files_load() {
     );
     let host = library();
     host.enter_week("my song").unwrap();
-    assert_eq!(evaluate_in(&host, "[WeekData.getWeekFileName(), WeekData.getCurrentWeek().weekName]"), "[second,Two]");
+    assert_eq!(
+        evaluate_in(&host, "[WeekData.getWeekFileName(), WeekData.getCurrentWeek().weekName]"),
+        "[second,Two]"
+    );
 }
 
-const RECEIVERS: [&str; 7] =
-    ["[3, 1, 2]", "['a' => 1]", "new FlxRect()", "new flixel.math.FlxRandom()", "FlxG.save", "FlxG.signals.preUpdate", "FlxG.stage"];
+const RECEIVERS: [&str; 7] = [
+    "[3, 1, 2]",
+    "['a' => 1]",
+    "new FlxRect()",
+    "new flixel.math.FlxRandom()",
+    "FlxG.save",
+    "FlxG.signals.preUpdate",
+    "FlxG.stage",
+];
 
 const ARGUMENTS: [&str; 16] = [
-    "null", "0", "-1", "3", "0x80000000", "1e300", "0 / 0", "''", "'añ'", "'0xñññ'", "'../..'", "[1, 'a']", "{a: 1}",
-    "x -> x", "FlxSprite", "new FlxSprite()",
+    "null",
+    "0",
+    "-1",
+    "3",
+    "0x80000000",
+    "1e300",
+    "0 / 0",
+    "''",
+    "'añ'",
+    "'0xñññ'",
+    "'../..'",
+    "[1, 'a']",
+    "{a: 1}",
+    "x -> x",
+    "FlxSprite",
+    "new FlxSprite()",
 ];
 
 /// Every method of the library, as Haxe code.
 fn methods() -> Vec<String> {
     let host = library();
-    let receivers = CLASSES.split(' ').filter_map(|path| Some(catalog::class(path)?.short_name())).chain(RECEIVERS);
+    let receivers = CLASSES
+        .split(' ')
+        .filter_map(|path| Some(catalog::class(path)?.short_name()))
+        .chain(RECEIVERS);
     let of = |receiver: &str| {
         let code = format!("return {receiver};");
-        let object = host.invoke(&host.shared_interpreter().unwrap(), "execute", &[Value::from(code)]).unwrap();
-        let members = object.object().unwrap().shape().members().filter(|member| !member.is_field());
+        let object = host
+            .invoke(&host.shared_interpreter().unwrap(), "execute", &[Value::from(code)])
+            .unwrap();
+        let members =
+            object.object().unwrap().shape().members().filter(|member| !member.is_field());
         members.map(|member| format!("({receiver}).{}", member.name)).collect::<Vec<_>>()
     };
-    let of_strings = ["substr", "substring", "indexOf", "lastIndexOf", "charAt", "split"].map(|name| format!("'añob'.{name}"));
+    let of_strings = ["substr", "substring", "indexOf", "lastIndexOf", "charAt", "split"]
+        .map(|name| format!("'añob'.{name}"));
     receivers.flat_map(of).chain(of_strings).collect()
 }
 

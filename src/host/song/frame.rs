@@ -41,7 +41,9 @@ fn update(host: &Host, game: &Obj, elapsed: f64) -> Outcome {
     spawn_notes(host, game)?;
     let is_modcharted = host.class(PLAY_STATE).flag("songIsModcharted");
     let modchart = is_modcharted.then(|| modchart::Pass::new(host, game)).transpose()?;
-    if game.flag("startedCountdown") && let Some(modchart) = &modchart {
+    if game.flag("startedCountdown")
+        && let Some(modchart) = &modchart
+    {
         modchart.place_receptors()?;
     }
     if !game.flag("inCutscene") {
