@@ -23,7 +23,7 @@ pub use files::{File, Files, Overlay, normalize as normalize_path};
 pub use json::escape_controls as escape_json_controls;
 pub use lookup::is_base_asset;
 pub use mods::{Mod, Script};
-pub use role::{NeverLoaded, Role};
+pub use role::{NeverLoaded, Role, state_override};
 pub use songs::{Song, song_path};
 
 /// A file or folder that cannot be used, and why.

@@ -98,7 +98,11 @@ fn loaded_role(
 }
 
 /// The file that the engine prefers to a state script.
-fn state_override(name: &str, dialect: Dialect, exists: impl Fn(&str) -> bool) -> Option<String> {
+pub fn state_override(
+    name: &str,
+    dialect: Dialect,
+    exists: impl Fn(&str) -> bool,
+) -> Option<String> {
     let haxe = ["hx", "hscript", "hsc", "hxs"].map(|ext| format!("states/globals/{name}.{ext}"));
     let lua = (dialect == Dialect::LScript).then(|| format!("states/{name}.lua"));
     haxe.into_iter().chain(lua).find(|key| exists(key))

@@ -4,4 +4,6 @@ mod haxe;
 mod modchart;
 mod probes;
 mod sandbox;
+mod psych;
+mod states;
 mod support;

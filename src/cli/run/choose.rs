@@ -36,6 +36,9 @@ pub(super) fn choose(arguments: &Arguments) -> anyhow::Result<Choice> {
     if arguments.alone && focus.is_none() {
         bail!("--alone needs a script, and {} is none", path.display());
     }
+    if let Some(name) = state_name(focus, arguments) {
+        return choose_state(home, name, path);
+    }
     let (chart, difficulty, description) = match named_chart {
         Some(file) => (
             Arc::new(Chart::read(&File::outside(file))?),
@@ -61,6 +64,24 @@ pub(super) fn choose(arguments: &Arguments) -> anyhow::Result<Choice> {
         chart,
     };
     Ok(Choice { home, subject: Subject::Song(Box::new(song)), description })
+}
+
+fn state_name<'a>(focus: Option<&'a Script>, arguments: &'a Arguments) -> Option<&'a str> {
+    match focus.map(|script| &script.role) {
+        Some(Role::State(own)) => arguments.state.as_deref().or(Some(own)),
+        _ => arguments.state.as_deref(),
+    }
+}
+
+fn choose_state(home: Mod, name: &str, path: &Path) -> anyhow::Result<Choice> {
+    let (file, _) = host::script_for_state(home.files(), name).with_context(|| {
+        format!("{}: there is neither states/{name}.lua nor states/{name}.lscript", path.display())
+    })?;
+    Ok(Choice {
+        home,
+        subject: Subject::State(name.into()),
+        description: format!("Running {}", file.path),
+    })
 }
 
 /// The mod that has the song, or else the first that has any.

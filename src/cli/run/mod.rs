@@ -38,6 +38,9 @@ pub struct Arguments {
     /// Play this chart
     #[arg(long, value_name = "FILE", conflicts_with = "song")]
     chart: Option<PathBuf>,
+    /// Run the script in states/ that replaces this menu, for 10 seconds unless --seconds is given
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["song", "chart", "difficulty"])]
+    state: Option<String>,
     /// An installed game, for its assets and global mods
     #[arg(long, value_name = "DIR")]
     game: Option<PathBuf>,

@@ -8,12 +8,10 @@ use std::rc::Rc;
 use super::script::{STOP, ScriptSource};
 use super::{Definitions, Host, Obj, Outcome, Script, Thrown, Value, flixel};
 use crate::catalog::Dialect;
-use crate::project::{File, Files};
+use crate::project::{File, Files, state_override};
 
 /// A menu has no end of its own, so without `--seconds` it is watched for this long.
 pub const DEFAULT_SECONDS: f64 = 10.0;
-
-const HSCRIPT_EXTENSIONS: [&str; 4] = ["hx", "hscript", "hsc", "hxs"];
 
 /// The script that replaces a state. A `.lua` hides a `.lscript` of the same name.
 pub fn script_for_state(files: &Files, name: &str) -> Option<(File, Dialect)> {
@@ -28,11 +26,8 @@ pub fn enter(host: &Host, name: &str) -> Outcome {
     let files = host.files();
     let (_, dialect) = script_for_state(&files, name)
         .ok_or_else(|| Thrown::exception(format!("no script for the state {name}")))?;
-    if let Some(file) = HSCRIPT_EXTENSIONS
-        .iter()
-        .find_map(|extension| files.find_in_mods(&format!("states/globals/{name}.{extension}")))
-    {
-        host.warn(format!("the game runs {} in place of this script", file.path));
+    if let Some(key) = state_override(name, dialect, |key| files.find_in_mods(key).is_some()) {
+        host.warn(format!("the game runs {key} in place of this script"));
     }
     flixel::enter_state(host, &host.allocate("backend.MusicBeatState")?)?;
     let state = host.construct(
