@@ -3,7 +3,7 @@
 mod haxe;
 mod modchart;
 mod probes;
-mod sandbox;
 mod psych;
+mod sandbox;
 mod states;
 mod support;
