@@ -4,6 +4,7 @@
 
 mod analysis;
 mod catalog;
+mod check;
 mod cli;
 mod host;
 mod hscript;

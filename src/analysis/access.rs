@@ -2,7 +2,7 @@
 //! `dad.x = 1` all become the root `Game`, the steps `dad` and `x`, and a write.
 
 use super::{Analysis, Assigned, Pattern, Ty};
-use crate::catalog::{self, Dialect, Member, Moment};
+use crate::catalog::{self, Dialect, Member, Moment, Param};
 use crate::source::Span;
 use crate::source::ast::ExprId;
 
@@ -162,6 +162,24 @@ impl Analysis<'_> {
             (true, Dialect::Lua) => "psych.script.LuaSState",
             (true, Dialect::LScript) => "script.LScriptSState",
         })
+    }
+
+    /// The arguments of a call through a proxy, each with its parameter.
+    pub fn proxy_arguments(&self, access: &Access) -> impl Iterator<Item = (Param, ExprId)> {
+        let (params, mut args) = match (access.usage, access.ty()) {
+            (Usage::Call(call), Ty::Method(method, _)) if access.form != Form::Path => {
+                (method.signature().0, self.ast.args(call))
+            }
+            _ => (Vec::new(), &[][..]),
+        };
+        // In `sprite.kill(sprite)` the bridge drops the first argument.
+        let owner = self.ast.object_of(access.expr).map(|owner| self.ast.code(owner));
+        if let [first, rest @ ..] = args
+            && Some(self.ast.code(*first)) == owner
+        {
+            args = rest;
+        }
+        params.into_iter().zip(args.iter().copied())
     }
 
     /// The accesses of a Psych call, or the one of a whole proxy chain.

@@ -94,6 +94,48 @@ impl Ty {
         Some((member, ty))
     }
 
+    /// The members that a script can name on such a value.
+    pub fn members(self) -> impl Iterator<Item = &'static Member> {
+        let (statics, instance) = match self {
+            Self::Class(class) => (Some(class), None),
+            Self::Object(class, _) => (None, Some(class)),
+            Self::Array(_) => (None, catalog::class("Array")),
+            _ => (None, None),
+        };
+        let statics = statics
+            .into_iter()
+            .flat_map(|class| &class.members)
+            .filter(|member| member.is_static());
+        statics.chain(instance.into_iter().flat_map(Class::instance_members))
+    }
+
+    /// Whether the catalog can vouch that no value in such a slot has the member.
+    pub fn surely_lacks(self, name: &str) -> bool {
+        // It leaves out accessor methods, and the private members of these libraries.
+        let is_accessor = ["get_", "set_", "__"].iter().any(|prefix| name.starts_with(prefix));
+        let is_complete = |class: &Class| {
+            !["openfl.", "lime.", "hxvlc.", "sys."]
+                .iter()
+                .any(|library| class.path.starts_with(library))
+        };
+        if is_accessor || self.member(name).is_some() {
+            return false;
+        }
+        match self {
+            Self::Class(class) => is_complete(class) && name != "new" && !class.members.is_empty(),
+            Self::Array(_) => name.parse::<f64>().is_err(),
+            Self::Object(class, _) => {
+                let declares = |other: &Class| {
+                    other.members.iter().any(|member| member.name == name && !member.is_static())
+                };
+                class.kind == ClassKind::Class
+                    && class.lineage().all(is_complete)
+                    && !catalog::classes().filter(|other| other.is_a(class.path)).any(declares)
+            }
+            _ => false,
+        }
+    }
+
     /// What an index into an array, or a key of a map, gives.
     pub fn element(self) -> Self {
         match self {

@@ -67,8 +67,9 @@ impl<'a> Analysis<'a> {
         let proxies = analysis.find_proxy_accesses();
         analysis.accesses.extend(proxies);
         analysis.accesses.sort_by_key(|access| access.expr);
-        let mentions = analysis.summarise_accesses();
-        analysis.summary.mentions.extend(mentions);
+        let mut mentions = std::mem::take(&mut analysis.summary.mentions);
+        mentions.extend(analysis.summarise_accesses());
+        analysis.summary = Summary::new(mentions);
         analysis
     }
 }

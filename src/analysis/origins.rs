@@ -2,14 +2,14 @@
 
 use super::{Analysis, Assigned, Pattern, Piece, VarKind, Variable};
 use crate::catalog;
-use crate::source::ast::{BinaryOp, ExprId, ExprKind, StmtKind, TableKey, UnaryOp};
+use crate::source::ast::{BinaryOp, ExprId, ExprKind, StmtKind, TableField, TableKey, UnaryOp};
 
 /// Steps for one question. Past it a value counts as unknown, so the work stays linear.
 const BUDGET: usize = 400;
 /// More possible strings than this become a hole.
 const MAX_PATTERNS: usize = 64;
 
-impl Analysis<'_> {
+impl<'a> Analysis<'a> {
     /// The expressions that the value can come from, `nil` aside.
     /// One that cannot be followed further stands for itself.
     pub fn origins(&self, expr: ExprId) -> Vec<ExprId> {
@@ -35,6 +35,18 @@ impl Analysis<'_> {
     /// The one string that the value can be, however it gets there.
     pub fn known_string(&self, expr: ExprId) -> Option<&str> {
         self.ast.string(self.origin(expr))
+    }
+
+    /// The fields that a table was first given, also through a variable that is assigned once.
+    pub fn table_of(&self, expr: ExprId) -> Option<&'a [TableField]> {
+        let value = match self.scopes.variable_of(expr).map(|variable| &variable.writes[..]) {
+            Some([only]) => only.value.expr()?,
+            _ => expr,
+        };
+        match &self.ast[value].kind {
+            ExprKind::Table(fields) => Some(fields),
+            _ => None,
+        }
     }
 
     fn trace(&self, start: ExprId, budget: &mut usize) -> Vec<ExprId> {

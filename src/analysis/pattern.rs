@@ -41,6 +41,11 @@ impl Pattern {
         self.0.contains(ANY)
     }
 
+    /// The text before the first hole.
+    pub fn prefix(&self) -> &str {
+        self.known_parts().next().unwrap_or_default()
+    }
+
     /// The known stretches between the holes.
     pub fn known_parts(&self) -> impl Iterator<Item = &str> {
         self.0.split([ANY, NUMBER])

@@ -89,7 +89,7 @@ impl<'a> std::ops::Index<VarId> for Scopes<'a> {
 }
 
 impl<'a> Scopes<'a> {
-    pub(super) fn new(ast: &'a Ast) -> Self {
+    pub fn new(ast: &'a Ast) -> Self {
         let scopes = Self {
             variables: Vec::new(),
             of_expr: vec![None; ast.exprs().len()],

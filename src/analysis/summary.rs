@@ -74,9 +74,31 @@ pub struct Mention {
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
     pub mentions: Vec<Mention>,
+    /// Places in `mentions`: those with holes, then the exact ones by name.
+    by_name: Vec<usize>,
 }
 
 impl Summary {
+    pub(super) fn new(mentions: Vec<Mention>) -> Self {
+        let mut by_name: Vec<usize> = (0..mentions.len()).collect();
+        by_name.sort_by_cached_key(|&index| mentions[index].name.exact());
+        Self { mentions, by_name }
+    }
+
+    /// The mentions that may be of this name, the exact ones first.
+    pub fn matching<'s>(&'s self, name: &Pattern) -> impl Iterator<Item = &'s Mention> {
+        let before = |name: &str| {
+            self.by_name.partition_point(|&index| self.mentions[index].name.exact() < Some(name))
+        };
+        let (open, exact) = (&self.by_name[..before("")], &self.by_name[before(name.prefix())..]);
+        let mention = |index: &usize| &self.mentions[*index];
+        let near = exact.iter().map(mention).take_while(|mention| match name.exact() {
+            Some(_) => mention.name == *name,
+            None => mention.name.prefix().starts_with(name.prefix()),
+        });
+        near.chain(open.iter().map(mention)).filter(|mention| mention.name.may_equal(name))
+    }
+
     pub fn all(&self, namespace: Namespace, act: Act) -> impl Iterator<Item = &Mention> {
         self.mentions
             .iter()
@@ -196,7 +218,7 @@ impl Analysis<'_> {
             }
         }
         self.summarise_listeners(&mut mentions);
-        Summary { mentions }
+        Summary { mentions, by_name: Vec::new() }
     }
 
     fn summarise_call(&self, call: &PsychCall, mentions: &mut Vec<Mention>) {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::classes::class_paths;
-use super::table::{ByName, rows};
+use super::table::{ByName, non_empty, rows};
 
 /// A name of Psych 0.7 or 1.0 that Parker lacks.
 #[derive(Debug)]
@@ -14,12 +14,14 @@ pub struct NewerName {
     pub since: &'static str,
     /// Advice in words.
     pub parker_equivalent: &'static str,
+    /// Parker's name for it, or `.lua` code in which `$1` stands for the first argument.
+    pub rewrite: Option<&'static str>,
 }
 
 static NEWER: LazyLock<ByName<NewerName>> = LazyLock::new(|| {
     rows(include_str!("../../runtime/catalog/newer-psych.tsv"))
-        .map(|[name, kind, since, parker_equivalent]| {
-            (name, NewerName { name, kind, since, parker_equivalent })
+        .map(|[name, kind, since, parker_equivalent, rewrite]| {
+            (name, NewerName { name, kind, since, parker_equivalent, rewrite: non_empty(rewrite) })
         })
         .collect()
 });

@@ -1,6 +1,8 @@
 //! Arguments, output formats and exit codes: the only code that prints or writes files.
 
 mod run;
+mod check;
+mod explain;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
@@ -23,6 +25,8 @@ struct Arguments {
 enum Command {
     /// Play a song or a state without a window, and show what its scripts print and get wrong
     Run(Box<run::Arguments>),
+    Check(check::Arguments),
+    Explain(explain::Arguments),
 }
 
 /// How a command ended. The numbers are the exit codes.
@@ -55,6 +59,8 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 fn dispatch(command: Command) -> anyhow::Result<Exit> {
     match command {
         Command::Run(arguments) => run::run(&arguments),
+        Command::Check(arguments) => check::run(arguments),
+        Command::Explain(arguments) => explain::run(arguments),
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Error {
 }
 
 impl Error {
-    fn new(path: impl AsRef<std::path::Path>, cause: impl ToString) -> Self {
+    pub fn new(path: impl AsRef<std::path::Path>, cause: impl ToString) -> Self {
         Self { path: path.as_ref().display().to_string(), cause: cause.to_string() }
     }
 }

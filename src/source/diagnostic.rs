@@ -68,13 +68,14 @@ impl Diagnostic {
         self
     }
 
+    /// Without edits there is no fix.
     pub fn fix(
         &mut self,
         safety: Safety,
         summary: impl Into<String>,
         edits: Vec<Edit>,
     ) -> &mut Self {
-        self.fix = Some(Fix { safety, summary: summary.into(), edits });
+        self.fix = (!edits.is_empty()).then(|| Fix { safety, summary: summary.into(), edits });
         self
     }
 }

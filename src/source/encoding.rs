@@ -11,12 +11,17 @@ const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// Reads a script's bytes. Refuses what is too large or not a plain file; the caller names the path.
 pub fn read_script(path: &Path) -> io::Result<Vec<u8>> {
-    let metadata = std::fs::metadata(path)?;
-    if !metadata.is_file() {
+    if !std::fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a plain file"));
     }
-    let mut bytes = Vec::with_capacity((metadata.len() as usize).min(MAX_SCRIPT_BYTES) + 1);
-    std::fs::File::open(path)?.take(MAX_SCRIPT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    read_limited(std::fs::File::open(path)?)
+}
+
+/// Reads to the end, unless that is past the size limit for a script.
+pub fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
+    const TYPICAL_BYTES: usize = 8 << 10;
+    let mut bytes = Vec::with_capacity(TYPICAL_BYTES);
+    reader.take(MAX_SCRIPT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > MAX_SCRIPT_BYTES {
         let limit = MAX_SCRIPT_BYTES >> 20;
         return Err(io::Error::other(format!(

@@ -1,0 +1,274 @@
+//! What a rule can see, and where it reports.
+
+use std::borrow::Cow;
+use std::cell::{OnceCell, RefCell};
+use std::ops::Deref;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::globals::{MissingGlobal, missing_globals};
+use super::surroundings::Surroundings;
+use super::{Input, Rule};
+use crate::analysis::{
+    Access, Act, Analysis, Mention, Namespace, Pattern, Root, Ty, VarKind, Variable,
+};
+use crate::catalog::{self, Callback, Dialect};
+use crate::project::{NeverLoaded, Role};
+use crate::source::ast::{ExprId, ExprKind, FuncId, StmtKind};
+use crate::source::{Diagnostic, Edit, Severity, Span, SyntaxError, clip, quote};
+
+pub struct Context<'a> {
+    pub analysis: &'a Analysis<'a>,
+    pub input: &'a Input,
+    pub syntax_error: Option<&'a SyntaxError>,
+    pub surroundings: &'a Surroundings<'a>,
+    missing: OnceCell<Vec<MissingGlobal<'a>>>,
+    foreign_types: RefCell<FxHashMap<Pattern, Ty>>,
+    loose_strings: OnceCell<FxHashSet<&'a str>>,
+}
+
+impl<'a> Deref for Context<'a> {
+    type Target = Analysis<'a>;
+
+    fn deref(&self) -> &Analysis<'a> {
+        self.analysis
+    }
+}
+
+/// A function that is assigned to a variable.
+pub struct Definition<'a> {
+    pub variable: &'a Variable<'a>,
+    /// The name, where it is assigned.
+    pub target: ExprId,
+    pub func: FuncId,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        input: &'a Input,
+        analysis: &'a Analysis<'a>,
+        syntax_error: Option<&'a SyntaxError>,
+        surroundings: &'a Surroundings<'a>,
+    ) -> Self {
+        Self {
+            analysis,
+            input,
+            syntax_error,
+            surroundings,
+            missing: OnceCell::new(),
+            foreign_types: RefCell::default(),
+            loose_strings: OnceCell::new(),
+        }
+    }
+
+    pub fn span(&self, expr: ExprId) -> Span {
+        self.ast[expr].span
+    }
+
+    /// An expression's code, short enough for a message.
+    pub fn show(&self, expr: ExprId) -> String {
+        clip(self.ast.code(expr), 60).into_owned()
+    }
+
+    pub fn is_lua(&self) -> bool {
+        self.dialect == Dialect::Lua
+    }
+
+    pub fn in_a_mod(&self) -> bool {
+        self.role != Role::Lone
+    }
+
+    pub fn is_text_file(&self) -> bool {
+        self.input.script.key.to_ascii_lowercase().ends_with(".txt")
+    }
+
+    /// Whether the script lies where only another script could load it.
+    pub fn is_module(&self) -> bool {
+        matches!(self.role, Role::NeverLoaded(NeverLoaded::Elsewhere | NeverLoaded::Nested(_)))
+    }
+
+    /// The globals that are read here and set nowhere.
+    pub fn missing_globals(&self) -> &[MissingGlobal<'a>] {
+        self.missing.get_or_init(|| missing_globals(self))
+    }
+
+    pub fn definitions(&self) -> impl Iterator<Item = Definition<'a>> + use<'a> {
+        let ast = self.ast;
+        self.analysis.scopes.variables().flat_map(move |variable| {
+            variable.writes.iter().filter_map(move |write| match ast[write.value.expr()?].kind {
+                ExprKind::Function(func) => {
+                    Some(Definition { variable, target: write.target, func })
+                }
+                _ => None,
+            })
+        })
+    }
+
+    /// The global functions that are named after a callback.
+    pub fn callbacks(&self) -> impl Iterator<Item = (Definition<'a>, &'static Callback)> + use<'a> {
+        let globals =
+            self.definitions().filter(|definition| definition.variable.kind == VarKind::Global);
+        globals.filter_map(|definition| {
+            catalog::callback(definition.variable.name).map(|callback| (definition, callback))
+        })
+    }
+
+    /// Whether the function does nothing, as the stubs of a template do.
+    pub fn is_stub(&self, func: FuncId) -> bool {
+        self.ast[self.ast[func].body].stmts.iter().all(|&stmt| match &self.ast[stmt].kind {
+            StmtKind::Return(values) => {
+                values.iter().all(|&value| self.ast.code(value) == "Function_Continue")
+            }
+            _ => false,
+        })
+    }
+
+    /// Whether a script of the mod, or its Haxe, may call this global function by name.
+    pub fn is_sent(&self, function: &str) -> bool {
+        let is_call = |m: &Mention| m.namespace == Namespace::Function && m.act == Act::Use;
+        self.in_mod(&Pattern::exactly(function), is_call).is_some() || self.is_in_haxe(function)
+    }
+
+    /// A mention that may be of this name, from this script or else from another of the mod.
+    pub fn in_mod(&self, name: &Pattern, test: impl Fn(&Mention) -> bool) -> Option<&'a Mention> {
+        let own = self.analysis.summary.matching(name).find(|mention| test(mention));
+        own.or_else(|| self.in_other_scripts(name, test))
+    }
+
+    pub fn in_other_scripts(
+        &self,
+        name: &Pattern,
+        test: impl Fn(&Mention) -> bool,
+    ) -> Option<&'a Mention> {
+        let others = self.surroundings.summaries_quoting(name.prefix());
+        let mut others = others.filter(|&summary| !std::ptr::eq(summary, &self.summary));
+        others.find_map(|summary| summary.matching(name).find(|mention| test(mention)))
+    }
+
+    /// Whether something in the mod makes this name in one of the namespaces.
+    pub fn is_made(&self, name: &Pattern, wanted: impl Fn(Namespace) -> bool) -> bool {
+        self.in_mod(name, |mention| mention.act == Act::Make && wanted(mention.namespace)).is_some()
+    }
+
+    /// The access with the class of a tag that another script makes, if all its makers agree.
+    pub fn with_foreign_type<'s>(&self, access: &'s Access) -> Cow<'s, Access> {
+        let Root::Tag(name) = &access.root else { return Cow::Borrowed(access) };
+        let makes = |made: &Mention| made.act == Act::Make && made.namespace.holds_objects();
+        if access.root_type != Ty::Unknown || name.exact().is_none() {
+            return Cow::Borrowed(access);
+        }
+        let mut known = self.foreign_types.borrow_mut();
+        let ty = *known.entry(name.clone()).or_insert_with(|| {
+            let namespace = self
+                .in_mod(name, |made| makes(made) && !made.name.is_anything())
+                .map(|made| made.namespace);
+            let is_sole = |&namespace: &Namespace| {
+                self.in_mod(name, |made| makes(made) && made.namespace != namespace).is_none()
+            };
+            namespace.filter(is_sole).map_or(Ty::Unknown, Namespace::object_type)
+        });
+        let mut typed = access.clone();
+        typed.resolve(ty, self.moments(access.expr).0);
+        Cow::Owned(typed)
+    }
+
+    /// Whether embedded Haxe, or an HScript or Python file of the mod, has this name in quotes.
+    pub fn is_in_haxe(&self, name: &str) -> bool {
+        self.surroundings.is_in_other_languages(name)
+    }
+
+    /// Whether the string also stands where the analysis cannot say what it is for.
+    pub fn is_quoted_loosely(&self, name: &str) -> bool {
+        let strings = self.loose_strings.get_or_init(|| {
+            let ast = self.ast;
+            let is_foreign = |call: ExprId| {
+                matches!(ast[call].kind, ExprKind::Call { .. })
+                    && self.graph.target(call).is_none()
+                    && self.psych_call(call).is_none_or(|call| call.function.group == "reflection")
+            };
+            let passed =
+                ast.exprs().filter(|&call| is_foreign(call)).flat_map(|call| ast.args(call));
+            let parts = passed.flat_map(|&arg| match &ast[arg].kind {
+                ExprKind::Table(fields) => fields.iter().map(|field| field.value).collect(),
+                _ => self.origins(arg),
+            });
+            parts.filter_map(|part| ast.string(part)).collect()
+        });
+        strings.contains(name)
+    }
+
+    /// Whether the code runs only after a look at the engine's version, or inside `pcall`.
+    pub fn is_behind_version_check(&self, expr: ExprId) -> bool {
+        let asks_version = |part: ExprId| self.scopes.outside_name(part) == Some("version");
+        let is_derived = |part: ExprId| {
+            let first = self
+                .scopes
+                .variable_of(part)
+                .and_then(|variable| variable.writes.first()?.value.expr());
+            first.is_some_and(|value| self.ast.descendants(value).any(asks_version))
+        };
+        let has_version = self.scopes.global("version").is_some();
+        (has_version && self.is_guarded_by(expr, |part| asks_version(part) || is_derived(part)))
+            || self.is_protected(expr)
+    }
+
+    fn is_protected(&self, expr: ExprId) -> bool {
+        let is_pcall = |call: ExprId| matches!(self.ast[call].kind, ExprKind::Call { callee, .. } if matches!(self.ast.code(callee), "pcall" | "xpcall"));
+        let holders = [Some(expr), self.ast[self.ast.func_of(expr)].expr];
+        holders.into_iter().flatten().filter_map(|holder| self.ast[holder].parent).any(is_pcall)
+    }
+
+    /// An edit that gives a string literal another value in the same kind of quotes.
+    pub fn requote(&self, literal: ExprId, value: &str) -> Edit {
+        let mark = if self.ast.code(literal).starts_with('"') { '"' } else { '\'' };
+        Edit::replace(self.span(literal), quote(value, mark))
+    }
+
+    /// An edit for a name within a path, if the span holds just that name.
+    pub fn rename(&self, span: Span, old: &str, new: &str) -> Vec<Edit> {
+        let is_exact = self.ast.text(span) == old;
+        is_exact.then(|| Edit::replace(span, new)).into_iter().collect()
+    }
+}
+
+/// Collects one rule's findings.
+pub struct Findings<'a> {
+    rule: &'static Rule,
+    list: &'a mut Vec<Diagnostic>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(rule: &'static Rule, list: &'a mut Vec<Diagnostic>) -> Self {
+        Self { rule, list }
+    }
+
+    /// Adds a finding at the rule's first level.
+    pub fn add(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        let (rule, severity, message) = (self.rule.name, self.rule.levels[0], message.into());
+        self.list.push(Diagnostic {
+            rule,
+            severity,
+            span,
+            message,
+            help: String::new(),
+            related: None,
+            fix: None,
+        });
+        let last = self.list.len() - 1;
+        &mut self.list[last]
+    }
+
+    pub fn warn(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.add(span, message).severity(Severity::Warning)
+    }
+
+    /// An error if the code fails whenever it is reached, else a warning.
+    pub fn error_if(
+        &mut self,
+        fails: bool,
+        span: Span,
+        message: impl Into<String>,
+    ) -> &mut Diagnostic {
+        self.add(span, message).severity(if fails { Severity::Error } else { Severity::Warning })
+    }
+}

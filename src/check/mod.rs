@@ -1,0 +1,93 @@
+//! The checker: rules over the analysis of each script and the mod around it.
+
+mod colors;
+mod context;
+mod explain;
+mod globals;
+mod lasting;
+mod repair;
+mod rules;
+mod settings;
+mod suggest;
+mod suppress;
+mod surroundings;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+pub use explain::{explain, rule_reference};
+pub use repair::{Fixed, Repair, fix, repair};
+pub use rules::{RULES, Rule, rule};
+pub use settings::{SETTINGS_FILE, Settings, SettingsCache};
+
+use crate::analysis::Analysis;
+use crate::project::{self, Mod, Script};
+use crate::source::ast::Ast;
+use crate::source::{Diagnostic, Fix, Source, SyntaxError, parse_tolerant, read_script};
+use context::{Context, Findings};
+use surroundings::Surroundings;
+
+/// A script to check. Its text stands in for the file's, so it need not be saved.
+#[derive(Clone)]
+pub struct Input {
+    pub script: Script,
+    pub source: Source,
+    pub settings: Arc<Settings>,
+}
+
+impl Input {
+    /// The script as it is on disk.
+    pub fn read(script: &Script, settings: Arc<Settings>) -> project::Result<Self> {
+        let bytes =
+            read_script(&script.path).map_err(|cause| project::Error::new(&script.path, cause))?;
+        Ok(Self { script: script.clone(), source: Source::decode(&bytes), settings })
+    }
+}
+
+/// The findings for each input, in order of position.
+/// The mod's other scripts are read only when a rule asks about a name that they hold.
+pub fn check(home: &Mod, inputs: &[Input]) -> Vec<Vec<Diagnostic>> {
+    let trees: Vec<_> = inputs.par_iter().map(|input| parse_tolerant(&input.source.text)).collect();
+    let analyses: Vec<_> = (inputs, &trees)
+        .into_par_iter()
+        .map(|(input, (ast, _))| Analysis::new(ast, input.script.dialect, &input.script.role))
+        .collect();
+    let surroundings = Surroundings::new(home, inputs, &analyses);
+    let check_one = |(input, analysis, (_, error)): (_, _, &(Ast, Option<SyntaxError>))| {
+        run_rules(&Context::new(input, analysis, error.as_ref(), &surroundings))
+    };
+    (inputs, &analyses, &trees).into_par_iter().map(check_one).collect()
+}
+
+fn run_rules(cx: &Context) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    // The tree of a broken script is a guess, and a text file was never meant to run.
+    let is_code = cx.syntax_error.is_none() && !cx.is_text_file();
+    for rule in RULES.iter().filter(|rule| is_code || rule.is_about_the_file) {
+        (rule.check)(cx, &mut Findings::new(rule, &mut found));
+    }
+    // Rules are in order of precedence: one mistake gives one finding.
+    let mut places = FxHashSet::default();
+    found.retain(|finding| finding.span.range().is_empty() || places.insert(finding.span));
+    suppress::apply(cx.ast, &mut found);
+    found.retain_mut(|finding| cx.input.settings.admit(finding));
+    let lasting = lasting::Effects::new(cx);
+    for finding in &mut found {
+        finding.fix.take_if(|fix| drops_a_comment(cx.ast, fix));
+        lasting.grade(finding);
+    }
+    found.sort_by_key(|finding| finding.span.start());
+    found
+}
+
+fn drops_a_comment(ast: &Ast, fix: &Fix) -> bool {
+    fix.edits.iter().any(|edit| {
+        let next = ast.comments.partition_point(|comment| comment.end() <= edit.span.start());
+        ast.comments.get(next).is_some_and(|comment| comment.start() < edit.span.end())
+    })
+}
+
+#[cfg(test)]
+mod testing;

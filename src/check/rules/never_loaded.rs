@@ -1,0 +1,76 @@
+use crate::analysis::{Act, Namespace, Pattern};
+use crate::check::context::{Context, Findings};
+use crate::project::{NeverLoaded, Role};
+use crate::source::Span;
+use crate::source::ast::FuncId;
+
+rule! {
+    /// A script that nothing loads.
+    ///
+    /// The engine loads scripts from `scripts`, `stages`, `custom_events`, `custom_notetypes`,
+    /// `states` and `data/<song>`, and only `.lua` files from `characters`. It does not look into
+    /// subfolders. A song's folder is its title in lower case with dashes for spaces.
+    /// A script that another one loads with `addLuaScript` or `require` is fine anywhere.
+    "never-loaded": Warning, about the file: true
+}
+
+fn check(cx: &Context, out: &mut Findings) {
+    let Role::NeverLoaded(reason) = &cx.role else { return };
+    let is_blank = cx.syntax_error.is_none() && cx.ast[cx.ast[FuncId::MAIN].body].stmts.is_empty();
+    if is_blank || (cx.is_lua() && is_loaded_by_a_script(cx)) {
+        return;
+    }
+    let help = match reason {
+        NeverLoaded::CharacterLScript => {
+            "write it as a `.lua`, or move its code to a stage or song script".into()
+        }
+        NeverLoaded::Nested(folder) => {
+            format!("move it into `{folder}`, or load it with `addLuaScript`")
+        }
+        NeverLoaded::MisspeltFolder { meant, .. } => format!("rename the folder to `{meant}`"),
+        NeverLoaded::SongFolder(meant) => format!("rename the folder to `{meant}`"),
+        NeverLoaded::ExtensionCase | NeverLoaded::TextExtension => {
+            format!("make its name end in `.{}`", cx.dialect.extension())
+        }
+        NeverLoaded::HiddenBy(_) => "keep only one script for this state".into(),
+        NeverLoaded::Elsewhere => {
+            "move it to `scripts` to run it in every song, or to `data/<song>` for one".into()
+        }
+    };
+    out.add(Span::empty(0), format!("this script is never loaded: {reason}")).help(help);
+}
+
+/// Scripts are named with or without their extension, from the mod or from above it, and with dots in `require`.
+fn is_loaded_by_a_script(cx: &Context) -> bool {
+    let key = &cx.input.script.key;
+    let stem = key.strip_suffix(".lua").unwrap_or(key).trim_end_matches("/init");
+    let plain = |name: &Pattern| name.to_lowercase().without('.').without('/').without('\\');
+    let wanted = [stem, key]
+        .map(|ending| Pattern::anything().followed_by(&plain(&Pattern::exactly(ending))));
+    let exactly = [stem, key].map(|name| plain(&Pattern::exactly(name)));
+    let mut loads = cx
+        .surroundings
+        .summaries_of_loaders()
+        .flat_map(|summary| summary.all(Namespace::Script, Act::Make));
+    loads.any(|load| {
+        let name = plain(&load.name);
+        let is_from_above = name.prefix().starts_with("mods") || name.prefix().is_empty();
+        if is_from_above { &wanted } else { &exactly }.iter().any(|wanted| wanted.may_equal(&name))
+    }) || [stem, key].iter().any(|spelling| cx.is_in_haxe(spelling))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::findings;
+
+    #[test]
+    fn a_nested_script_needs_a_loader() {
+        let count = |loader| {
+            findings(&[("scripts/extra/Glow.lua", "x = 1"), ("scripts/main.lua", loader)]).len()
+        };
+        assert_eq!(count("addLuaScript('scripts/other')"), 1);
+        assert_eq!(count("addLuaScript('scripts/extra/glow')"), 0);
+        assert_eq!(count("addLuaScript('scripts/extra/' .. songName)"), 0);
+        assert_eq!(count("require('mods.' .. currentModDirectory .. '.scripts.extra.Glow')"), 0);
+    }
+}

@@ -1,0 +1,276 @@
+use crate::analysis::{Assigned, VarKind, Variable};
+use crate::catalog;
+use crate::check::context::{Context, Findings};
+use crate::check::globals::{Cause, MissingGlobal};
+use crate::check::suggest::{nearest, safety_of_renaming};
+use crate::source::ast::{ExprId, ExprKind, FuncId, StmtKind};
+use crate::source::{Diagnostic, Edit, Safety};
+
+rule! {
+    /// A global that is used and never set.
+    ///
+    /// Its value is `nil`. Calling it, indexing it or calculating with it stops the callback with
+    /// an error; anywhere else it is silently false or 0. The usual causes are a wrong letter
+    /// case, missing quotes, and a `local` or a parameter of another function. If the global comes
+    /// from somewhere that the checker cannot see, list it under `globals` in `lscriptc.toml`.
+    "undefined-global": Error | Warning
+}
+
+/// Suggestions come from this many of the script's variables, which keeps a huge script quick.
+const MAX_CANDIDATES: usize = 1000;
+
+fn check(cx: &Context, out: &mut Findings) {
+    for global in cx.missing_globals() {
+        let is_ours = |read: ExprId| match global.cause {
+            Cause::Unknown => true,
+            Cause::OtherDialect => cx.is_lua() && cx.fails_on_nil(read).is_none(),
+            _ => false,
+        };
+        let (failing, quiet): (Vec<ExprId>, Vec<ExprId>) = global
+            .reads
+            .iter()
+            .filter(|&&read| is_ours(read))
+            .partition(|&&read| cx.fails_on_nil(read).is_some());
+        let meant = meant_name(cx, global);
+        // Each error is reported. Otherwise the first read speaks for all.
+        for &read in failing.iter().chain(quiet.first().filter(|_| failing.is_empty())) {
+            let message = match cx.fails_on_nil(read) {
+                Some(action) => format!(
+                    "`{}` is never set, so {action} stops the script with an error",
+                    global.name
+                ),
+                None => format!("`{}` is never set, so it is always nil", global.name),
+            };
+            advise(
+                cx,
+                out.error_if(!failing.is_empty(), cx.span(read), message),
+                global,
+                read,
+                meant,
+            );
+        }
+    }
+    for global in cx.scopes.variables().filter(|global| global.kind == VarKind::Global) {
+        if global.writes.is_empty() {
+            check_library(cx, out, global);
+        } else if let Some(read) = read_before_any_value(cx, global) {
+            out.add(
+                cx.span(read),
+                format!(
+                    "`{}` has no value yet, so this line stops the script with an error",
+                    global.name
+                ),
+            )
+            .help(format!(
+                "give `{}` its first value higher up, at the top level of the script",
+                global.name
+            ));
+        }
+    }
+}
+
+fn meant_name<'a>(cx: &Context<'a>, global: &MissingGlobal) -> Option<&'a str> {
+    let is_called = cx.ast.call_of(global.reads[0]).is_some();
+    let literals = ["true", "false", "nil"].into_iter();
+    if let Some(literal) =
+        literals.chain(["null"]).find(|literal| literal.eq_ignore_ascii_case(global.name))
+    {
+        return Some(if literal == "null" { "nil" } else { literal });
+    }
+    let own = cx
+        .analysis
+        .scopes
+        .variables()
+        .take(MAX_CANDIDATES)
+        .filter(|variable| is_visible(cx, variable, global.reads[0]))
+        .map(|variable| variable.name);
+    let functions =
+        catalog::functions().map(|function| function.name).filter(|_| is_called && cx.is_lua());
+    let values =
+        catalog::lua_globals().map(|global| global.name).filter(|_| !is_called && cx.is_lua());
+    let injected = catalog::lscript_globals().map(|global| global.name).filter(|_| !cx.is_lua());
+    nearest(
+        global.name,
+        own.chain(functions)
+            .chain(values)
+            .chain(injected)
+            .chain(catalog::words("luau").iter().copied())
+            .chain(["true", "false"]),
+    )
+}
+
+/// Nearly exact: a local counts from its declaration to the end of its block.
+fn is_visible(cx: &Context, variable: &Variable, read: ExprId) -> bool {
+    let Some(declaration) = variable.declaration else { return !variable.writes.is_empty() };
+    let stmt = &cx.ast[cx.ast[declaration].stmt];
+    let scope = if variable.kind == VarKind::Local { cx.ast[stmt.block].span } else { stmt.span };
+    declaration < read && scope.contains(cx.span(read))
+}
+
+fn advise(
+    cx: &Context,
+    finding: &mut Diagnostic,
+    global: &MissingGlobal,
+    read: ExprId,
+    meant: Option<&str>,
+) {
+    let name = global.name;
+    let replace_all =
+        |text: &str| global.reads.iter().map(|&read| Edit::replace(cx.span(read), text)).collect();
+    let takes_string = cx.psych_argument(read).is_some_and(|(call, index)| {
+        call.function.params.get(index).is_some_and(|param| param.ty == "String")
+    });
+    let namesake = cx
+        .scopes
+        .variables()
+        .take(MAX_CANDIDATES)
+        .find(|variable| variable.name == name && variable.declaration.is_some());
+    if let Some(declaration) = namesake.and_then(|variable| variable.declaration) {
+        finding.related(cx.span(declaration), "this one is not visible there");
+        finding.help("a `local` or a parameter exists only below its declaration and inside its own block; declare it at the top of the script");
+    } else if let Some(meant) = meant {
+        finding.help(format!("did you mean `{meant}`?"));
+        let safety = if name == "null" { Safety::Safe } else { safety_of_renaming(name, meant) };
+        let is_value = |&read: &ExprId| cx.fails_on_nil(read).is_none();
+        if crate::source::is_identifier(meant) || global.reads.iter().all(is_value) {
+            finding.fix(
+                safety,
+                format!("`{name}` becomes `{meant}`, so it has a value"),
+                replace_all(meant),
+            );
+        }
+    } else if takes_string {
+        finding.help(format!("if it is a name, put it in quotes: `'{name}'`"));
+        finding.fix(
+            Safety::Unsafe,
+            format!("`{name}` becomes the string `'{name}'`"),
+            vec![Edit::replace(cx.span(read), format!("'{name}'"))],
+        );
+    } else if cx.game_type().member(name).is_some_and(|(member, _)| member.is_field()) {
+        finding.help(if cx.is_lua() {
+            format!("the song's own value is `getProperty('{name}')`")
+        } else {
+            format!("the song's own value is `game.{name}`")
+        });
+    } else if cx.ast.call_of(read).is_some() {
+        finding.help("Parker has no function of this name; define it, or remove the call");
+    } else {
+        finding.help("give it a value first; each script has its own globals");
+    }
+}
+
+/// `math.flor`.
+fn check_library(cx: &Context, out: &mut Findings, library: &Variable) {
+    let known = if matches!(library.name, "math" | "string" | "table" | "os") {
+        catalog::words(&format!("luau.{}", library.name))
+    } else {
+        return;
+    };
+    for field in library.reads.iter().filter_map(|&read| cx.ast[read].parent) {
+        let ExprKind::Field { name: span, .. } = cx.ast[field].kind else { continue };
+        let name = cx.ast.text(span);
+        let is_luajit = catalog::words("luajit").contains(&cx.ast.code(field));
+        if known.contains(&name)
+            || is_luajit
+            || cx.scopes.writes_field(name)
+            || cx.is_tested(field)
+            || cx.is_known_present(field)
+            || cx.shares_globals()
+        {
+            continue;
+        }
+        let finding = out.error_if(
+            cx.fails_on_nil(field).is_some(),
+            cx.span(field),
+            format!("Luau has no `{}`, so it is nil", cx.show(field)),
+        );
+        match nearest(name, known.iter().copied()) {
+            Some(meant) => finding.help(format!("did you mean `{}.{meant}`?", library.name)).fix(
+                safety_of_renaming(name, meant),
+                format!("`{name}` becomes `{meant}`, so it has a value"),
+                cx.rename(span, name, meant),
+            ),
+            None => finding.help("define it in this script"),
+        };
+    }
+}
+
+/// A read that must fail: every write needs the old value, or the top level reads it too soon.
+fn read_before_any_value(cx: &Context, global: &Variable) -> Option<ExprId> {
+    let ast = cx.ast;
+    let failing = |&read: &ExprId| cx.fails_on_nil(read).is_some() && !cx.is_known_present(read);
+    let failing_in = |stmt| {
+        let start = global.reads.partition_point(|&read| ast[read].stmt < stmt);
+        global.reads[start..]
+            .iter()
+            .copied()
+            .take_while(|&read| ast[read].stmt == stmt)
+            .find(failing)
+    };
+    let needs_itself = |write: &crate::analysis::Write| {
+        let is_assignment = matches!(write.value, Assigned::Compound(..))
+            || matches!(ast[ast[write.target].stmt].kind, StmtKind::Assign { .. });
+        failing_in(ast[write.target].stmt).filter(|_| is_assignment)
+    };
+    let first_write = global.writes[0].target;
+    let too_soon = global.reads.first().filter(|&&read| {
+        ast.func_of(read) == FuncId::MAIN
+            && ast[ast[read].stmt].block == ast[FuncId::MAIN].body
+            && read < first_write
+            && failing(&read)
+    });
+    let read = too_soon.copied().or_else(|| {
+        global.writes.iter().map(needs_itself).collect::<Option<Vec<_>>>()?.first().copied()
+    })?;
+    (!cx.is_given(global.name) && !cx.may_get_global(global.name)).then_some(read)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::{expect, expect_fix, expect_in};
+    use crate::source::Safety::{Safe, Unsafe};
+
+    #[test]
+    fn the_help_names_the_likely_cause() {
+        expect(
+            "data/a/a.lua",
+            "
+            later() -- expect: undefined-global no value yet
+            function later() local speed = 1 end
+            function onUpdate(elapsed)
+                clock = clock + elapsed -- expect: undefined-global no value yet
+                debugPrint(speed) -- expect: undefined-global warning: `speed`
+                debugPrint(health * 2) -- expect: undefined-global getProperty('health')
+                debugPrint(math.flor(1)) -- expect: undefined-global `math.floor`
+                debugPrint(option or 1)
+            end
+        ",
+        );
+    }
+
+    #[test]
+    fn other_scripts_can_set_a_global() {
+        let setter = "setGlobalFromScript('scripts/a', 'one', 1) runHaxeCode([[createGlobalCallback('two', f);]])";
+        expect_in(&[("scripts/a.lua", "two(one + 1)"), ("scripts/b.lua", setter)]);
+        expect_in(&[
+            ("scripts/a.lua", "require('mods.test.lib') three()"),
+            ("lib.lua", "function three() end"),
+        ]);
+    }
+
+    #[test]
+    fn case_is_safe_to_fix_and_quotes_are_a_guess() {
+        expect_fix(
+            "data/a/a.lua",
+            Safe,
+            "SetProperty('dad.visible', True)",
+            "setProperty('dad.visible', true)",
+        );
+        expect_fix(
+            "data/a/a.lua",
+            Unsafe,
+            "setObjectCamera('dad', hud)",
+            "setObjectCamera('dad', 'hud')",
+        );
+    }
+}

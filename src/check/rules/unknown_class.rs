@@ -1,0 +1,212 @@
+use crate::analysis::{Access, Form, Root, Usage};
+use crate::catalog::{self, Meaning};
+use crate::check::context::{Context, Findings};
+use crate::check::lasting::outlasts_song;
+use crate::check::suggest::nearest;
+use crate::source::ast::ExprId;
+use crate::source::{Diagnostic, Edit, Safety};
+
+rule! {
+    /// A class path that does not resolve on Parker.
+    ///
+    /// Parker keeps its classes in other packages than Psych 0.6 and 0.7 do, and takes only the
+    /// full, exact path. With any other, a read gives 0, which is true in Lua, and a write does
+    /// nothing. `--fix` corrects the path; a write that would outlast the song needs `--unsafe`.
+    ///
+    /// ```lua
+    /// getPropertyFromClass('ClientPrefs', 'downScroll')           -- always 0
+    /// getPropertyFromClass('backend.ClientPrefs', 'downScroll')   -- works
+    /// ```
+    "unknown-class": Error | Warning
+}
+
+/// Packages of libraries, which hold more classes than the catalog lists.
+const LIBRARIES: [&str; 9] =
+    ["flixel", "openfl", "lime", "haxe", "sys", "hxvlc", "hscript", "cpp", "llua"];
+const STANDARD_CLASSES: [&str; 9] =
+    ["Array", "Date", "DateTools", "EReg", "Lambda", "String", "StringBuf", "Xml", "Map"];
+
+fn check(cx: &Context, out: &mut Findings) {
+    for call in cx.psych_calls.iter().filter(|_| cx.is_lua()) {
+        if call.function.name == "addHaxeLibrary" {
+            check_haxe_library(cx, out, call.args);
+        }
+        let Some(arg) = call.arg(Meaning::Class) else { continue };
+        let Some(path) = cx
+            .known_string(arg)
+            .filter(|path| is_missing(path) && !cx.is_behind_version_check(arg))
+        else {
+            continue;
+        };
+        let access = cx
+            .accesses_of(call.expr)
+            .first()
+            .filter(|access| access.root == Root::Class && access.form == Form::Path);
+        let effect = match access.map(|access| access.usage) {
+            Some(Usage::Read) => "this gives 0",
+            _ => "this call does nothing",
+        };
+        let finding = out.add(cx.span(arg), format!("Parker has no class `{path}`, so {effect}"));
+        advise(cx, finding, (arg, path), access);
+    }
+    for (call, path) in cx.imports() {
+        let Some((path, &arg)) = path.zip(cx.ast.args(call).first()) else { continue };
+        let class = path.strip_suffix(".*").unwrap_or(path);
+        let is_package = || {
+            class != path
+                && !class
+                    .rsplit('.')
+                    .next()
+                    .is_some_and(|last| last.starts_with(char::is_uppercase))
+        };
+        if is_package() {
+            out.add(cx.span(arg), format!("`{path}` is a package, so this import fails"))
+                .help("import each class by its full path: `import('flixel.FlxSprite')`");
+        } else if is_missing(class) {
+            advise(
+                cx,
+                out.add(
+                    cx.span(arg),
+                    format!("Parker has no class `{class}`, so this import fails"),
+                ),
+                (arg, path),
+                None,
+            );
+        }
+    }
+}
+
+fn is_missing(path: &str) -> bool {
+    if catalog::is_importable(path) || STANDARD_CLASSES.contains(&path) {
+        return false;
+    }
+    let in_library = path.split_once('.').is_some_and(|(package, _)| LIBRARIES.contains(&package));
+    let is_case_slip = || catalog::class_paths().any(|known| known.eq_ignore_ascii_case(path));
+    !in_library || is_compile_time_only(path) || is_case_slip()
+}
+
+fn is_compile_time_only(path: &str) -> bool {
+    catalog::class(path)
+        .is_some_and(|class| class.kind != catalog::ClassKind::Class || class.path != path)
+}
+
+fn parker_path(path: &str) -> Option<&'static str> {
+    let listed = catalog::newer_name(path)
+        .and_then(|newer| newer.parker_equivalent.split([' ', ';']).next());
+    let aliased = || catalog::class(path).map(|class| class.path);
+    let known = listed.or_else(aliased).filter(|path| catalog::is_importable(path));
+    known
+        .or_else(|| catalog::parker_class_for(path))
+        .or_else(|| catalog::class_paths().find(|known| known.eq_ignore_ascii_case(path)))
+}
+
+fn advise(
+    cx: &Context,
+    finding: &mut Diagnostic,
+    (arg, path): (ExprId, &str),
+    access: Option<&Access>,
+) {
+    let Some(meant) = parker_path(path) else {
+        finding.help(match nearest(path, catalog::class_paths()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if is_compile_time_only(path) => "this type exists only in Haxe source".into(),
+            None => "Parker has nothing like it; `lscriptc explain NAME` gives the path of a class that it has".into(),
+        });
+        return;
+    };
+    let mut names = access.into_iter().flat_map(|access| &access.steps).map(|step| step.name());
+    let member =
+        names.find(|&name| name != Some("data") || !meant.ends_with("ClientPrefs")).flatten();
+    if let Some((class, member)) = catalog::class(meant).zip(member).filter(|(class, member)| {
+        class.static_member(member).is_none() && *member != "antialiasing"
+    }) {
+        finding
+            .help(format!("Parker's class is `{}`, and it has no static `{member}`", class.path));
+        return;
+    }
+    finding.help(format!("write `{meant}`"));
+    let is_read = access.is_none_or(|access| access.usage == Usage::Read);
+    let safety = if !is_read && outlasts_song(meant, member.unwrap_or_default()) {
+        Safety::Unsafe
+    } else {
+        Safety::Safe
+    };
+    let effect = if is_read { "it gives the real value" } else { "it takes effect" };
+    // A variable may also name the class in calls whose fix is unsafe.
+    let edits = cx.ast.string(arg).map(|_| cx.requote(arg, meant)).into_iter().collect();
+    finding.fix(safety, format!("`{path}` becomes `{meant}`, so {effect}"), edits);
+}
+
+/// An unknown class stores null in the interpreter, even over a preset of that name.
+fn check_haxe_library(cx: &Context, out: &mut Findings, args: &[ExprId]) {
+    let texts: Option<Vec<&str>> = args.iter().map(|&arg| cx.ast.string(arg)).collect();
+    let (name, package) = match texts.as_deref() {
+        Some(&[name]) => (name, ""),
+        Some(&[name, package]) => (name, package),
+        _ => return,
+    };
+    let path = if package.is_empty() { name.to_owned() } else { format!("{package}.{name}") };
+    let meant =
+        parker_path(&path).filter(|_| is_missing(&path) && !cx.is_behind_version_check(args[0]));
+    let Some((package, _)) =
+        meant.and_then(|meant| meant.rsplit_once('.')).filter(|&(_, class)| class == name)
+    else {
+        return;
+    };
+    let edit = match args.get(1) {
+        Some(&old) => cx.requote(old, package),
+        None => {
+            Edit::insert(cx.span(args[0]).end(), format!(", {}", cx.requote(args[0], package).text))
+        }
+    };
+    out.warn(
+        cx.span(args[0]),
+        format!("Parker has no class `{path}`, so `{name}` is null in Haxe code"),
+    )
+    .help(format!("its package is `{package}`"))
+    .fix(
+        if outlasts_song(name, "instance") { Safety::Unsafe } else { Safety::Safe },
+        format!("`{name}` is taken from `{package}`, so Haxe code can use it"),
+        vec![edit],
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::{expect, expect_fix};
+    use crate::source::Safety::{Safe, Unsafe};
+
+    #[test]
+    fn libraries_hold_more_than_the_catalog() {
+        expect(
+            "scripts/a.lscript",
+            "
+            import('flixel.addons.text.FlxTypeText')
+            import('flixel.tweens.FlxEase.*')
+            import('flixel.util.FlxColor') -- expect: unknown-class only in Haxe
+            import('objects.HealthIcon') -- expect: unknown-class `obj.HealthIcon`
+        ",
+        );
+    }
+
+    #[test]
+    fn a_write_that_outlasts_the_song_is_unsafe() {
+        let fixes = |safety, before, after| expect_fix("scripts/a.lua", safety, before, after);
+        fixes(
+            Safe,
+            "x = getPropertyFromClass('ClientPrefs', 'hideHud')",
+            "x = getPropertyFromClass('backend.ClientPrefs', 'hideHud')",
+        );
+        fixes(
+            Unsafe,
+            "setPropertyFromClass('ClientPrefs', 'hideHud', true)",
+            "setPropertyFromClass('backend.ClientPrefs', 'hideHud', true)",
+        );
+        fixes(
+            Safe,
+            "setPropertyFromClass(\"GameOverSubstate\", 'characterName', 'a')",
+            "setPropertyFromClass(\"substates.game.GameOverSubstate\", 'characterName', 'a')",
+        );
+        fixes(Safe, "addHaxeLibrary('Note')", "addHaxeLibrary('Note', 'obj')");
+    }
+}

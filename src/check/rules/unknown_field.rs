@@ -1,0 +1,276 @@
+use crate::analysis::{Access, Form, Namespace, Pattern, Root, Step, Ty, Usage};
+use crate::catalog::{self, Meaning};
+use crate::check::context::{Context, Findings};
+use crate::check::lasting::outlasts_song;
+use crate::check::suggest::{nearest, safety_of_renaming};
+use crate::source::{Diagnostic, Edit, Safety, Span};
+
+rule! {
+    /// A member that the engine's class lacks, in a proxy chain or in a path string.
+    ///
+    /// Reading it gives `nil` through a proxy and 0 through `getProperty`. Writing it with
+    /// `setProperty` ends the whole callback without a message. Statics, such as `SONG` and
+    /// `deathCounter`, are reached through the class and not through the state.
+    /// `lscriptc explain Character` lists a class's members.
+    "unknown-field": Error | Warning
+}
+
+fn check(cx: &Context, out: &mut Findings) {
+    for access in cx
+        .accesses
+        .iter()
+        .filter(|access| access.is_certain && (cx.is_lua() || access.form != Form::Path))
+    {
+        if let Root::Tag(name) = &access.root {
+            check_root(cx, out, access, name);
+        }
+        let access = cx.with_foreign_type(access);
+        let first_unknown =
+            access.steps.iter().position(|step| step.member.is_none() && step.name().is_some());
+        if let Some(at) = first_unknown.filter(|&at| {
+            access.steps[at].name().is_some_and(|name| access.steps[at].owner.surely_lacks(name))
+                && !is_excused(cx, &access, &access.steps[at])
+        }) {
+            report(cx, out, &access, at);
+        }
+    }
+}
+
+fn is_excused(cx: &Context, access: &Access, step: &Step) -> bool {
+    let name = step.name().unwrap_or_default();
+    match step.expr {
+        // A `.lua` proxy keeps a script's own fields, and a script may ask whether a field exists.
+        Some(expr) => {
+            let is_own = cx.is_lua()
+                && cx.scopes.writes_field(name)
+                && nearest(name, step.owner.members().map(|member| member.name)).is_none();
+            let is_probed = (cx.is_tested(expr) || cx.is_known_present(expr))
+                && nearest(name, step.owner.members().map(|member| member.name)).is_none();
+            is_own || is_probed
+        }
+        None => cx.is_behind_version_check(access.expr) || is_variable(cx, name),
+    }
+}
+
+/// A variable of the state stands in for any step of a path.
+fn is_variable(cx: &Context, name: &str) -> bool {
+    let is_it = |mention: &crate::analysis::Mention| {
+        mention.namespace == Namespace::Variable
+            && mention.act == crate::analysis::Act::Make
+            && !mention.name.is_anything()
+    };
+    cx.in_mod(&Pattern::exactly(name), is_it).is_some() || cx.is_in_haxe(name)
+}
+
+fn report(cx: &Context, out: &mut Findings, access: &Access, at: usize) {
+    let (step, is_last) = (&access.steps[at], at + 1 == access.steps.len());
+    let name = step.name().unwrap_or_default();
+    let is_lenient = matches!(step.owner, Ty::Class(_))
+        || cx.psych_call(access.expr).is_some_and(|call| call.function.name == "set");
+    let (fails, effect) = match (access.form, access.usage) {
+        (Form::Path, Usage::Write(_)) if is_last && !is_lenient => {
+            (true, "this write ends the callback without a message")
+        }
+        (Form::Path, Usage::Read) => (false, "this reads 0"),
+        (Form::Path, _) => (false, "this call does nothing"),
+        (_, Usage::Write(_)) if is_last => {
+            (!cx.is_lua() && !is_lenient, "this write never reaches the engine")
+        }
+        _ if step.expr.is_some_and(|expr| cx.fails_on_nil(expr).is_some()) => {
+            (true, "this line stops the script with an error")
+        }
+        _ => (false, "this is nil"),
+    };
+    let owner = match step.owner {
+        Ty::Class(class) | Ty::Object(class, _) => class.short_name(),
+        _ => "Array",
+    };
+    let finding = out.error_if(fails, step.span, format!("`{owner}` has no `{name}`, so {effect}"));
+    if owner == "ClientPrefs"
+        && name == "data"
+        && let Some(next) = access.steps.get(at + 1)
+    {
+        drop_data(cx, finding, access, (step, next));
+    } else {
+        advise(cx, finding, access, (step.owner, name, step.span));
+    }
+}
+
+/// Psych 0.7 keeps the preferences in `ClientPrefs.data`.
+fn drop_data(
+    cx: &Context,
+    finding: &mut Diagnostic,
+    access: &Access,
+    (data, next): (&Step, &Step),
+) {
+    let written = next.name().unwrap_or_default();
+    let meant = if written == "antialiasing" { "globalAntialiasing" } else { written };
+    if data.owner.member(meant).is_none() {
+        finding.help(format!("`data` is from Psych 0.7, and Parker has no preference `{written}`"));
+        return;
+    }
+    let safety = if access.usage == Usage::Read { Safety::Safe } else { Safety::Unsafe };
+    let edits = cx.rename(data.span.to(next.span), &format!("data.{written}"), meant);
+    finding.help(format!("`data` is from Psych 0.7; on Parker write `{meant}`")).fix(
+        safety,
+        format!("`data.{written}` becomes `{meant}`, the real preference"),
+        edits,
+    );
+}
+
+fn advise(
+    cx: &Context,
+    finding: &mut Diagnostic,
+    access: &Access,
+    (owner, name, span): (Ty, &str, Span),
+) {
+    match owner {
+        Ty::Object(class, _) if class.static_member(name).is_some() => {
+            finding.help(match access.form {
+                Form::Path => format!("it is a static: use `getPropertyFromClass('{}', '{name}')` or `setPropertyFromClass`", class.path),
+                _ => format!("it is a static: write `{}.{name}` in a `.lscript`", class.short_name()),
+            });
+        }
+        Ty::Class(class) if class.member(name).is_some() => _ = finding.help(format!("it belongs to an instance of `{}`, not to the class", class.short_name())),
+        _ => match nearest(name, owner.members().map(|member| member.name)) {
+            Some(meant) => {
+                let lasts = matches!(owner, Ty::Class(class) if access.usage != Usage::Read && outlasts_song(class.path, meant));
+                let safety = if lasts { Safety::Unsafe } else { safety_of_renaming(name, meant) };
+                finding.help(format!("did you mean `{meant}`?")).fix(safety, format!("`{name}` becomes `{meant}`, so it reaches the field"), cx.rename(span, name, meant));
+            }
+            None if name == "rgbShader" => _ = finding.help("`rgbShader` is from Psych 0.7; Parker's notes have `colorSwap`, with `hue`, `saturation` and `brightness`"),
+            None => {
+                let class = if let Ty::Class(class) | Ty::Object(class, _) = owner { class.short_name() } else { "Array" };
+                finding.help(format!("`lscriptc explain {class}` lists its members; keep values of your own in variables"));
+            }
+        },
+    }
+}
+
+/// A path's first name that is no tag either. Names that look like tags are left to `unknown-tag`.
+fn check_root(cx: &Context, out: &mut Findings, access: &Access, root: &Pattern) {
+    let Some((name, call)) =
+        root.exact().zip(cx.psych_call(access.expr)).filter(|_| access.root_type == Ty::Unknown)
+    else {
+        return;
+    };
+    let (game, meaning) = (cx.game_type(), call.meanings[0]);
+    let is_bare =
+        (meaning == Meaning::Property && access.steps.is_empty()) || meaning == Meaning::Group;
+    let is_static = matches!(game, Ty::Object(class, _) if class.static_member(name).is_some());
+    let objects = || {
+        game.members()
+            .filter(|member| catalog::exists_from(member.name).is_some())
+            .map(|member| member.name)
+    };
+    let sees_state = !matches!(
+        meaning,
+        Meaning::Sprite | Meaning::TextTag | Meaning::ShowSprite | Meaning::ShowText
+    );
+    if !sees_state
+        || game.member(name).is_some()
+        || !(is_bare
+            || is_static
+            || (name.len() > 4 && nearest(name, objects()).is_some())
+            || objects().any(|known| known.eq_ignore_ascii_case(name)))
+    {
+        return;
+    }
+    let in_game_over = Ty::instance("substates.game.GameOverSubstate").member(name).is_some();
+    let may_be_variable = is_bare
+        && !is_static
+        && !cx.in_a_mod()
+        && nearest(name, game.members().map(|member| member.name)).is_none();
+    if in_game_over
+        || may_be_variable
+        || cx.is_made(root, Namespace::holds_objects)
+        || cx.is_in_haxe(name)
+        || cx.is_behind_version_check(access.expr)
+    {
+        return;
+    }
+    let is_write = matches!(access.usage, Usage::Write(_));
+    let (fails, effect) = match access.usage {
+        _ if meaning == Meaning::Group && cx.known_string(call.args[0]) == Some(name) => {
+            (true, "this call ends the callback without a message")
+        }
+        _ if is_write && access.steps.is_empty() => {
+            (true, "this write ends the callback without a message")
+        }
+        Usage::Read => (false, "this reads 0"),
+        _ => (false, "this call does nothing"),
+    };
+    let finding = out.error_if(
+        fails,
+        access.root_span,
+        format!(
+            "the {} has no `{name}`, so {effect}",
+            if cx.is_state() { "state" } else { "song" }
+        ),
+    );
+    advise(cx, finding, access, (game, name, access.root_span));
+    if is_static
+        && meaning == Meaning::Property
+        && access.usage == Usage::Read
+        && let Ty::Object(class, _) = game
+    {
+        let edits = vec![
+            Edit::replace(cx.span(call.callee), "getPropertyFromClass"),
+            Edit::insert(cx.span(call.args[0]).start(), format!("'{}', ", class.path)),
+        ];
+        finding.fix(
+            Safety::Safe,
+            format!("`{name}` is read from the class, so it gives the real value"),
+            edits,
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::{expect, expect_fix, expect_in};
+    use crate::source::Safety::{Safe, Unsafe};
+
+    #[test]
+    fn aliases_parameters_and_results_have_types() {
+        expect("data/a/a.lscript", "
+            local bf = game.boyfriend
+            bf.alhpa = 0 -- expect: unknown-field `alpha`
+            local function hide(sprite) sprite.visibel = false end -- expect: unknown-field `visible`
+            function goodNoteHit(note) hide(note) end
+            print(game.SONG.bpm) -- expect: unknown-field static
+            print(game.dadGroup.members[1].curCharacter, FlxG.save.data.anything)
+        ");
+    }
+
+    #[test]
+    fn tags_and_variables_of_other_scripts_count() {
+        let script = "
+            setProperty('sky.alhpa', 1) -- expect: unknown-field `ModchartSprite`
+            setProperty('streak', 1)
+            setProperty('helth', 1) -- expect: unknown-field error
+            this.myFlag = true
+        ";
+        expect_in(&[
+            ("data/a/a.lua", script),
+            ("stages/b.lua", "makeLuaSprite('sky') setVar('streak', 0)"),
+        ]);
+    }
+
+    #[test]
+    fn paths_are_corrected() {
+        let fixes = |safety, before, after| expect_fix("data/a/a.lua", safety, before, after);
+        fixes(
+            Safe,
+            "x = getPropertyFromClass('backend.ClientPrefs', 'data.antialiasing')",
+            "x = getPropertyFromClass('backend.ClientPrefs', 'globalAntialiasing')",
+        );
+        fixes(Safe, "doTweenAlpha('a', 'camHud', 0, 1)", "doTweenAlpha('a', 'camHUD', 0, 1)");
+        fixes(
+            Safe,
+            "x = getProperty('SONG.bpm')",
+            "x = getPropertyFromClass('states.game.PlayState', 'SONG.bpm')",
+        );
+        fixes(Unsafe, "setProperty('dad.alhpa', 0)", "setProperty('dad.alpha', 0)");
+    }
+}

@@ -1,0 +1,323 @@
+use rustc_hash::FxHashSet;
+
+use crate::analysis::{Access, Act, Mention, Namespace, Pattern, Root, Ty};
+use crate::catalog::Meaning;
+use crate::check::context::{Context, Findings};
+use crate::check::suggest::{nearest, safety_of_renaming};
+use crate::source::{Diagnostic, Edit, Safety, Span};
+
+rule! {
+    /// An object, animation, tween, timer or sound tag that nothing in the mod creates.
+    ///
+    /// A call with such a tag does nothing, and a completion for it never comes. Tags are shared
+    /// by all scripts of a song and are case-sensitive. Texts and sprites are kept apart, so
+    /// `addLuaSprite` does not find a text. Each tag is reported once in a file.
+    "unknown-tag": Warning
+}
+
+/// What authors write for the state's own objects.
+const NICKNAMES: [(&str, &str); 7] = [
+    ("bf", "boyfriend"),
+    ("opponent", "dad"),
+    ("girlfriend", "gf"),
+    ("hud", "camHUD"),
+    ("game", "camGame"),
+    ("other", "camOther"),
+    ("player", "boyfriend"),
+];
+
+fn check(cx: &Context, out: &mut Findings) {
+    if !cx.in_a_mod() || !cx.is_lua() {
+        return;
+    }
+    let mut seen = FxHashSet::default();
+    for access in cx.accesses.iter().filter(|access| access.is_certain) {
+        let (Root::Tag(name), Some(call)) = (&access.root, cx.psych_call(access.expr)) else {
+            continue;
+        };
+        let only = match call.meanings[0] {
+            Meaning::Sprite | Meaning::ShowSprite => Some(Namespace::Sprite),
+            Meaning::Text | Meaning::TextTag | Meaning::ShowText => Some(Namespace::Text),
+            Meaning::Property if access.steps.is_empty() => continue,
+            Meaning::Group => continue,
+            _ => None,
+        };
+        if is_checkable(name) && !is_guarded(cx, access) && seen.insert((name, only)) {
+            check_object(cx, out, access, name, only);
+        }
+    }
+    let mut seen = FxHashSet::default();
+    for used in cx
+        .summary
+        .mentions
+        .iter()
+        .filter(|used| matches!(used.act, Act::Use | Act::Listen) && is_checkable(&used.name))
+    {
+        if cx.patterns(used.expr).len() == 1
+            && seen.insert((used.namespace, &used.name, &used.owner))
+        {
+            match used.namespace {
+                Namespace::Tween | Namespace::Timer | Namespace::Sound => {
+                    check_activity(cx, out, used)
+                }
+                Namespace::Animation => check_animation(cx, out, used),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// All of the name is known, or all but a number at its end.
+fn is_checkable(name: &Pattern) -> bool {
+    !name.prefix().is_empty()
+        && !name.has_open_hole()
+        && name.known_parts().skip(1).all(str::is_empty)
+}
+
+fn is_guarded(cx: &Context, access: &Access) -> bool {
+    let is_probe =
+        |part| cx.psych_call(part).is_some_and(|call| call.arg(Meaning::Probe).is_some());
+    cx.is_guarded_by(access.expr, is_probe) || cx.is_behind_version_check(access.expr)
+}
+
+/// The script's own tag that is nearly this name.
+fn near_tag<'a>(
+    cx: &Context<'a>,
+    name: &Pattern,
+    wanted: impl Fn(Namespace) -> bool,
+) -> Option<&'a str> {
+    let made = cx
+        .analysis
+        .summary
+        .mentions
+        .iter()
+        .filter(|made| made.act == Act::Make && wanted(made.namespace));
+    let stem = |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+    // `light2` is no slip for `light1`.
+    nearest(name.exact()?, made.take(1000).filter_map(|made| made.name.exact()))
+        .filter(|near| stem(near) != stem(name.prefix()))
+}
+
+/// A maker whose tag is wholly unknown counts, unless the name is plainly a slip for a known tag.
+fn may_exist(cx: &Context, name: &Pattern, wanted: impl Fn(Namespace) -> bool + Copy) -> bool {
+    let makes = |made: &Mention| made.act == Act::Make && wanted(made.namespace);
+    cx.in_mod(name, |made| makes(made) && !made.name.is_anything()).is_some()
+        || cx.is_in_haxe(name.prefix())
+        || cx.is_quoted_loosely(name.prefix())
+        || (cx.in_mod(name, makes).is_some() && near_tag(cx, name, wanted).is_none())
+}
+
+fn suggest(
+    cx: &Context,
+    finding: &mut Diagnostic,
+    (name, span): (&Pattern, Span),
+    meant: Option<&str>,
+    otherwise: &str,
+) {
+    let (Some(meant), Some(name)) = (meant, name.exact()) else {
+        finding.help(otherwise);
+        return;
+    };
+    let code = cx.ast.text(span);
+    let inner = if code.starts_with(['\'', '"']) {
+        Span::new(span.start() + 1, span.end() - 1)
+    } else {
+        span
+    };
+    finding.help(format!("did you mean `{meant}`?"));
+    finding.fix(
+        safety_of_renaming(name, meant),
+        format!("`{name}` becomes `{meant}`, so the tag is found"),
+        cx.rename(inner, name, meant),
+    );
+}
+
+fn check_object(
+    cx: &Context,
+    out: &mut Findings,
+    access: &Access,
+    name: &Pattern,
+    only: Option<Namespace>,
+) {
+    let is_shaded =
+        cx.psych_call(access.expr).is_some_and(|call| call.meanings[0] == Meaning::Shaded);
+    let any_object = |namespace: Namespace| {
+        namespace.holds_objects() || (is_shaded && namespace == Namespace::Shader)
+    };
+    if may_exist(cx, name, |namespace| only.map_or(any_object(namespace), |only| namespace == only))
+    {
+        return;
+    }
+    if let Some(only) = only.filter(|_| cx.is_made(name, |namespace| namespace < Namespace::Video))
+    {
+        return report_other_kind(cx, out, access, name, only);
+    }
+    let text = name.exact().unwrap_or_default();
+    if Ty::instance("substates.game.GameOverSubstate").member(text).is_some()
+        && cx.game_type().member(text).is_none()
+    {
+        return;
+    }
+    if cx.game_type().member(text).is_some() {
+        out.add(access.root_span, format!("this function finds only what a script made, and `{name}` belongs to the engine, so it does nothing"))
+            .help("use `setProperty`, or a function that takes any object");
+        return;
+    }
+    let nickname = NICKNAMES
+        .iter()
+        .find(|(nickname, _)| nickname.eq_ignore_ascii_case(text) && only.is_none())
+        .map(|(_, meant)| *meant);
+    let finding = out.add(
+        access.root_span,
+        format!("nothing in this mod makes an object `{name}`, so calls with it do nothing"),
+    );
+    suggest(
+        cx,
+        finding,
+        (name, access.root_span),
+        near_tag(cx, name, any_object).or(nickname),
+        "make it first, with `makeLuaSprite` or `makeLuaText`, or remove the line",
+    );
+}
+
+fn report_other_kind(
+    cx: &Context,
+    out: &mut Findings,
+    access: &Access,
+    name: &Pattern,
+    wanted: Namespace,
+) {
+    let Some(call) = cx.psych_call(access.expr) else { return };
+    let (function, is) =
+        (call.function.name, if wanted == Namespace::Sprite { "text" } else { "sprite" });
+    let twin = if wanted == Namespace::Sprite {
+        function.replace("Sprite", "Text")
+    } else {
+        function.replace("Text", "Sprite")
+    };
+    let finding =
+        out.add(access.root_span, format!("`{name}` is a {is}, which `{function}` does not find"));
+    if crate::catalog::function(&twin).is_some() && twin != function {
+        finding.help(format!("use `{twin}`")).fix(
+            Safety::Unsafe,
+            format!("`{function}` becomes `{twin}`, which finds the {is}"),
+            vec![Edit::replace(cx.span(call.callee), &twin)],
+        );
+    } else {
+        finding.help(format!("use a function for a {is}, or `setProperty`"));
+    }
+}
+
+fn check_activity(cx: &Context, out: &mut Findings, used: &Mention) {
+    let same = |namespace| namespace == used.namespace;
+    if may_exist(cx, &used.name, same) {
+        return;
+    }
+    let kind = format!("{:?}", used.namespace).to_lowercase();
+    let effect =
+        if used.act == Act::Listen { "this never matches" } else { "this call does nothing" };
+    let finding = out.add(
+        used.span,
+        format!("nothing in this mod starts a {kind} `{}`, so {effect}", used.name),
+    );
+    let is_other_kind = cx.summary.matching(&used.name).any(|made| {
+        made.act == Act::Make && matches!(made.namespace, Namespace::Tween | Namespace::Timer)
+    });
+    let help = if is_other_kind {
+        "tweens and timers have separate tags, callbacks and cancel functions".into()
+    } else {
+        format!("use the tag that the {kind} was started with")
+    };
+    suggest(cx, finding, (&used.name, used.span), near_tag(cx, &used.name, same), &help);
+}
+
+/// Only on sprites that a script made: a character's animations may come from the base game.
+fn check_animation(cx: &Context, out: &mut Findings, used: &Mention) {
+    let Some(owner) = used
+        .owner
+        .as_ref()
+        .filter(|owner| owner.exact().is_some_and(|owner| cx.game_type().member(owner).is_none()))
+    else {
+        return;
+    };
+    let adds = |made: &Mention| {
+        made.act == Act::Make
+            && made.namespace == Namespace::Animation
+            && made.owner.as_ref().is_some_and(|other| other.may_equal(owner))
+    };
+    let is_sprite = cx
+        .in_mod(owner, |made| {
+            made.act == Act::Make && made.namespace == Namespace::Sprite && !made.name.is_anything()
+        })
+        .is_some();
+    let is_unseen = || {
+        cx.is_in_haxe(owner.prefix())
+            || cx.is_quoted_loosely(used.name.prefix())
+            || cx.is_made(owner, |namespace| namespace == Namespace::Variable)
+    };
+    if cx.in_mod(&used.name, adds).is_some() || !is_sprite || is_unseen() {
+        return;
+    }
+    let known = cx
+        .summary
+        .mentions
+        .iter()
+        .filter(|made| adds(made))
+        .take(1000)
+        .filter_map(|made| made.name.exact());
+    let finding = out.add(
+        used.span,
+        format!("nothing gives `{owner}` an animation `{}`, so this plays nothing", used.name),
+    );
+    let meant = used.name.exact().and_then(|name| nearest(name, known));
+    suggest(
+        cx,
+        finding,
+        (&used.name, used.span),
+        meant,
+        "use the name from `addAnimationByPrefix`: its second argument, not the prefix",
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::{expect, expect_in};
+
+    #[test]
+    fn each_kind_of_tag_is_its_own() {
+        expect(
+            "data/a/a.lua",
+            "
+            makeLuaText('title', 'hi', 0, 0, 0)
+            addLuaSprite('title') -- expect: unknown-tag `addLuaText`
+            setProperty('titel.x', 1) -- expect: unknown-tag `title`
+            setProperty('titel.y', 1)
+            doTweenZoom('zoom', 'hud', 1, 1) -- expect: unknown-tag `camHUD`
+            function onTimerCompleted(tag)
+                debugPrint(tag == 'zoom') -- expect: unknown-tag separate
+            end
+            if luaSpriteExists('other') then removeLuaSprite('other') end
+        ",
+        );
+    }
+
+    #[test]
+    fn computed_tags_haxe_and_hscript_can_make_an_object() {
+        expect_in(&[
+            (
+                "data/a/a.lua",
+                "
+                setProperty('post3.x', 1) setProperty('glow.x', 1) setProperty('mist.x', 1)
+                for i = 1, 3 do setProperty('lamp' .. i .. '.x', 1) end
+                for i = 1, 3 do setProperty('pots' .. i .. '.x', 1) end -- expect: unknown-tag
+            ",
+            ),
+            (
+                "stages/b.lua",
+                "for i = 1, 4 do makeLuaSprite('post' .. i) end runHaxeCode('setVar(\"glow\", 1);')",
+            ),
+            ("stages/c.lua", "makeLuaSprite('lamp1')"),
+            ("stages/b.hx", "setVar('mist', new FlxSprite());"),
+        ]);
+    }
+}

@@ -1,0 +1,176 @@
+//! The output formats of `check`.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::report::{Finding, Report};
+use crate::check::RULES;
+use crate::source::{Safety, Severity, printable};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Each finding with its source line and help
+    Full,
+    /// One line for each finding
+    Concise,
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    Sarif,
+}
+
+pub fn render(report: &Report, format: Format, statistics: bool) -> String {
+    let lines = |line: fn(&str, &Finding) -> String| {
+        report.findings().map(|(path, finding)| line(path, finding) + "\n").collect()
+    };
+    match format {
+        Format::Json => json_text(&json_report(report, statistics)),
+        Format::Sarif => json_text(&sarif(report)),
+        _ if statistics => counts(report)
+            .iter()
+            .map(|(rule, all, fixable)| {
+                format!(
+                    "{all:6}  {rule}{}\n",
+                    if *fixable > 0 { format!(" ({fixable} fixable)") } else { String::new() }
+                )
+            })
+            .collect(),
+        Format::Full => report.files.iter().map(|file| &file.excerpts[..]).collect(),
+        Format::Concise => lines(concise),
+        Format::Github => lines(annotation),
+    }
+}
+
+/// JSON escapes only the first 32 control characters; a terminal obeys more.
+fn json_text(value: &Value) -> String {
+    let text = format!("{value:#}\n");
+    match printable(&text) {
+        std::borrow::Cow::Borrowed(_) => text,
+        visible => text
+            .chars()
+            .zip(visible.chars())
+            .map(
+                |(c, shown)| {
+                    if c == shown { c.to_string() } else { format!("\\u{:04x}", c as u32) }
+                },
+            )
+            .collect(),
+    }
+}
+
+pub fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\u{240a}")
+}
+
+/// Each rule with its number of findings and of safe fixes, the most frequent first.
+fn counts(report: &Report) -> Vec<(&'static str, usize, usize)> {
+    let mut by_rule = BTreeMap::<_, (usize, usize)>::new();
+    for (_, finding) in report.findings() {
+        let (all, fixable) = by_rule.entry(finding.rule).or_default();
+        *all += 1;
+        *fixable += usize::from(finding.fix == Some(Safety::Safe));
+    }
+    let mut counts: Vec<_> =
+        by_rule.into_iter().map(|(rule, (all, fixable))| (rule, all, fixable)).collect();
+    counts.sort_by_key(|&(_, all, _)| std::cmp::Reverse(all));
+    counts
+}
+
+fn concise(path: &str, finding: &Finding) -> String {
+    let Finding { start, rule, message, .. } = finding;
+    one_line(&format!(
+        "{path}:{}:{}: {}[{rule}]: {message}",
+        start.line,
+        start.column,
+        finding.severity.name()
+    ))
+}
+
+fn annotation(path: &str, finding: &Finding) -> String {
+    let data = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A");
+    let file = data(path).replace(':', "%3A").replace(',', "%2C");
+    let level = if finding.severity == Severity::Note { "notice" } else { finding.severity.name() };
+    let Finding { start, end, rule, .. } = finding;
+    // GitHub takes columns only within one line.
+    let columns = if start.line == end.line {
+        format!(",col={},endColumn={}", start.column, end.column)
+    } else {
+        String::new()
+    };
+    let text = data(&format!("{}\nhelp: {}", finding.message, finding.help));
+    format!(
+        "::{level} file={file},line={},endLine={}{columns},title=lscriptc {rule}::{text}",
+        start.line, end.line
+    )
+}
+
+fn json_report(report: &Report, statistics: bool) -> Value {
+    let diagnostic = |(path, finding): (&str, &Finding)| {
+        json!({
+            "rule": finding.rule,
+            "severity": finding.severity.name(),
+            "path": path,
+            "line": finding.start.line,
+            "column": finding.start.column,
+            "end_line": finding.end.line,
+            "end_column": finding.end.column,
+            "message": finding.message,
+            "help": finding.help,
+            "fixable": finding.fix.is_some(),
+            "fix_safety": finding.fix.map(|safety| if safety == Safety::Safe { "safe" } else { "unsafe" }),
+        })
+    };
+    let mut value = json!({ "version": 1, "files": report.files.len() });
+    value["diagnostics"] = report.findings().map(diagnostic).collect();
+    if statistics {
+        value["statistics"] = counts(report)
+            .into_iter()
+            .map(|(rule, count, _)| json!({ "rule": rule, "count": count }))
+            .collect();
+    }
+    value
+}
+
+fn sarif(report: &Report) -> Value {
+    let rules = RULES.iter().map(|rule| {
+        json!({
+            "id": rule.name,
+            "shortDescription": { "text": rule.summary() },
+            "help": { "text": rule.documentation(), "markdown": rule.documentation() },
+            "defaultConfiguration": { "level": rule.levels[0].name() },
+        })
+    });
+    let results = report.findings().map(|(path, finding)| {
+        let Finding { start, end, .. } = finding;
+        let region = json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column });
+        json!({
+            "ruleId": finding.rule,
+            "level": finding.severity.name(),
+            "message": { "text": format!("{}\nhelp: {}", finding.message, finding.help) },
+            "locations": [{ "physicalLocation": { "artifactLocation": { "uri": uri(path) }, "region": region } }],
+        })
+    });
+    let driver = json!({ "name": "lscriptc", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>() });
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints", "results": results.collect::<Value>() }],
+    })
+}
+
+fn uri(path: &str) -> String {
+    let is_absolute = std::path::Path::new(path).is_absolute();
+    let is_plain = |byte: u8| {
+        byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) || (byte == b':' && is_absolute)
+    };
+    let encoded: String = path
+        .bytes()
+        .map(
+            |byte| {
+                if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }
+            },
+        )
+        .collect();
+    if is_absolute { format!("file:///{}", encoded.trim_start_matches('/')) } else { encoded }
+}

@@ -1,0 +1,228 @@
+//! `lscriptc check`.
+
+mod excerpt;
+mod formats;
+mod report;
+mod stdin;
+mod watch;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::{Exit, note, print};
+use crate::check::{self, Fixed, Input, SettingsCache};
+use crate::project::{self, Mod, Script, discover};
+use crate::source::{Safety, Severity, printable};
+use formats::Format;
+use report::{FileReport, Report};
+
+/// Find what will break in the game.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  lscriptc check mods/
+  lscriptc check \"mods/My Mod\" --fix
+  lscriptc check stages/pier.lua --watch")]
+pub struct Arguments {
+    /// Scripts, mods, or folders above them; `-` reads one script from standard input
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Apply the safe fixes
+    #[arg(long)]
+    fix: bool,
+    /// Also apply fixes that guess, or that wake a write to preferences, saves or the window
+    #[arg(long = "unsafe")]
+    is_unsafe: bool,
+    /// Print what --fix would change, and write nothing
+    #[arg(long, conflicts_with_all = ["format", "statistics"])]
+    diff: bool,
+    /// Use only these rules
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule_name)]
+    select: Vec<&'static str>,
+    /// Leave these rules out
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule_name)]
+    ignore: Vec<&'static str>,
+    /// Exit with 1 on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Count the findings of each rule instead of listing them
+    #[arg(long)]
+    statistics: bool,
+    /// Check again whenever a file changes
+    #[arg(long)]
+    watch: bool,
+    #[arg(long, value_enum, default_value_t = Format::Full)]
+    format: Format,
+    /// Where the script on standard input lies, which gives it a dialect, a role and a mod
+    #[arg(long, value_name = "PATH", conflicts_with = "watch")]
+    stdin_filename: Option<PathBuf>,
+    /// An installed game, whose assets and global mods count as present
+    #[arg(long, value_name = "DIR")]
+    game: Option<PathBuf>,
+}
+
+fn rule_name(name: &str) -> Result<&'static str, String> {
+    check::rule(name.trim()).map(|rule| rule.name)
+}
+
+impl Arguments {
+    fn safety(&self) -> Safety {
+        if self.is_unsafe { Safety::Unsafe } else { Safety::Safe }
+    }
+
+    fn settings(&self) -> SettingsCache {
+        SettingsCache::choosing(self.select.clone(), self.ignore.clone())
+    }
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<Exit> {
+    if arguments.stdin_filename.is_some()
+        || arguments.paths.iter().any(|path| path == Path::new("-"))
+    {
+        return stdin::run(&arguments);
+    }
+    if arguments.watch {
+        return watch::run(&arguments);
+    }
+    run_once(&arguments)
+}
+
+fn run_once(arguments: &Arguments) -> anyhow::Result<Exit> {
+    let (mut settings, mut report) = (arguments.settings(), Report::default());
+    let mut jobs = Vec::new();
+    for selection in discover(&arguments.paths, arguments.game.as_deref())? {
+        let mut scripts = Vec::new();
+        for script in selection.scripts {
+            let settings = settings.for_script(&script.path)?;
+            if selection.named.contains(&script.key) || !settings.excludes(&script.path) {
+                scripts.push((script, settings));
+            }
+        }
+        report.failures.extend(selection.unreadable);
+        jobs.push((selection.home, scripts));
+    }
+    let check_mod = |(home, scripts): (Mod, Vec<(Script, _)>)| {
+        let read: Vec<_> = scripts
+            .into_par_iter()
+            .map(|(script, settings)| Input::read(&script, settings))
+            .collect();
+        let failures = read.iter().filter_map(|input| input.as_ref().err().cloned()).collect();
+        let mut report = Report { failures, files: Vec::new() };
+        for (input, file) in examine(&home, read.into_iter().flatten().collect(), arguments) {
+            report.add(&input, file, arguments);
+        }
+        report
+    };
+    for part in jobs.into_par_iter().with_max_len(1).map(check_mod).collect::<Vec<_>>() {
+        report.files.extend(part.files);
+        report.failures.extend(part.failures);
+    }
+    finish(&report, arguments, print)
+}
+
+/// Checks one mod's scripts, and fixes them in memory if that is asked for.
+fn examine(home: &Mod, mut inputs: Vec<Input>, arguments: &Arguments) -> Vec<(Input, FileReport)> {
+    let mut before = Vec::new();
+    let results = if arguments.fix || arguments.diff {
+        before.extend(inputs.iter().map(|input| input.source.text.clone()));
+        check::fix(home, &mut inputs, arguments.safety())
+    } else {
+        check::check(home, &inputs)
+            .into_iter()
+            .map(|remaining| Fixed { remaining, repairs: Vec::new() })
+            .collect()
+    };
+    let files = inputs.into_par_iter().zip(results).enumerate().map(|(index, (input, result))| {
+        let file = FileReport::new(
+            &input,
+            result,
+            before.get(index).filter(|_| arguments.diff),
+            arguments,
+        );
+        (input, file)
+    });
+    files.collect()
+}
+
+impl Report {
+    fn add(&mut self, input: &Input, mut file: FileReport, arguments: &Arguments) {
+        if !file.repairs.is_empty()
+            && !arguments.diff
+            && let Err(cause) = save(input)
+        {
+            self.failures.push(project::Error::new(
+                &input.script.path,
+                format!("cannot save the fixes: {cause}"),
+            ));
+            file.repairs.clear();
+        }
+        self.files.push(file);
+    }
+}
+
+/// Replaces the file in one step, so that a full disk or a kill leaves the old text.
+fn save(input: &Input) -> std::io::Result<()> {
+    let bytes = input
+        .source
+        .encode(&input.source.text)
+        .ok_or_else(|| std::io::Error::other("its encoding cannot hold them"))?;
+    let path = input.script.path.canonicalize()?;
+    let permissions = path.metadata()?.permissions();
+    if permissions.readonly() {
+        return Err(std::io::Error::other("the file is read-only"));
+    }
+    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+    new.write_all(&bytes)?;
+    new.as_file().set_permissions(permissions)?;
+    new.as_file().sync_all()?;
+    new.persist(&path)?;
+    Ok(())
+}
+
+fn finish(
+    report: &Report,
+    arguments: &Arguments,
+    show: fn(&str) -> anyhow::Result<()>,
+) -> anyhow::Result<Exit> {
+    if arguments.diff {
+        show(&report.files.iter().map(|file| &file.diff[..]).collect::<String>())?;
+    } else {
+        note(&report.repairs());
+        show(&formats::render(report, arguments.format, arguments.statistics))?;
+    }
+    report
+        .failures
+        .iter()
+        .for_each(|failure| note(&format!("error: {}\n", printable(&failure.to_string()))));
+    note(&report.summary(arguments));
+    let lowest = if arguments.deny_warnings { Severity::Warning } else { Severity::Error };
+    let would_change = arguments.diff && report.files.iter().any(|file| !file.diff.is_empty());
+    Ok(match report.findings().any(|(_, finding)| finding.severity >= lowest) {
+        _ if !report.failures.is_empty() => Exit::CouldNotRun,
+        found if found || would_change => Exit::Findings,
+        _ => Exit::Fine,
+    })
+}
+
+/// Shows the checker's errors for scripts that are about to run, on standard error.
+pub(super) fn note_errors(home: &Mod, scripts: &[Script]) {
+    let mut settings = SettingsCache::default();
+    let read = |script: &Script| {
+        let source = crate::source::Source::decode(&home.read(script).ok()?);
+        Some(Input {
+            script: script.clone(),
+            source,
+            settings: settings.for_script(&script.path).unwrap_or_default(),
+        })
+    };
+    let inputs: Vec<Input> = scripts.iter().filter_map(read).collect();
+    for (input, mut findings) in inputs.iter().zip(check::check(home, &inputs)) {
+        findings.retain(|finding| finding.severity == Severity::Error);
+        note(&excerpt::render(
+            &report::shown_path(&input.script.path),
+            &input.source.text,
+            &findings,
+        ));
+    }
+}

@@ -1,0 +1,70 @@
+//! Checking a script from standard input, as editors do.
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+
+use super::report::Report;
+use super::{Arguments, Exit, examine, finish, note, print};
+use crate::check::Input;
+use crate::project::{Mod, Role, Script, discover};
+use crate::source::{Source, read_limited};
+
+/// With `--fix` the fixed script goes to standard output, and the findings to standard error.
+pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
+    if arguments.paths.len() > 1 || arguments.watch {
+        bail!("standard input cannot be combined with other paths or with --watch");
+    }
+    let bytes = read_limited(std::io::stdin().lock()).context("cannot read standard input")?;
+    let (home, script) = locate(arguments.stdin_filename.as_deref(), arguments.game.as_deref())?;
+    let input = Input {
+        settings: arguments.settings().for_script(&script.path)?,
+        script,
+        source: Source::decode(&bytes),
+    };
+    let (inputs, files): (Vec<_>, Vec<_>) =
+        examine(&home, vec![input], arguments).into_iter().unzip();
+    let report = Report { files, failures: Vec::new() };
+    if !arguments.fix || arguments.diff {
+        return finish(&report, arguments, print);
+    }
+    let source = &inputs[0].source;
+    match std::io::stdout().write_all(&source.encode(&source.text).unwrap_or(bytes)) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write to standard output")
+        }
+        _ => finish(&report, arguments, |text| {
+            note(text);
+            Ok(())
+        }),
+    }
+}
+
+/// The mod around the named file, which need not exist yet.
+fn locate(named: Option<&Path>, game: Option<&Path>) -> anyhow::Result<(Mod, Script)> {
+    let path = named.unwrap_or(Path::new("stdin.lua"));
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let lone = Mod::in_memory("script");
+    let Some(script) = lone.script(&name) else {
+        bail!("{}: not a .lua or .lscript file", path.display())
+    };
+    let found = named.and_then(|path| in_mod(path, game));
+    Ok(found.unwrap_or((lone, Script { path: path.to_owned(), role: Role::Lone, ..script })))
+}
+
+fn in_mod(path: &Path, game: Option<&Path>) -> Option<(Mod, Script)> {
+    let existing = path.ancestors().take(3).find(|part| part.exists())?;
+    let whole = std::path::absolute(path).ok()?;
+    discover(&[PathBuf::from(existing)], game)
+        .ok()?
+        .into_iter()
+        .filter(|selection| !selection.home.is_lone())
+        .find_map(|selection| {
+            let folder = std::path::absolute(Path::new(".").join(selection.home.folder())).ok()?;
+            let below = || Some(super::report::shown_path(whole.strip_prefix(folder).ok()?));
+            let script =
+                selection.home.script(&selection.named.into_iter().next().or_else(below)?)?;
+            Some((selection.home, script))
+        })
+}

@@ -1,0 +1,62 @@
+//! Checking again after each change.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use anyhow::Context;
+use notify::{RecursiveMode, Watcher};
+
+use super::{Arguments, Exit, note, run_once};
+use crate::project::discover;
+use crate::source::printable;
+
+/// Editors save in several steps; a check starts when they have been quiet for this long.
+const QUIET: Duration = Duration::from_millis(100);
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
+    let (sender, changes) = mpsc::channel();
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        if !event.is_ok_and(|event| event.kind.is_access()) {
+            let _ = sender.send(());
+        }
+    })
+    .context("cannot watch for changes")?;
+    for (folder, mode) in watched_folders(arguments)? {
+        watcher
+            .watch(&folder, mode)
+            .with_context(|| format!("cannot watch {}", folder.display()))?;
+    }
+    loop {
+        if std::io::stdout().is_terminal() {
+            // The styled stream would drop this where colours are off.
+            print!("\x1b[2J\x1b[H");
+        }
+        if let Err(error) = run_once(arguments) {
+            note(&format!("error: {}\n", printable(&format!("{error:#}"))));
+        }
+        note("Watching for changes. Press Ctrl+C to stop.\n");
+        changes.recv().context("cannot watch for changes any more")?;
+        while changes.recv_timeout(QUIET).is_ok() {}
+    }
+}
+
+/// A script's findings depend on its whole mod.
+fn watched_folders(arguments: &Arguments) -> anyhow::Result<Vec<(PathBuf, RecursiveMode)>> {
+    let given = arguments
+        .paths
+        .iter()
+        .filter(|path| path.is_dir())
+        .map(|path| (path.clone(), RecursiveMode::Recursive));
+    let mods =
+        discover(&arguments.paths, arguments.game.as_deref())?.into_iter().map(|selection| {
+            let mode = if selection.home.is_lone() {
+                RecursiveMode::NonRecursive
+            } else {
+                RecursiveMode::Recursive
+            };
+            (Path::new(".").join(selection.home.folder()), mode)
+        });
+    Ok(mods.chain(given).collect())
+}
