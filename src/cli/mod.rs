@@ -1,8 +1,8 @@
 //! Arguments, output formats and exit codes: the only code that prints or writes files.
 
-mod run;
 mod check;
 mod explain;
+mod run;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
