@@ -162,3 +162,11 @@ fn nothing_on_disk_changes() {
     assert_eq!(count(&play(&sandbox), "began"), CHANGES.len() * paths.len());
     assert_eq!(contents(&sandbox), before);
 }
+
+#[test]
+fn console_output_does_not_reach_the_terminal() {
+    let sandbox = game();
+    let script = "print('SECRET') callMethodFromClass('Sys', 'println', {'SECRET'}) runHaxeCode('trace(\"SECRET\")')";
+    install(&sandbox, &[("lua", script)], &[INSIDE.into()]);
+    assert_eq!(play(&sandbox), ["began"]);
+}
