@@ -8,6 +8,7 @@ mod check;
 mod cli;
 mod host;
 mod hscript;
+mod lower;
 mod project;
 mod source;
 

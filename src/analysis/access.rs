@@ -74,7 +74,20 @@ pub enum Usage {
 }
 
 impl Step {
-    pub(super) fn new(key: Key, span: Span, expr: Option<ExprId>) -> Self {
+    /// Fills in the type from the owner's, for code that runs from `moment` on.
+    pub fn resolve(&mut self, owner: Ty, moment: Moment) {
+        (self.owner, self.member, self.ty) = (owner, None, Ty::Unknown);
+        match self.name().and_then(|name| owner.member(name)) {
+            Some((member, ty)) => (self.member, self.ty) = (Some(member), ty),
+            None if self.name().is_none() || matches!(owner, Ty::Map(_)) => {
+                self.ty = owner.element()
+            }
+            None => {}
+        }
+        self.may_be_nil = !is_always_set(self, moment);
+    }
+
+    pub fn new(key: Key, span: Span, expr: Option<ExprId>) -> Self {
         Self {
             key,
             span,
@@ -120,15 +133,7 @@ impl Access {
         self.root_type = root_type;
         let mut owner = root_type;
         for step in &mut self.steps {
-            (step.owner, step.member, step.ty) = (owner, None, Ty::Unknown);
-            match step.name().and_then(|name| owner.member(name)) {
-                Some((member, ty)) => (step.member, step.ty) = (Some(member), ty),
-                None if step.name().is_none() || matches!(owner, Ty::Map(_)) => {
-                    step.ty = owner.element()
-                }
-                None => {}
-            }
-            step.may_be_nil = !is_always_set(step, moment);
+            step.resolve(owner, moment);
             owner = step.ty;
         }
     }

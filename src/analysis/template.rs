@@ -33,6 +33,15 @@ pub enum Piece {
     Hole(ExprId),
 }
 
+impl Piece {
+    pub fn hole(&self) -> Option<ExprId> {
+        match self {
+            Self::Hole(expr) => Some(*expr),
+            Self::Text(_) => None,
+        }
+    }
+}
+
 impl Analysis<'_> {
     /// The value, if literals and locals that are never reassigned fix it.
     pub fn constant(&self, expr: ExprId) -> Option<Constant> {

@@ -1,0 +1,4 @@
+local function destroyText(tag: string)
+	discard(game.modchartTexts[tag])
+	removeKey(game.modchartTexts, tag)
+end

@@ -1,0 +1,3 @@
+local function elementsOf(collection: any): any
+	return collection and (collection.members or collection) or {}
+end

@@ -1,0 +1,5 @@
+local function playIfIdle(sprite: any, name: string)
+	if not sprite.animation.curAnim then
+		sprite.animation:play(name, true)
+	end
+end

@@ -1,0 +1,6 @@
+local function show(object: any)
+	if object and not object.wasAdded then
+		game:add(object)
+		object.wasAdded = true
+	end
+end

@@ -1,0 +1,3 @@
+local function trimmed(text: any): string
+	return string.match(tostring(text or 0), '^%s*(.-)%s*$')
+end

@@ -1,0 +1,96 @@
+//! Loading, calling and stopping scripts, and embedded Haxe.
+
+use super::Family;
+use super::Form::{Impossible, Special, Template};
+use crate::analysis::{PsychCall, Ty};
+use crate::catalog;
+use crate::lower::arguments::Flag;
+use crate::lower::code::{Lowering, Lowers, Steps, refuse};
+use crate::lower::facts::is_stub;
+use crate::lower::places::Place;
+use crate::lower::writer::Writer;
+use crate::source::ast::{ExprKind, FuncId};
+
+pub const FORMS: Family = &[
+    ("close", Special(close)),
+    ("pauseScript", Special(|w, call| pausing(w, call, "pauseScript()"))),
+    ("resumeScript", Template("resumeScript()")),
+    ("setScriptPaused", Template("= setScriptPaused($1, $2)")),
+    ("callOnLuas", Special(broadcast)),
+    (
+        "callScript",
+        Special(|w, call| on_script(w, call, &format!("$1<it>:call($2, {})", list(w, call, 2)))),
+    ),
+    ("setGlobalFromScript", Special(|w, call| on_script(w, call, "$1<it>:set($2, $3)"))),
+    ("getGlobalFromScript", Template("= 0")),
+    (
+        "removeLuaScript",
+        Special(|w, call| {
+            on_script(
+                w,
+                call,
+                if call.args.len() > 1 {
+                    "if not $2 then game.luaArray:remove($1<it>) end"
+                } else {
+                    "game.luaArray:remove($1<it>)"
+                },
+            )
+        }),
+    ),
+    ("addLuaScript", Template("loadLua($1<text>, $2?)")),
+    ("isRunning", Template("= luaScript($1<text>) ~= nil")),
+    ("getRunningScripts", Template("= luaScriptNames()")),
+    ("require addRequirePath clearRequireCache", Impossible("does not exist in a .lscript")),
+    ("runHaxeCode", Special(|w, call| w.run_haxe(call))),
+    ("addHaxeLibrary", Special(|w, call| w.add_haxe_library(call))),
+];
+
+fn close<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
+    let is_last_to_run = w.analysis.runs_only_at_load(call.expr)
+        && w.ast.func_of(call.expr) != FuncId::MAIN
+        && catalog::callbacks()
+            .all(|callback| callback.name == "onCreate" || is_stub(w.analysis, callback.name));
+    Ok(Lowering::Steps(match &w.callbacks.closed {
+        Some(closed) => Steps::line(format!("{closed} = true")),
+        None if is_last_to_run => Steps { is_absorbed: true, ..Steps::default() },
+        None => Steps::line("pauseScript()".to_owned()),
+    }))
+}
+
+fn pausing<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, template: &str) -> Lowers<Lowering> {
+    match w.callbacks.has_hook("onUpdate") {
+        true => refuse("pauseScript", "pausing a .lscript would stop its tweens and timers too"),
+        false => w.expand(call, template),
+    }
+}
+
+/// A template for an argument list that the engine must get as an array.
+fn list(w: &Writer, call: &PsychCall, index: usize) -> String {
+    match call.args.get(index).map(|&arg| &w.ast[arg].kind) {
+        Some(ExprKind::Table(values)) if !values.is_empty() => format!("${}<raw>", index + 1),
+        Some(ExprKind::Table(_)) | None => "Json.parse('[]')".to_owned(),
+        Some(_) => format!("engineList(${}<raw>)", index + 1),
+    }
+}
+
+fn broadcast<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
+    let names = w.patterns_of(&w.pieces(call, 0));
+    let is_defined_here = |name: &crate::analysis::Pattern| {
+        name.exact().is_none_or(|name| w.analysis.scopes.defines(name))
+    };
+    let calls_itself =
+        names.iter().any(is_defined_here) && !matches!(w.flag(call, 3), Flag::Known(true));
+    if calls_itself || call.args.len() > 4 {
+        return refuse(
+            "called-by-name",
+            "`callOnLuas` may call this script itself, and such calls reach only .lua",
+        );
+    }
+    w.expand(call, &format!("game:callOnLuas($1, {}, $3)", list(w, call, 1)))
+}
+
+fn on_script<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, template: &str) -> Lowers<Lowering> {
+    let script =
+        Place::maybe(w.fill(call, "luaScript($1<text>)", None)?.text, Ty::Unknown, "script");
+    w.expand_on(call, template, Some(Some(script)))
+}

@@ -1,0 +1,50 @@
+//! Tweens and timers.
+
+use super::Family;
+use super::Form::{Impossible, Special, Template};
+use crate::analysis::PsychCall;
+use crate::lower::code::{Lowering, Lowers};
+use crate::lower::writer::Writer;
+
+pub const FORMS: Family = &[
+    (
+        "doTweenX doTweenY doTweenAngle doTweenAlpha doTweenZoom",
+        Special(|w, call| tween(w, call, "$2<maybe>")),
+    ),
+    (
+        "noteTweenX noteTweenY noteTweenAngle noteTweenAlpha noteTweenDirection",
+        Special(|w, call| tween(w, call, "$2")),
+    ),
+    ("doTweenColor", Template("tweenColor($1, $2<maybe>, $3, $4, $5?)")),
+    ("doTweenScale", Template("tweenScale($1, $2<maybe>, $3<number>, $4<number>, $5, $6?)")),
+    ("strumTweenX", Template("tweenStrums($1, $2<strumsNamed>, 'x', $3, $4, $5?)")),
+    ("strumTweenAlpha", Template("tweenStrums($1, $2<strumsNamed>, 'alpha', $3, $4, $5?)")),
+    ("cancelTween", Template("stopTween($1)")),
+    ("runTimer", Template("startTimer($1, $2?, $3?)")),
+    ("cancelTimer", Template("stopTimer($1)")),
+    (
+        "startTween",
+        Impossible(
+            "calls functions by name and goes on during a pause, when a .lscript does not run",
+        ),
+    ),
+    ("doTweenNum", Impossible("fails in .lua too")),
+    ("doTweenFloatArray", Impossible("writes variables from inside the engine's tween")),
+];
+
+/// The one field that a function such as `doTweenX` changes.
+pub fn tweened_field(function: &str) -> Option<String> {
+    let field = function.strip_prefix("doTween").or(function.strip_prefix("noteTween"))?;
+    matches!(field, "X" | "Y" | "Angle" | "Alpha" | "Zoom" | "Direction")
+        .then(|| field.to_lowercase())
+}
+
+fn tween<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, object: &str) -> Lowers<Lowering> {
+    let field = tweened_field(call.function.name).unwrap_or_default();
+    let ease = if w.known_ease(call, 4) == Some("linear") { "" } else { ", $5" };
+    let template = match w.has_helper("runningTweens") {
+        true => format!("tween($1, {object}, '{field}', $3<raw>, $4{ease})"),
+        false => format!("tweenLinear($1, {object}, {{ {field} = $3<number> }}, $4)"),
+    };
+    w.expand(call, &template)
+}

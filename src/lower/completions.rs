@@ -1,0 +1,101 @@
+//! Tweens, timers and sounds that end: who watches them, and who is told.
+
+use super::company::COMPLETIONS;
+use super::facts::is_stub;
+use super::writer::Writer;
+use crate::analysis::{Namespace, PsychCall};
+use crate::catalog::Meaning;
+
+/// A name that a `.lscript` may be called with, and that the engine never sends to one.
+const RELAY: &str = "onEventSet";
+
+impl<'a> Writer<'a> {
+    pub fn plan_completions(&mut self) {
+        let calls = &self.analysis.psych_calls;
+        let has_timers = calls.iter().any(|call| call.function.name == "runTimer");
+        let has_sounds = calls.iter().any(|call| self.needs_sound_tag(call));
+        let mut tweens =
+            calls.iter().filter(|call| call.arg(Meaning::NewTween).is_some()).peekable();
+        // The engine can run the tweens only if nothing in this script must come before or after them.
+        let is_awaited = self.hears_own(Namespace::Tween)
+            || self.company.listeners(Namespace::Tween).next().is_some();
+        let has_tweens = tweens.peek().is_some()
+            && (has_timers || is_awaited || !tweens.all(|call| self.is_linear(call)));
+        for (is_needed, advance) in [
+            (has_sounds, "advanceSounds"),
+            (has_timers, "advanceTimers"),
+            (has_tweens, "advanceTweens"),
+        ] {
+            if is_needed {
+                let hook = format!("{}()", self.helper(advance));
+                self.callbacks.hook("onUpdate", hook);
+            }
+        }
+        let heard = COMPLETIONS
+            .into_iter()
+            .filter(|(namespace, _)| self.company.senders(*namespace).next().is_some());
+        let branches: Vec<_> = heard
+            .map(|(_, callback)| {
+                format!("\tif name == {} then {callback}(...) end\n", self.quoted(callback))
+            })
+            .collect();
+        if !branches.is_empty() {
+            self.callbacks.added.push(format!(
+                "-- Other scripts announce their completions through this name, which the engine never sends here.\n\
+                 function {RELAY}(name, ...)\n{}end",
+                branches.concat()
+            ));
+        }
+    }
+
+    /// Whether the engine's own tween does all that the call asks for.
+    fn is_linear(&self, call: &PsychCall) -> bool {
+        let ease = call.meanings.iter().position(|&meaning| meaning == Meaning::Ease);
+        let is_one_field = super::calls::tweened_field(call.function.name).is_some();
+        is_one_field && ease.is_some_and(|index| self.known_ease(call, index) == Some("linear"))
+    }
+
+    pub fn needs_sound_tag(&self, call: &PsychCall) -> bool {
+        call.function.name == "playSound" && self.word(call, 2).is_none_or(|tag| !tag.is_empty())
+    }
+
+    fn hears_own(&self, namespace: Namespace) -> bool {
+        let callback = COMPLETIONS
+            .iter()
+            .find(|(kind, _)| *kind == namespace)
+            .map_or("", |(_, callback)| callback);
+        !is_stub(self.analysis, callback)
+    }
+
+    /// The statements with which the scheduler that declares `list` announces an end.
+    pub fn announcement(&self, list: &str, arguments: &str) -> Vec<String> {
+        let (namespace, callback) = COMPLETIONS[["playingSounds", "runningTimers"]
+            .iter()
+            .position(|known| *known == list)
+            .unwrap_or(2)];
+        let mut lines = Vec::new();
+        if self.company.listeners(namespace).any(|listener| listener.stays_lua) {
+            lines.push(format!("game:callOnLuas('{callback}', {{ {arguments} }})"));
+        }
+        let is_relayed = self.company.listeners(namespace).any(|listener| listener.moves);
+        if is_relayed {
+            lines.push(format!("game:callOnLScripts('{RELAY}', {{ '{callback}', {arguments} }})"));
+        }
+        if self.hears_own(namespace)
+            && !(is_relayed && self.company.senders(namespace).next().is_some())
+        {
+            let is_sure = self.analysis.scopes.global(callback).is_some_and(|global| {
+                global.writes.iter().any(|write| {
+                    self.ast[self.ast[self.ast[write.target].stmt].block].owner.is_none()
+                        && self.ast.func_of(write.target) == crate::source::ast::FuncId::MAIN
+                })
+            });
+            lines.push(if is_sure {
+                format!("{callback}({arguments})")
+            } else {
+                format!("if {callback} then {callback}({arguments}) end")
+            });
+        }
+        lines
+    }
+}

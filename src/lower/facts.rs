@@ -1,0 +1,120 @@
+//! What one script does that matters to the migration of the others.
+
+use super::code::has_word;
+use crate::analysis::{Act, Analysis, Key, Namespace, Pattern, Usage};
+use crate::catalog::{Dialect, Meaning};
+use crate::project::Script;
+use crate::source::ast::{ExprId, ExprKind, StmtKind};
+
+pub struct Facts<'a> {
+    pub script: &'a Script,
+    pub analysis: &'a Analysis<'a>,
+    /// The sprite and text tags that it may destroy.
+    pub removed: Vec<Pattern>,
+    /// It can reach tags past the Psych functions: through Haxe, `this` or the registries.
+    pub reaches_any_tag: bool,
+    pub has_haxe: bool,
+    pub blocks_countdown: bool,
+    /// It may move a character group to another layer.
+    pub reorders_characters: bool,
+}
+
+impl<'a> Facts<'a> {
+    pub fn of(script: &'a Script, analysis: &'a Analysis<'a>) -> Self {
+        let first_names = |functions: &[&str]| -> Vec<Pattern> {
+            let calls =
+                analysis.psych_calls.iter().filter(|call| functions.contains(&call.function.name));
+            calls
+                .filter_map(|call| call.args.first())
+                .flat_map(|&tag| analysis.patterns(tag))
+                .collect()
+        };
+        let source = &analysis.ast.source;
+        let groups = ["gfGroup", "dadGroup", "boyfriendGroup"];
+        let moved = first_names(&["setObjectOrder", "setOrder", "remove"]);
+        let sets_by_event = analysis
+            .summary
+            .all(Namespace::Event, Act::Use)
+            .any(|e| e.name.exact() == Some("Set Property"));
+        let has_haxe = analysis.summary.all(Namespace::Haxe, Act::Use).next().is_some();
+        let edits_layers = has_haxe || script.dialect == Dialect::LScript;
+        Self {
+            script,
+            analysis,
+            removed: first_names(&["removeLuaSprite", "removeLuaText", "remove"]),
+            reaches_any_tag: sets_by_event
+                || ["getLuaObject", "modchartSprites", "modchartTexts"]
+                    .iter()
+                    .any(|name| source.contains(name)),
+            has_haxe,
+            blocks_countdown: script.dialect == Dialect::Lua
+                && stop_in(analysis, "onStartCountdown").is_some(),
+            reorders_characters: groups.iter().any(|group| {
+                moved.iter().any(|name| name.matches(group))
+                    || edits_layers && source.contains(group)
+            }),
+        }
+    }
+
+    pub fn names(
+        &self,
+        namespace: Namespace,
+        act: Act,
+    ) -> impl Iterator<Item = &'a Pattern> + use<'a> {
+        self.analysis.summary.all(namespace, act).map(|mention| &mention.name)
+    }
+
+    /// Whether its Haxe code may hold this word.
+    pub fn haxe_mentions(&self, word: &str) -> bool {
+        let ast = self.analysis.ast;
+        self.has_haxe
+            && ast
+                .exprs()
+                .filter_map(|e| ast.string(e))
+                .any(|text| text != word && has_word(text, word))
+    }
+
+    /// Whether it may write a field of this name directly.
+    pub fn writes_field(&self, name: &str) -> bool {
+        let writes =
+            self.analysis.accesses.iter().filter(|access| matches!(access.usage, Usage::Write(_)));
+        writes
+            .filter_map(|access| access.steps.last())
+            .any(|step| matches!(&step.key, Key::Name(key) if key == name))
+    }
+
+    /// The arguments that name another script, with each name in the form of a key.
+    pub fn named_scripts(&self) -> impl Iterator<Item = Pattern> {
+        let args = self.analysis.psych_calls.iter().filter_map(|call| {
+            [Meaning::NewScript, Meaning::Script, Meaning::Module]
+                .into_iter()
+                .find_map(|meaning| call.arg(meaning))
+        });
+        args.flat_map(|arg| self.analysis.patterns(arg)).map(|name| name.to_lowercase())
+    }
+}
+
+/// A `Function_Stop` that this callback may return.
+pub fn stop_in(analysis: &Analysis, callback: &str) -> Option<ExprId> {
+    let ast = analysis.ast;
+    let reads = analysis.scopes.global("Function_Stop").map_or(&[][..], |stop| &stop.reads);
+    reads.iter().copied().find(|&read| {
+        let is_kept = matches!(
+            ast[ast[read].stmt].kind,
+            StmtKind::Return(_) | StmtKind::Local { .. } | StmtKind::Assign { .. }
+        );
+        is_kept && analysis.entries(read).callbacks().any(|entry| entry.name == callback)
+    })
+}
+
+/// Whether every definition of a global function has an empty body, or only lets the engine go on.
+pub fn is_stub(analysis: &Analysis, name: &str) -> bool {
+    let ast = analysis.ast;
+    let writes = analysis.scopes.global(name).map_or(&[][..], |global| &global.writes);
+    writes.iter().all(|write| match write.value.expr().map(|value| &ast[value].kind) {
+        Some(&ExprKind::Function(func)) => ast[ast[func].body].stmts.iter().all(|&stmt| {
+            matches!(&ast[stmt].kind, StmtKind::Return(values) if values.iter().all(|&v| ast.code(v) == "Function_Continue"))
+        }),
+        _ => true,
+    })
+}

@@ -1,0 +1,289 @@
+//! The engine's variables, and a script's own variables whose names a `.lscript` needs.
+
+use super::code::Code;
+use super::names::{capitalized, collides};
+use super::writer::Writer;
+use crate::analysis::{Pattern, VarKind, Variable};
+use crate::catalog::{self, Given, LScriptGlobalKind, LuaGlobal};
+use crate::project::Role;
+use crate::source::ast::{ExprId, ExprKind, FuncId};
+
+/// Variables that lag behind the engine's fields, so the output keeps its own copy:
+/// the first value, the callback before which the engine writes it, and the new value.
+const MIRRORS: [(&str, &str, &str, &str); 9] = [
+    ("curStep", "0", "onStepHit", "$"),
+    ("curBeat", "0", "onBeatHit", "$"),
+    ("curSection", "nil", "onSectionHit", "$"),
+    ("mustHitSection", "false", "onSectionHit", "sectionFlag($, 'mustHitSection', mustHitSection)"),
+    ("altAnim", "false", "onSectionHit", "sectionFlag($, 'altAnim', altAnim)"),
+    ("gfSection", "false", "onSectionHit", "sectionFlag($, 'gfSection', gfSection)"),
+    ("score", "0", "onRecalculateRating", "game.songScore"),
+    ("misses", "0", "onRecalculateRating", "game.songMisses"),
+    ("hits", "0", "onRecalculateRating", "game.songHits"),
+];
+
+fn is_strum_position(name: &str) -> bool {
+    name.starts_with("default") && name.contains("Strum")
+}
+
+impl<'a> Writer<'a> {
+    pub fn plan_variables(&mut self) {
+        for variable in self.analysis.scopes.variables() {
+            let engine =
+                catalog::lua_global(variable.name).filter(|_| variable.kind == VarKind::Global);
+            match engine.filter(|global| {
+                !matches!(global.name, "this" | "Function_Stop" | "Function_Continue")
+            }) {
+                Some(global) if self.is_lua() || self.is_left_over(variable) => {
+                    self.plan_engine_variable(variable, global)
+                }
+                _ if self.is_lua() => self.plan_own_variable(variable),
+                _ => self.plan_injected(variable),
+            }
+        }
+        self.plan_lookups();
+    }
+
+    /// Whether a `.lscript` reads the variable as if it were a `.lua`.
+    fn is_left_over(&self, variable: &Variable) -> bool {
+        let is_recorded =
+            is_strum_position(variable.name) && !self.analysis.scopes.computed_globals.is_empty();
+        let is_stale = || {
+            variable.name != "bpm"
+                && !variable.reads.iter().all(|&read| self.analysis.runs_only_at_load(read))
+        };
+        variable.writes.is_empty()
+            && !is_recorded
+            && (catalog::lscript_global(variable.name).is_none() || is_stale())
+    }
+
+    /// An object that was copied when a script loaded may be nil or stale; the field never is.
+    fn plan_injected(&mut self, variable: &Variable) {
+        let is_early = matches!(self.analysis.role, Role::Global | Role::Stage(_));
+        let is_copy = catalog::lscript_global(variable.name).is_some_and(|global| {
+            let lasts = catalog::exists_from(global.name) == Some(catalog::Moment::Scenery);
+            let changes = matches!(global.name, "boyfriend" | "dad" | "gf");
+            global.given == Given::Pushed
+                && global.kind == LScriptGlobalKind::Object
+                && (changes || is_early && !lasts)
+        });
+        if is_copy && variable.kind == VarKind::Global && variable.writes.is_empty() {
+            self.replace_all(variable, &Code::prefix(format!("game.{}", variable.name)));
+        }
+        self.refuse_function_values(variable);
+    }
+
+    fn plan_own_variable(&mut self, variable: &Variable) {
+        let is_unset = variable.kind == VarKind::Global && variable.writes.is_empty();
+        if !is_unset {
+            if collides(variable.name, variable.kind) {
+                let name = self.rename(variable, &format!("my{}", capitalized(variable.name)));
+                let is_used_as_given = |&read: &ExprId| {
+                    self.ast.call_of(read).is_some()
+                        || self.ast[read]
+                            .parent
+                            .is_some_and(|up| self.ast.object_of(up) == Some(read))
+                };
+                if variable.kind == VarKind::Global
+                    && catalog::words("luau").contains(&variable.name)
+                    && variable.reads.iter().any(is_used_as_given)
+                {
+                    self.declarations.push(format!("{name} = {}", variable.name));
+                }
+            }
+        } else if variable.name == "print" {
+            let silent = Code::prefix(self.helper("consolePrint"));
+            self.replace_all(variable, &silent);
+        } else if catalog::function(variable.name).is_some() {
+            self.refuse_function_values(variable);
+        } else if catalog::lscript_global(variable.name).is_some()
+            && catalog::lua_global(variable.name).is_none()
+        {
+            self.replace_all(variable, &Code::literal("nil"));
+        }
+    }
+
+    fn refuse_function_values(&mut self, variable: &Variable) {
+        let is_psych = variable.kind == VarKind::Global
+            && variable.writes.is_empty()
+            && catalog::function(variable.name).is_some();
+        if is_psych && (self.is_lua() || catalog::lscript_global(variable.name).is_none()) {
+            for &read in variable.reads.iter().filter(|&&read| self.ast.call_of(read).is_none()) {
+                match self.analysis.is_tested(read) {
+                    true => _ = self.replaced.insert(read, Code::literal("true")),
+                    false => self.keep_for(
+                        read,
+                        "function-as-value",
+                        format!(
+                            "`{}` is used as a value, and a .lscript has no such function",
+                            variable.name
+                        ),
+                    ),
+                }
+            }
+        }
+    }
+
+    fn plan_engine_variable(&mut self, variable: &'a Variable<'a>, global: &LuaGlobal) {
+        let name = global.name;
+        let live = match (global.lscript, name) {
+            (_, "Function_StopLua" | "package") => {
+                let first = variable
+                    .reads
+                    .first()
+                    .copied()
+                    .or(variable.writes.first().map(|write| write.target));
+                return first.into_iter().for_each(|at| {
+                    self.keep_for(
+                        at,
+                        "no-counterpart",
+                        format!("a .lscript has nothing like `{name}`"),
+                    )
+                });
+            }
+            _ if variable.reads.is_empty() => return self.plan_own_variable(variable),
+            _ if is_strum_position(name) => return self.record_strums(),
+            (_, "scriptName") => self.quoted(&self.company.own.script.engine_path),
+            (_, "buildTarget") => self.own_code(
+                "string.lower(string.match(Reflect.getProperty(Capabilities, 'os'), '%a+'))",
+            ),
+            (_, "luaDeprecatedWarnings") => "true".to_owned(),
+            (_, "ratingFC") => self.own_code("game.ratingFC or ''"),
+            (live, _) => self.own_code(
+                &live
+                    .unwrap_or("false")
+                    .replace("Lib.application", "Reflect.getProperty(Lib, 'application')"),
+            ),
+        };
+        let field = live.rsplit('.').next().unwrap_or(&live);
+        let is_disturbed = !variable.writes.is_empty()
+            || self.company.everyone().any(|facts| facts.writes_field(field));
+        let mirror = MIRRORS
+            .iter()
+            .find(|mirror| mirror.0 == name)
+            .filter(|mirror| is_disturbed || mirror.3.contains('$'));
+        if let Some(&(_, first, callback, value)) = mirror {
+            return self.mirror(variable, first, callback, value);
+        }
+        let is_fixed = global.updated.starts_with("never");
+        let is_short = !live.contains([' ', '(']) && !matches!(name, "scriptName" | "seenCutscene");
+        if !variable.writes.is_empty() || is_fixed && (is_disturbed || !is_short) {
+            return self.declare_copy(variable, &live);
+        }
+        for &read in &variable.reads {
+            let has_characters =
+                self.analysis.moments(read).0 >= catalog::Moment::Notes && name != "gfName";
+            let character = live
+                .split_once(" and ")
+                .and_then(|(_, rest)| rest.split_once(" or "))
+                .filter(|_| has_characters);
+            self.replaced.insert(
+                read,
+                Code::written(character.map_or(live.as_str(), |(current, _)| current)),
+            );
+        }
+    }
+
+    fn declare_copy(&mut self, variable: &Variable, value: &str) {
+        let is_set_first = variable.writes.first().is_some_and(|first| {
+            let stmt = &self.ast[self.ast[first.target].stmt];
+            stmt.block == self.ast[FuncId::MAIN].body
+                && variable.reads.iter().all(|&read| self.ast[read].span.start() >= stmt.span.end())
+        });
+        match is_set_first {
+            true => self.plan_own_variable(variable),
+            false => self.declarations.push(format!("local {} = {value}", variable.name)),
+        }
+    }
+
+    fn mirror(
+        &mut self,
+        variable: &'a Variable<'a>,
+        first: &str,
+        callback: &'static str,
+        value: &str,
+    ) {
+        let name = variable.name;
+        let is_inside = |func: FuncId| {
+            self.ast[func].expr.is_some_and(|whole| {
+                variable
+                    .reads
+                    .iter()
+                    .all(|&read| self.ast[whole].span.contains(self.ast[read].span))
+            })
+        };
+        let definitions = self.definitions(callback).unwrap_or_default();
+        if value == "$"
+            && variable.writes.is_empty()
+            && matches!(definitions[..], [only] if is_inside(only) && self.ast[only].params.is_empty())
+        {
+            self.callbacks.parameter_names.insert(callback, name.to_owned());
+            return;
+        }
+        self.declarations.push(format!("local {name} = {first}"));
+        let hook = format!("{name} = {}", self.own_code(value));
+        self.callbacks.hook(callback, hook);
+    }
+
+    fn record_strums(&mut self) {
+        if !self.has_helper("recordStrums") {
+            let hook = self.own_code("recordStrums()");
+            self.callbacks.hook("preModifierRegister", hook);
+        }
+    }
+
+    /// Globals that are reached through `_G` or `getfenv` cannot be rewritten where they are used.
+    fn plan_lookups(&mut self) {
+        let tables = ["_G", "getfenv"]
+            .into_iter()
+            .filter_map(|name| self.analysis.scopes.global(name))
+            .flat_map(|global| &global.reads);
+        for table in tables
+            .map(|&read| self.ast.call_of(read).unwrap_or(read))
+            .filter(|_| self.analysis.dialect == catalog::Dialect::Lua)
+        {
+            let Some(lookup) =
+                self.ast[table].parent.filter(|&up| self.ast.object_of(up) == Some(table))
+            else {
+                continue;
+            };
+            let names = match self.ast[lookup].kind {
+                ExprKind::Index { key, .. } => self.patterns_of(&self.analysis.template(key)),
+                ExprKind::Field { name, .. } => vec![Pattern::exactly(self.ast.text(name))],
+                _ => continue,
+            };
+            let given = catalog::lua_globals()
+                .map(|global| global.name)
+                .chain(catalog::functions().map(|function| function.name));
+            let (strums, others): (Vec<_>, Vec<_>) = given
+                .filter(|given| names.iter().any(|name| !name.is_anything() && name.matches(given)))
+                .partition(|given| is_strum_position(given));
+            match others.first() {
+                _ if !strums.is_empty() => self.record_strums(),
+                Some(name) if self.analysis.scopes.assigned_to(lookup).is_none() => {
+                    self.keep_for(
+                        lookup,
+                        "computed-global",
+                        format!("this may look up `{name}`, which a .lscript does not have"),
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn rename(&mut self, variable: &Variable, wish: &str) -> String {
+        let name = self.names.shared(wish);
+        self.replace_all(variable, &Code::prefix(&name));
+        name
+    }
+
+    pub fn replace_all(&mut self, variable: &Variable, code: &Code) {
+        let written = variable.writes.iter().map(|write| write.target);
+        for place in variable.reads.iter().copied().chain(written).chain(variable.declaration) {
+            if matches!(self.ast[place].kind, ExprKind::Name | ExprKind::Declared) {
+                self.replaced.insert(place, code.clone());
+            }
+        }
+    }
+}

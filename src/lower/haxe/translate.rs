@@ -1,0 +1,641 @@
+//! Haxe without functions, as Luau on proxies.
+
+use rustc_hash::FxHashMap;
+
+use crate::analysis::Ty;
+use crate::catalog::{self, Moment, Reflect};
+use crate::hscript::{self, Expr, ExprKind};
+use crate::lower::arguments::signed_color;
+use crate::lower::code::{Binding, Code};
+use crate::lower::places::Place;
+use crate::source::quote;
+
+/// Surrounds `kind:name`, for what only the script's writer can spell.
+pub const SLOT: char = '\u{1}';
+const HOLE: &str = "lscriptcHole";
+
+/// The classes that the interpreter starts with.
+const PRESETS: [&str; 18] = [
+    "FlxG",
+    "FlxSprite",
+    "FlxCamera",
+    "FlxTimer",
+    "FlxTween",
+    "FlxEase",
+    "PlayState",
+    "MusicBeatState",
+    "MusicBeatSubstate",
+    "Paths",
+    "Conductor",
+    "ClientPrefs",
+    "Character",
+    "Alphabet",
+    "CustomSubstate",
+    "FlxRuntimeShader",
+    "ShaderFilter",
+    "StringTools",
+];
+
+/// What a Lua value that is joined into the code stands for there.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Hole {
+    Number,
+    /// Presumably a number, or the text of one.
+    Numeral,
+    Boolean,
+    /// May be any piece of Haxe.
+    Text,
+}
+
+pub struct Surroundings<'s> {
+    pub classes: &'s [(&'s str, String)],
+    pub holes: Vec<Hole>,
+    pub game: Place,
+    pub moment: Moment,
+    pub mark: char,
+}
+
+#[derive(Clone, Default)]
+pub struct Snippet {
+    pub lines: Vec<String>,
+    /// What a lone statement needs in order not to fail, as it would silently.
+    pub guards: Vec<String>,
+    /// The interpreter's variables that it reads or writes.
+    pub shared: Vec<String>,
+    pub assigned: Vec<String>,
+}
+
+type Translated<T> = Result<T, String>;
+
+pub fn hole_name(number: usize) -> String {
+    format!("{HOLE}{number}_")
+}
+
+fn slot(kind: &str, name: &str) -> String {
+    format!("{SLOT}{kind}:{name}{SLOT}")
+}
+
+/// `wants_value` asks for one line that is an expression.
+pub fn translate(
+    source: &str,
+    surroundings: &Surroundings,
+    wants_value: bool,
+) -> Translated<Snippet> {
+    let tree = hscript::parse(source).map_err(|error| format!("it does not parse ({error})"))?;
+    let mut translator = Translator {
+        source,
+        surroundings,
+        locals: FxHashMap::default(),
+        snippet: Snippet::default(),
+        depth: 0,
+        read_to: 0,
+    };
+    let mut statements = tree.children();
+    if let Some(ExprKind::Return(value)) = statements.last().map(|last| &last.kind) {
+        statements.pop();
+        statements.extend(value.as_deref());
+    }
+    match statements[..] {
+        _ if source.contains(SLOT) => return Err("it holds a control character".to_owned()),
+        [only] if wants_value => {
+            translator.value(only).map(|value| translator.snippet.lines.push(value.code.text))?
+        }
+        _ if wants_value => return Err("its result takes several statements".to_owned()),
+        _ => statements.iter().try_for_each(|statement| translator.statement(statement))?,
+    }
+    if !wants_value {
+        translator.comments_before(source.len());
+    }
+    let is_lone = matches!(statements[..], [only] if !matches!(only.kind, ExprKind::If(..) | ExprKind::For(..) | ExprKind::Var(..)));
+    translator.snippet.guards.retain(|_| is_lone);
+    Ok(translator.snippet)
+}
+
+#[derive(Clone)]
+struct Value {
+    code: Code,
+    ty: Ty,
+    may_be_nil: bool,
+}
+
+impl Value {
+    fn new(code: Code, ty: Ty) -> Self {
+        Self { code, ty, may_be_nil: false }
+    }
+
+    fn maybe(text: String, ty: Ty) -> Self {
+        Self { code: Code::prefix(text), ty, may_be_nil: !ty.is_number() && ty != Ty::Bool }
+    }
+}
+
+struct Translator<'s> {
+    source: &'s str,
+    surroundings: &'s Surroundings<'s>,
+    locals: FxHashMap<String, Ty>,
+    snippet: Snippet,
+    depth: usize,
+    /// Comments before this offset have been carried over.
+    read_to: usize,
+}
+
+impl Translator<'_> {
+    fn line(&mut self, text: impl AsRef<str>) {
+        self.snippet.lines.push("\t".repeat(self.depth) + text.as_ref());
+    }
+
+    /// Carries over the comments between statements.
+    fn comments_before(&mut self, offset: usize) {
+        let gap = self.source.get(self.read_to..offset).unwrap_or_default();
+        let comments = gap
+            .lines()
+            .filter_map(|line| line.split_once("//"))
+            .map(|(_, comment)| comment.trim().replace("]]", "] ]"));
+        for comment in comments.filter(|comment| !comment.contains(HOLE)).collect::<Vec<_>>() {
+            self.line(format!("--[[ {comment} ]]"));
+        }
+        self.read_to = self.read_to.max(offset);
+    }
+
+    fn statement(&mut self, expr: &Expr) -> Translated<()> {
+        self.comments_before(expr.span.start());
+        match &expr.kind {
+            ExprKind::Block(statements) => {
+                statements.iter().try_for_each(|statement| self.statement(statement))?
+            }
+            ExprKind::Var(name, value) => {
+                let value = value.as_deref().map(|value| self.value(value)).transpose()?;
+                self.locals
+                    .insert(name.to_string(), value.as_ref().map_or(Ty::Unknown, |value| value.ty));
+                self.line(format!(
+                    "local {} = {}",
+                    slot("variable", name),
+                    value.map_or("nil".to_owned(), |value| value.code.text)
+                ));
+            }
+            ExprKind::Binary(op @ ("=" | "+=" | "-=" | "*=" | "/="), target, value) => {
+                self.assignment(op, target, value)?
+            }
+            ExprKind::Postfix(op @ ("++" | "--"), target)
+            | ExprKind::Prefix(op @ ("++" | "--"), target) => {
+                let target = self.value(target)?;
+                self.line(format!("{} {}= 1", target.code, &op[..1]));
+            }
+            ExprKind::If(condition, then, otherwise) => {
+                let condition = self.value(condition)?;
+                self.nested(&format!("if {} then", condition.code), then)?;
+                otherwise.iter().try_for_each(|otherwise| self.nested("else", otherwise))?;
+                self.line("end");
+            }
+            ExprKind::For(head, body) => self.each(head, body)?,
+            ExprKind::Call(callee, arguments) if self.stores(callee, arguments)? => {}
+            ExprKind::Call(..) | ExprKind::New(..) => {
+                let call = self.value(expr)?.code;
+                self.line(
+                    if call.binding == Binding::Prefix
+                        && call.text.ends_with(')')
+                        && !call.text.starts_with('(')
+                    {
+                        call.text
+                    } else {
+                        format!("local _ = {call}")
+                    },
+                );
+            }
+            _ => return Err(describe(expr)),
+        }
+        self.read_to = self.read_to.max(expr.span.end());
+        Ok(())
+    }
+
+    fn nested(&mut self, opening: &str, body: &Expr) -> Translated<()> {
+        let outer = self.locals.clone();
+        self.line(opening);
+        self.depth += 1;
+        self.statement(body)?;
+        (self.depth, self.locals) = (self.depth - 1, outer);
+        Ok(())
+    }
+
+    fn each(&mut self, head: &Expr, body: &Expr) -> Translated<()> {
+        let ExprKind::Binary("in", name, values) = &head.kind else { return Err(describe(head)) };
+        let ExprKind::Name(name) = &name.kind else { return Err(describe(name)) };
+        let variable = slot("variable", name);
+        let (opening, ty) = if let ExprKind::Binary("...", from, to) = &values.kind {
+            (
+                format!(
+                    "for {variable} = {}, {} - 1 do",
+                    self.value(from)?.code,
+                    self.value(to)?.code.at_least(Binding::Sum)
+                ),
+                Ty::Int,
+            )
+        } else {
+            let mut list = self.value(values)?;
+            if list.ty.is_group() {
+                list = self.field(list, "members")?;
+            }
+            let Ty::Array(_) = list.ty else {
+                return Err("it loops over something that may be no array".to_owned());
+            };
+            match values.kind {
+                ExprKind::Array(_) => {
+                    (format!("for _, {variable} in {} do", list.code), Ty::Unknown)
+                }
+                _ => (
+                    format!("for _, {variable} in {}({}) do", slot("helper", "itemsOf"), list.code),
+                    list.ty.element(),
+                ),
+            }
+        };
+        self.locals.insert(name.to_string(), ty);
+        self.nested(&opening, body)?;
+        self.line("end");
+        Ok(())
+    }
+
+    fn assignment(&mut self, op: &str, target: &Expr, value: &Expr) -> Translated<()> {
+        let value = self.value(value)?;
+        if let ExprKind::Name(name) = &target.kind
+            && !self.locals.contains_key(&**name)
+        {
+            self.snippet.assigned.push(name.to_string());
+        }
+        let (is_variable, target) = (matches!(target.kind, ExprKind::Name(_)), self.value(target)?);
+        if value.code.text == "nil"
+            && !is_variable
+            && !matches!(target.ty, Ty::Object(..) | Ty::Array(_))
+        {
+            return Err("a proxy stores 0 for null".to_owned());
+        }
+        if let Some(accessor) = target
+            .code
+            .text
+            .strip_prefix("Reflect.getProperty(")
+            .and_then(|rest| rest.strip_suffix(')'))
+        {
+            let line =
+                (op == "=").then(|| format!("Reflect.setProperty({accessor}, {})", value.code));
+            return line
+                .map(|line| self.line(line))
+                .ok_or_else(|| "it changes a static property".to_owned());
+        }
+        if target.ty == Ty::Callback
+            || target.code.binding != Binding::Prefix
+            || target.code.text.ends_with(')')
+        {
+            return Err("it assigns to something that a proxy cannot".to_owned());
+        }
+        let op = if op == "+=" && (target.ty == Ty::String || value.ty == Ty::String) {
+            "..="
+        } else {
+            op
+        };
+        self.line(format!("{} {op} {}", target.code, value.code));
+        Ok(())
+    }
+
+    /// Writes a call that only stores something in a map. False if it is no such call.
+    fn stores(&mut self, callee: &Expr, arguments: &[Expr]) -> Translated<bool> {
+        let (map, method) = match &callee.kind {
+            ExprKind::Name(name) if matches!(&**name, "setVar" | "removeVar") => {
+                ("global".to_owned(), name.trim_end_matches("Var"))
+            }
+            ExprKind::Field(owner, method) if matches!(&**method, "set" | "remove") => {
+                match self.value(owner)? {
+                    Value { code, ty: Ty::Map(_), .. } => (code.text, &**method),
+                    _ => return Ok(false),
+                }
+            }
+            _ => return Ok(false),
+        };
+        let line = match (method, &self.values(arguments)?[..]) {
+            ("set", [key, value]) if value != "nil" => format!("{map}[{key}] = {value}"),
+            ("remove", [key]) => format!("{}({map}, {key})", slot("helper", "removeKey")),
+            _ => return Err("a proxy stores 0 for null".to_owned()),
+        };
+        self.line(line);
+        Ok(true)
+    }
+
+    fn values(&mut self, exprs: &[Expr]) -> Translated<Vec<String>> {
+        exprs.iter().map(|expr| Ok(self.value(expr)?.code.text)).collect()
+    }
+
+    fn value(&mut self, expr: &Expr) -> Translated<Value> {
+        Ok(match &expr.kind {
+            ExprKind::Number(number) => match self.source[expr.span.range()].strip_prefix("0x") {
+                Some(digits) if digits.len() <= 8 => Value::new(signed_color(digits), Ty::Int),
+                _ => Value::new(Code::literal(number.to_string()), Ty::Float),
+            },
+            ExprKind::String(text) => Value::new(self.string(text), Ty::String),
+            ExprKind::Name(name) => self.name(name)?,
+            ExprKind::Group(inner) => self.value(inner)?,
+            ExprKind::Field(owner, name) => {
+                match self.value(owner).and_then(|owner| self.field(owner, name))? {
+                    Value { ty: Ty::Method(..) | Ty::Callback, .. } => {
+                        return Err(format!("it hands over the function `{name}`"));
+                    }
+                    field => field,
+                }
+            }
+            ExprKind::Index(list, key) => self.index(list, key)?,
+            ExprKind::Binary(op, left, right) => self.operation(op, left, right)?,
+            ExprKind::Prefix("-", operand) => Value::new(
+                Code::new(
+                    format!("-{}", self.value(operand)?.code.at_least(Binding::Literal)),
+                    Binding::Unary,
+                ),
+                Ty::Float,
+            ),
+            ExprKind::Prefix("!", operand) => Value::new(
+                Code::new(
+                    format!("not {}", self.value(operand)?.code.at_least(Binding::Unary)),
+                    Binding::Unary,
+                ),
+                Ty::Bool,
+            ),
+            ExprKind::Ternary(condition, then, otherwise) => {
+                let outer = self.snippet.guards.len();
+                let (condition, then, otherwise) =
+                    (self.value(condition)?, self.value(then)?, self.value(otherwise)?);
+                self.snippet.guards.truncate(outer);
+                Value::new(
+                    Code::new(
+                        format!("if {} then {} else {}", condition.code, then.code, otherwise.code),
+                        Binding::Conditional,
+                    ),
+                    then.ty,
+                )
+            }
+            ExprKind::Call(callee, arguments) => self.call(callee, arguments)?,
+            ExprKind::New(name, arguments) => {
+                let class =
+                    self.class(name).ok_or_else(|| format!("the class `{name}` may not exist"))?;
+                let ty = class
+                    .ty
+                    .member("new")
+                    .map_or(Ty::Unknown, |(_, constructor)| constructor.result());
+                Value::new(
+                    Code::prefix(format!(
+                        "{}:new({})",
+                        class.code,
+                        self.values(arguments)?.join(", ")
+                    )),
+                    ty,
+                )
+            }
+            ExprKind::Array(items) if items.is_empty() => Value::new(
+                Code::prefix(format!("Json.parse({})", self.string("[]"))),
+                Ty::Array(""),
+            ),
+            ExprKind::Array(items) => Value::new(
+                Code::literal(format!("{{ {} }}", self.values(items)?.join(", "))),
+                Ty::Array(""),
+            ),
+            ExprKind::Object(fields) if !fields.is_empty() => self.record(fields)?,
+            _ => return Err(describe(expr)),
+        })
+    }
+
+    /// A string's value, with the Lua values that were joined into it.
+    fn string(&self, text: &str) -> Code {
+        let mut pieces = text.split(HOLE);
+        let mut parts: Vec<_> = pieces
+            .next()
+            .filter(|first| !first.is_empty() || !text.contains(HOLE))
+            .map(|first| quote(first, self.surroundings.mark))
+            .into_iter()
+            .collect();
+        for (number, rest) in pieces.filter_map(|piece| piece.split_once('_')) {
+            parts.push(slot("hole", number));
+            parts.extend((!rest.is_empty()).then(|| quote(rest, self.surroundings.mark)));
+        }
+        Code::new(
+            parts.join(" .. "),
+            if parts.len() > 1 { Binding::Concat } else { Binding::Literal },
+        )
+    }
+
+    fn name(&mut self, name: &str) -> Translated<Value> {
+        if name.contains(HOLE) {
+            let number =
+                name.strip_prefix(HOLE).and_then(|rest| rest.strip_suffix('_')).unwrap_or_default();
+            let hole = slot("hole", number);
+            return match number
+                .parse()
+                .ok()
+                .and_then(|number: usize| self.surroundings.holes.get(number))
+            {
+                Some(Hole::Number) => Ok(Value::new(Code::literal(hole), Ty::Float)),
+                Some(Hole::Numeral) => {
+                    Ok(Value::new(Code::prefix(format!("tonumber({hole})")), Ty::Float))
+                }
+                Some(Hole::Boolean) => Ok(Value::new(
+                    Code::new(format!("{hole} == {}", self.string("true")), Binding::Comparison),
+                    Ty::Bool,
+                )),
+                _ => Err("a part of it is only known while playing".to_owned()),
+            };
+        }
+        Ok(match (name, self.locals.get(name)) {
+            (_, Some(&ty)) => Value::new(Code::prefix(slot("variable", name)), ty),
+            ("null", _) => Value::new(Code::literal("nil"), Ty::Unknown),
+            ("true" | "false", _) => Value::new(Code::literal(name), Ty::Bool),
+            ("game", _) => Value::new(Code::prefix("game"), self.surroundings.game.ty),
+            _ => self.class(name).unwrap_or_else(|| {
+                self.snippet.shared.push(name.to_owned());
+                Value::maybe(slot("variable", name), Ty::Unknown)
+            }),
+        })
+    }
+
+    fn class(&self, name: &str) -> Option<Value> {
+        let added = self
+            .surroundings
+            .classes
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|(_, path)| path.as_str());
+        let given = || {
+            catalog::lscript_global(name)
+                .map(|global| global.ty)
+                .or_else(|| catalog::parker_class_for(name))
+        };
+        let path = added
+            .or_else(|| PRESETS.contains(&name).then(given)?)
+            .or(name.contains('.').then_some(name))?;
+        let ty = catalog::class(path).map_or(Ty::Unknown, Ty::Class);
+        catalog::is_importable(path).then(|| Value::new(Code::prefix(slot("class", path)), ty))
+    }
+
+    /// The code of a value that something is reached from.
+    fn owner(&mut self, value: &Value) -> String {
+        let code = value.code.at_least(Binding::Prefix);
+        if value.may_be_nil && !self.snippet.guards.contains(&code) {
+            self.snippet.guards.push(code.clone());
+        }
+        code
+    }
+
+    fn field(&mut self, owner: Value, name: &str) -> Translated<Value> {
+        let code = self.owner(&owner);
+        if name.contains(HOLE) {
+            return Ok(Value::maybe(format!("{code}[{}]", self.string(name)), Ty::Unknown));
+        }
+        if matches!(owner.ty, Ty::String | Ty::Map(_)) || owner.code.binding == Binding::Literal {
+            return Err(format!("Luau's strings and tables have no `{name}`"));
+        }
+        let place = Place::sure(code, owner.ty).field(
+            name,
+            &quote(name, self.surroundings.mark),
+            self.surroundings.moment,
+        );
+        let is_missing = place.member.is_none() && matches!(owner.ty, Ty::Class(_))
+            || place.member.is_none() && owner.ty == self.surroundings.game.ty;
+        if is_missing || place.member.is_some_and(|member| member.reflect == Reflect::No) {
+            return Err(format!("a proxy cannot reach `{name}`"));
+        }
+        Ok(Value { may_be_nil: !place.is_sure(), ..Value::new(Code::prefix(place.code), place.ty) })
+    }
+
+    fn index(&mut self, list: &Expr, key: &Expr) -> Translated<Value> {
+        let (list, key) = (self.value(list)?, self.value(key)?);
+        let position = match (list.ty, key.ty, key.code.text.parse::<i64>()) {
+            (Ty::Map(_), ..) | (_, Ty::String, _) => key.code.text,
+            (_, _, Ok(number)) => number.saturating_add(1).to_string(),
+            (Ty::Array(_), ..) | (_, Ty::Int | Ty::Float, _) => {
+                format!("{} + 1", key.code.at_least(Binding::Sum))
+            }
+            _ => return Err("it indexes something that may be an array or a map".to_owned()),
+        };
+        Ok(Value::maybe(format!("{}[{position}]", self.owner(&list)), list.ty.element()))
+    }
+
+    fn operation(&mut self, op: &str, left: &Expr, right: &Expr) -> Translated<Value> {
+        let (left, outer) = (self.value(left)?, self.snippet.guards.len());
+        let right = self.value(right)?;
+        let is_text = left.ty == Ty::String || right.ty == Ty::String;
+        let (lua, binding, ty) = match op {
+            "+" if is_text => ("..", Binding::Concat, Ty::String),
+            "+" if !left.ty.is_number() && !right.ty.is_number() => {
+                return Err("its `+` may add or join".to_owned());
+            }
+            "+" | "-" => (op, Binding::Sum, Ty::Float),
+            "*" | "/" => (op, Binding::Product, Ty::Float),
+            "%" => {
+                return Ok(Value::new(
+                    Code::prefix(format!("math.fmod({}, {})", left.code, right.code)),
+                    Ty::Float,
+                ));
+            }
+            "==" | "<" | ">" | "<=" | ">=" => (op, Binding::Comparison, Ty::Bool),
+            "!=" => ("~=", Binding::Comparison, Ty::Bool),
+            "&&" | "||" => {
+                self.snippet.guards.truncate(outer);
+                if op == "&&" {
+                    ("and", Binding::And, Ty::Bool)
+                } else {
+                    ("or", Binding::Or, Ty::Bool)
+                }
+            }
+            _ => return Err(format!("it uses `{op}` in an expression")),
+        };
+        let operand = |value: &Value, needed| match lua == ".." && value.ty != Ty::String {
+            true => format!("Std.string({})", value.code),
+            false => value.code.at_least(needed),
+        };
+        Ok(Value::new(
+            Code::new(
+                format!("{} {lua} {}", operand(&left, binding), operand(&right, binding.tighter())),
+                binding,
+            ),
+            ty,
+        ))
+    }
+
+    fn call(&mut self, callee: &Expr, arguments: &[Expr]) -> Translated<Value> {
+        let list = self.values(arguments)?.join(", ");
+        let (owner, name) = match &callee.kind {
+            ExprKind::Name(name) if &**name == "getVar" => {
+                return Ok(Value::maybe(format!("global[{list}]"), Ty::Unknown));
+            }
+            ExprKind::Field(owner, name) if !name.contains(HOLE) => (self.value(owner)?, &**name),
+            _ => return Err("it calls a function of the interpreter".to_owned()),
+        };
+        let (code, method) = (self.owner(&owner), owner.ty.member(name));
+        let is_string_method = matches!(
+            name,
+            "toLowerCase" | "toUpperCase" | "split" | "substr" | "substring" | "charAt"
+        );
+        match (owner.ty, name) {
+            (Ty::Map(_), "get") => Ok(Value::maybe(format!("{code}[{list}]"), owner.ty.element())),
+            (Ty::Map(_), "exists") => Ok(Value::new(
+                Code::new(format!("{code}[{list}] ~= nil"), Binding::Comparison),
+                Ty::Bool,
+            )),
+            (Ty::Class(class), _)
+                if class.path == "Math"
+                    && catalog::words("luau.math").contains(&name)
+                    && name != "round"
+                    && name != "random" =>
+            {
+                Ok(Value::new(Code::prefix(format!("math.{name}({list})")), Ty::Float))
+            }
+            (Ty::Map(_) | Ty::String, _) | (Ty::Unknown, "get" | "set" | "exists" | "push") => {
+                Err(format!("a proxy may lack `{name}`"))
+            }
+            _ if is_string_method || owner.code.binding == Binding::Literal => {
+                Err(format!("Luau's strings and tables have no `{name}`"))
+            }
+            _ if method.is_some_and(|(member, _)| member.reflect == Reflect::No)
+                || method.is_none() && matches!(owner.ty, Ty::Class(_)) =>
+            {
+                Err(format!("a proxy cannot reach `{name}`"))
+            }
+            (owner, _) => {
+                let separator = if matches!(owner, Ty::Class(_)) { '.' } else { ':' };
+                let result = method.map_or(Ty::Unknown, |(_, ty)| ty.result());
+                // Only a lookup can be repeated in a guard.
+                Ok(Value {
+                    may_be_nil: name == "getLuaObject",
+                    ..Value::maybe(format!("{code}{separator}{name}({list})"), result)
+                })
+            }
+        }
+    }
+
+    /// A proxy under a name in a table does not reach the engine, so only plain values may.
+    fn record(&mut self, fields: &[(hscript::Name, Expr)]) -> Translated<Value> {
+        let mut entries = Vec::new();
+        for (name, value) in fields {
+            let value = self.value(value)?;
+            if !(value.ty.is_number() || matches!(value.ty, Ty::String | Ty::Bool))
+                || name.contains(HOLE)
+            {
+                return Err(format!("`{name}` may hold an object, which would be lost in a table"));
+            }
+            let key = if crate::source::is_identifier(name) {
+                name.to_string()
+            } else {
+                format!("[{}]", self.string(name))
+            };
+            entries.push(format!("{key} = {}", value.code));
+        }
+        Ok(Value::new(Code::literal(format!("{{ {} }}", entries.join(", "))), Ty::Unknown))
+    }
+}
+
+fn describe(expr: &Expr) -> String {
+    let what = match expr.kind {
+        ExprKind::Function(_) => "defines a function",
+        ExprKind::Try(..) | ExprKind::Throw(_) => "handles errors",
+        ExprKind::Switch(..) => "has a switch",
+        ExprKind::While(..)
+        | ExprKind::DoWhile(..)
+        | ExprKind::Break
+        | ExprKind::Continue
+        | ExprKind::Return(_) => "jumps",
+        _ => "is not straight-line code",
+    };
+    format!("it {what}")
+}

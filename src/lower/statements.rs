@@ -1,0 +1,307 @@
+//! Rewriting blocks: laying out the steps of calls, and sharing guards between neighbours.
+
+use super::code::{Code, Lowering, Steps, replace_word};
+use super::writer::Writer;
+use crate::analysis::PsychCall;
+use crate::source::ast::{BlockId, ExprId, Part, StmtId, StmtKind};
+use crate::source::{Span, is_identifier};
+
+/// Surrounds the number of a lowered call, until the output's lines are counted.
+pub const MARK: char = '\0';
+
+/// A guard longer than this gets a local.
+const SHORT_GUARD: usize = 24;
+/// A guarded statement longer than this gets three lines.
+const SHORT_LINE: usize = 90;
+
+enum Written {
+    Text(String),
+    Steps(Steps),
+}
+
+struct Statement {
+    span: Span,
+    stmt: StmtId,
+    marks: String,
+    /// Comments from inside the calls that were rewritten.
+    comments: Vec<String>,
+    written: Written,
+}
+
+impl<'a> Writer<'a> {
+    /// A block's new text, starting with the lines of `prologue`.
+    pub fn body(&mut self, block: BlockId, prologue: &[String]) -> String {
+        let span = self.ast[block].span;
+        let statements: Vec<_> =
+            self.ast[block].stmts.iter().map(|&stmt| self.statement(stmt)).collect();
+        let mut parts: Vec<_> = self.prologue(block, prologue).into_iter().collect();
+        let runs: Vec<_> = statements.chunk_by(|a, b| self.share_guard(a, b)).collect();
+        parts.extend(runs.into_iter().map(|run| self.lay_out(run)));
+        self.splice(span, parts)
+    }
+
+    fn prologue(&self, block: BlockId, lines: &[String]) -> Option<(Span, String)> {
+        let (span, first) = (self.ast[block].span, self.ast[block].stmts.first());
+        let line_end = self.lines.line_span(self.lines.line(span.start())).end();
+        let first_start = first.map_or(span.end(), |&stmt| self.ast[stmt].span.start());
+        if lines.is_empty() {
+            return None;
+        }
+        if first_start <= line_end || self.ast.text(Span::new(span.start(), line_end)).contains('[')
+        {
+            return Some((Span::empty(span.start()), format!(" {};", lines.join("; "))));
+        }
+        let deeper = format!("{}{}", self.lines.indentation(span.start()), self.indent);
+        let indentation =
+            if first.is_some() { self.lines.indentation(first_start) } else { &deeper };
+        let text = lines.iter().map(|line| [self.lines.line_end(), indentation, line].concat());
+        Some((Span::empty(line_end), text.collect()))
+    }
+
+    fn statement(&mut self, stmt: StmtId) -> Statement {
+        let outer = std::mem::take(&mut self.unmarked);
+        let span = self.ast[stmt].span;
+        let written = match self.ast[stmt].kind {
+            StmtKind::Call(call) if self.analysis.psych_call(call).is_some() => {
+                self.call_statement(call)
+            }
+            _ => Written::Text(self.other_statement(stmt)),
+        };
+        let calls = std::mem::replace(&mut self.unmarked, outer);
+        let text = match &written {
+            Written::Text(text) => text.clone(),
+            Written::Steps(steps) => [&steps.setup[..], &steps.lines].concat().concat(),
+        };
+        Statement {
+            span,
+            stmt,
+            marks: marks(&calls),
+            comments: self.lost_comments(span, &calls, &text),
+            written,
+        }
+    }
+
+    fn other_statement(&mut self, stmt: StmtId) -> String {
+        let bound = self.elements.len();
+        let (mut parts, prologue) = self.bind_loop_element(stmt);
+        for part in self.ast[stmt].kind.parts() {
+            match part {
+                Part::Block(block) => {
+                    parts.push((self.ast[block].span, self.body(block, &prologue)))
+                }
+                Part::Expr(expr) if parts.iter().any(|(span, _)| *span == self.ast[expr].span) => {}
+                Part::Expr(expr) => {
+                    let text = self.in_place(expr);
+                    let is_later_line = self.lines.line(self.ast[expr].span.start())
+                        > self.lines.line(self.ast[stmt].span.start());
+                    let marks = if is_later_line { marks(&self.unmarked) } else { String::new() };
+                    parts.push((self.ast[expr].span, marks + &text));
+                }
+            }
+        }
+        self.elements.truncate(bound);
+        parts.sort_by_key(|(span, _)| *span);
+        self.splice(self.ast[stmt].span, parts)
+    }
+
+    fn call_statement(&mut self, expr: ExprId) -> Written {
+        let Some(call) = self.analysis.psych_call(expr) else {
+            return Written::Steps(Steps::default());
+        };
+        let mut steps = self.call_steps(call);
+        let effects = self.effects(call);
+        let is_guarded =
+            !steps.guards.is_empty() || steps.lines.iter().any(|line| line.starts_with("if "));
+        if !effects.is_empty() && (is_guarded || !self.evaluates_once(call, &steps.lines.concat()))
+        {
+            let mut setup = Vec::new();
+            for (number, effect) in effects.into_iter().enumerate() {
+                let name = self.names.shared(&if number == 0 {
+                    "value".to_owned()
+                } else {
+                    format!("value{}", number + 1)
+                });
+                setup.push(format!("local {name} = {}", self.code(effect)));
+                self.replaced.insert(effect, Code::prefix(name));
+            }
+            steps = Steps { setup, ..self.call_steps(call) };
+        }
+        Written::Steps(steps)
+    }
+
+    fn call_steps(&mut self, call: &PsychCall<'a>) -> Steps {
+        let lowering = self.lower_call(call);
+        self.present.clear();
+        match lowering {
+            Ok(Lowering::Steps(steps)) => steps,
+            Ok(Lowering::Value(code)) if self.ends_in_call(&code) => Steps::line(code.text),
+            Ok(Lowering::Value(code)) => Steps::line(format!("local _ = {code}")),
+            Err(refusal) => {
+                self.keep(self.ast[call.expr].span, refusal);
+                Steps::default()
+            }
+        }
+    }
+
+    fn ends_in_call(&self, code: &Code) -> bool {
+        code.binding == super::code::Binding::Prefix
+            && code.text.ends_with(')')
+            && !code.text.starts_with('(')
+    }
+
+    fn lost_comments(&self, span: Span, calls: &[ExprId], text: &str) -> Vec<String> {
+        let first = self.ast.comments.partition_point(|comment| comment.start() < span.start());
+        let inside =
+            self.ast.comments[first..].iter().take_while(|comment| span.contains(**comment));
+        let in_calls = inside
+            .filter(|comment| calls.iter().any(|&call| self.ast[call].span.contains(**comment)));
+        let texts = in_calls.map(|comment| self.ast.text(*comment).trim_end());
+        texts.filter(|comment| !text.contains(comment)).map(str::to_owned).collect()
+    }
+
+    fn starts_line(&self, span: Span) -> bool {
+        self.lines.position(span.start()).column == self.lines.indentation(span.start()).len() + 1
+    }
+
+    /// What follows on the line, if that is at most a semicolon and a short comment.
+    fn line_tail(&self, span: Span) -> Option<Span> {
+        let tail = Span::new(span.end(), self.lines.line_span(self.lines.line(span.end())).end());
+        let text = self.ast.text(tail).trim_start_matches([' ', '\t', ';']);
+        (text.is_empty() || text.starts_with("--") && !text.starts_with("--[")).then_some(tail)
+    }
+
+    fn share_guard(&self, a: &Statement, b: &Statement) -> bool {
+        let (Written::Steps(first), Written::Steps(second)) = (&a.written, &b.written) else {
+            return false;
+        };
+        let has_own_line =
+            |s: &Statement| self.starts_line(s.span) && self.line_tail(s.span).is_some();
+        !first.guards.is_empty()
+            && first.guards == second.guards
+            && second.setup.is_empty()
+            && b.comments.is_empty()
+            && [a, b].into_iter().all(has_own_line)
+            && !self.ast.text(Span::new(a.span.end(), b.span.start())).contains("--[")
+    }
+
+    /// The text for statements that share a guard, or for one statement.
+    fn lay_out(&mut self, run: &[Statement]) -> (Span, String) {
+        let (first, mut span) = (&run[0], run[0].span.to(run[run.len() - 1].span));
+        let new_line = [self.lines.line_end(), self.lines.indentation(span.start())].concat();
+        let comments: String =
+            first.comments.iter().map(|comment| format!("{comment}{new_line}")).collect();
+        let steps = match &first.written {
+            Written::Text(text) => return (span, format!("{comments}{}{text}", first.marks)),
+            Written::Steps(steps) => steps,
+        };
+        let tail = self.line_tail(span);
+        if steps.is_absorbed {
+            return (self.whole_statement(span), format!("{comments}{}", first.marks));
+        }
+        if steps.lines.is_empty() && steps.setup.is_empty() {
+            return self.without_effect(first, tail);
+        }
+        let has_own_line = self.starts_line(span) && tail.is_some();
+        let mut lines = self.run_lines(run);
+        if let Some(tail) =
+            tail.filter(|_| has_own_line && (lines.len() > 1 || !steps.guards.is_empty()))
+        {
+            span = span.to(tail);
+            let comment = self.ast.text(tail).trim_start_matches(';').trim_end();
+            let last = lines.len().saturating_sub(1);
+            lines.get_mut(last).into_iter().for_each(|line| line.push_str(comment));
+        }
+        let lines = self.guarded(steps, lines, self.ast[self.ast[first.stmt].block].func);
+        let lines = lines.iter().map(|line| {
+            let code = line.trim_start_matches('\t');
+            self.indent.repeat(if has_own_line { line.len() - code.len() } else { 0 }) + code
+        });
+        let text = lines.collect::<Vec<_>>().join(if has_own_line { &new_line } else { " " });
+        (span, format!("{comments}{}{text}", first.marks))
+    }
+
+    /// The lines of the statements, with the comments and blank lines between them.
+    fn run_lines(&self, run: &[Statement]) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for (at, statement) in run.iter().enumerate() {
+            let Written::Steps(steps) = &statement.written else { continue };
+            let mut own = steps.lines.clone();
+            if let Some(previous) = at.checked_sub(1).map(|before| run[before].span) {
+                let gap: Vec<_> = self
+                    .ast
+                    .text(Span::new(previous.end(), statement.span.start()))
+                    .lines()
+                    .collect();
+                let last = lines.len().saturating_sub(1);
+                let comment =
+                    gap.first().map_or("", |tail| tail.trim_start_matches(';').trim_end());
+                lines.get_mut(last).into_iter().for_each(|line| line.push_str(comment));
+                let between =
+                    self.lines.line(statement.span.start()) - self.lines.line(previous.end()) - 1;
+                lines.extend(gap.iter().skip(1).take(between).map(|line| line.trim().to_owned()));
+                own.first_mut().into_iter().for_each(|line| line.push_str(&statement.marks));
+            }
+            lines.extend(own);
+        }
+        lines
+    }
+
+    fn guarded(
+        &mut self,
+        steps: &Steps,
+        mut lines: Vec<String>,
+        func: crate::source::ast::FuncId,
+    ) -> Vec<String> {
+        let (mut result, mut guards) = (steps.setup.clone(), steps.guards.clone());
+        let Some(subject) = guards.first().cloned() else { return [result, lines].concat() };
+        let is_long = subject.len() > SHORT_GUARD || subject.contains('(');
+        if is_long && !is_identifier(&subject) && self.names.claim_local(func) {
+            let name = self.names.shared(steps.noun);
+            result.push(format!("local {name} = {subject}"));
+            for text in guards.iter_mut().chain(&mut lines) {
+                *text = replace_word(text, &subject, &name);
+            }
+        }
+        let condition = guards.join(" and ");
+        match &lines[..] {
+            [only] if condition.len() + only.len() <= SHORT_LINE && !only.contains("--") => {
+                result.push(format!("if {condition} then {only} end"));
+            }
+            _ => {
+                result.push(format!("if {condition} then"));
+                result.extend(
+                    lines.iter().map(|line| {
+                        if line.is_empty() { String::new() } else { format!("\t{line}") }
+                    }),
+                );
+                result.push("end".to_owned());
+            }
+        }
+        result
+    }
+
+    /// A call that does nothing on Parker stays as a comment, so that its purpose is not lost.
+    fn without_effect(&self, statement: &Statement, tail: Option<Span>) -> (Span, String) {
+        let (span, code) = (statement.span, self.ast.text(statement.span));
+        let level = (0..)
+            .map(|level| "=".repeat(level))
+            .find(|level| !code.contains(&format!("]{level}]")))
+            .unwrap_or_default();
+        let comment = match tail.is_some() && !code.contains(['\n', '\r']) {
+            true => format!("-- No effect here: {code}"),
+            false => format!("--[{level}[ No effect here: {code} ]{level}]"),
+        };
+        (self.whole_statement(span), format!("{}{comment}", statement.marks))
+    }
+
+    /// With its semicolon, which may not stand alone.
+    fn whole_statement(&self, span: Span) -> Span {
+        let after = &self.ast.source[span.end()..];
+        let rest = after.trim_start_matches([' ', '\t']).strip_prefix(';').unwrap_or(after);
+        Span::new(span.start(), span.end() + after.len() - rest.len())
+    }
+}
+
+fn marks(calls: &[ExprId]) -> String {
+    calls.iter().map(|call| format!("{MARK}{}{MARK}", call.index())).collect()
+}
