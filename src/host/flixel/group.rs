@@ -24,21 +24,29 @@ pub fn each_alive(group: &Obj, mut visit: impl FnMut(&Obj) -> Outcome) -> Outcom
     each(group, |member| if is_alive(member) { visit(member) } else { Ok(()) })
 }
 
-pub fn update_members(host: &Host, group: &Obj, elapsed: f64) -> Outcome {
-    let members = group.child("members")?;
-    let mut index = 0;
-    // A song never removes its rating pop-ups, so most members are long dead: skip them in one borrow.
-    let next_active = |from: usize| {
-        let is_idle = |member: &Value| match member {
-            Value::Object(member) => !member.flag("exists") || !member.flag("active"),
-            other => other.is_null(),
+/// The next member at or after `from` that exists and is active, or that is no object at all.
+fn next_to_update(members: &[Value], from: usize) -> Option<usize> {
+    let mut index = from;
+    loop {
+        index += match members.get(index)? {
+            Value::Null => 1,
+            // A song's spent pop-ups are thousands of copies of one dead sprite.
+            Value::Object(idle) if !idle.flag("exists") || !idle.flag("active") => members[index..]
+                .iter()
+                .take_while(|member| member.as_object() == Some(idle))
+                .count(),
+            _ => return Some(index),
         };
-        members.items().get(from..)?.iter().position(|member| !is_idle(member)).map(|at| from + at)
-    };
-    while let Some(active) = next_active(index) {
+    }
+}
+
+pub fn update_members(host: &Host, group: &Obj, elapsed: f64) -> Outcome {
+    let (members, mut from) = (group.child("members")?, 0);
+    let next = |from| next_to_update(&members.items(), from);
+    while let Some(index) = next(from) {
         host.spend(1)?;
-        host.update(&members.item(active).object()?, elapsed)?;
-        index = active + 1;
+        host.update(&members.item(index).object()?, elapsed)?;
+        from = index + 1;
     }
     Ok(())
 }

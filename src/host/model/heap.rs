@@ -1,6 +1,6 @@
 //! Making objects, and freeing them all at the end of a run.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
@@ -8,7 +8,10 @@ use rustc_hash::FxHashMap;
 use super::object::{EnumName, Object};
 use super::{Kind, Obj, Outcome, Shape, Slot, Thrown, Value};
 use crate::catalog::{self, ClassKind};
-use crate::host::{Host, limits};
+use crate::host::{CLIENT_PREFS, CONDUCTOR, FLX_G, Host, PLAY_STATE, limits};
+
+/// Classes that every frame reads many times.
+const BUSY_CLASSES: [&str; 4] = [PLAY_STATE, CONDUCTOR, CLIENT_PREFS, FLX_G];
 
 #[derive(Default)]
 pub struct Heap {
@@ -17,6 +20,7 @@ pub struct Heap {
     made: RefCell<Vec<Weak<Object>>>,
     sweep_at: Cell<usize>,
     classes: RefCell<FxHashMap<&'static str, Obj>>,
+    busy_classes: [OnceCell<Obj>; BUSY_CLASSES.len()],
     templates: RefCell<FxHashMap<*const Shape, Rc<Template>>>,
 }
 
@@ -106,8 +110,19 @@ impl Host {
     ///
     /// # Panics
     /// If the path is not catalogued. A script's paths go through [`Host::resolve_class`].
+    #[inline]
     pub fn class(&self, path: &str) -> Obj {
-        self.class_object(path).unwrap_or_else(|| panic!("{path} is not catalogued"))
+        // Inlined with a constant path, this search folds away.
+        let busy = BUSY_CLASSES
+            .iter()
+            .position(|busy| *busy == path)
+            .map(|at| &self.heap.busy_classes[at]);
+        busy.and_then(OnceCell::get).cloned().unwrap_or_else(|| {
+            let class =
+                self.class_object(path).unwrap_or_else(|| panic!("{path} is not catalogued"));
+            busy.map(|busy| busy.set(class.clone()));
+            class
+        })
     }
 
     /// Haxe's `Type.resolveClass`.

@@ -28,6 +28,7 @@ pub(super) struct Object {
 pub struct Obj(pub(super) Rc<Object>);
 
 impl PartialEq for Obj {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
@@ -201,7 +202,16 @@ impl Obj {
     }
 
     pub fn index_of(&self, value: &Value) -> Option<usize> {
-        self.items().iter().position(|item| item == value)
+        let items = self.items();
+        match value.as_object() {
+            Some(object) => items.iter().position(|item| item.as_object() == Some(object)),
+            None => items.iter().position(|item| item == value),
+        }
+    }
+
+    /// Quick for an object near the end.
+    pub fn last_index_of(&self, object: &Obj) -> Option<usize> {
+        self.items().iter().rposition(|item| item.as_object() == Some(object))
     }
 
     pub fn push(&self, value: impl Into<Value>) {

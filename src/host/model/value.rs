@@ -124,6 +124,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn as_object(&self) -> Option<&Obj> {
         match self {
             Self::Object(object) => Some(object),
@@ -149,6 +150,7 @@ impl Value {
 
 /// Haxe's `==`.
 impl PartialEq for Value {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Null, Self::Null) => true,

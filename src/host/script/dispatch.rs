@@ -91,7 +91,9 @@ impl Host {
         // By index, because a callback may load or remove scripts.
         for index in (0..).take_while(|&index| index < list.len()) {
             let Some(script) = list.item(index).as_object().and_then(Script::of) else { continue };
-            if script.is_paused() || how.exclusions.contains(&script.object.field("scriptName")) {
+            let is_excluded =
+                how.exclusions.iter().any(|name| *name == script.object.field("scriptName"));
+            if script.is_paused() || is_excluded {
                 continue;
             }
             match script.call(self, name, arguments) {
@@ -122,7 +124,10 @@ impl Host {
 
     pub fn set_on(&self, dialect: Dialect, name: &str, value: impl Into<Value>) {
         let value = value.into();
-        self.scripts(dialect).iter().for_each(|script| script.set(self, name, &value));
+        let Ok(list) = self.script_list(dialect) else { return };
+        let scripts =
+            (0..list.len()).filter_map(|index| list.item(index).as_object().and_then(Script::of));
+        scripts.for_each(|script| script.set(self, name, &value));
     }
 
     pub fn set_on_luas(&self, name: &str, value: impl Into<Value>) {

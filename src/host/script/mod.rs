@@ -153,13 +153,10 @@ impl Script {
         if self.is_closed() {
             return Value::Null;
         }
-        let Some(function) = self.function(name) else {
-            self.accepts(host, name);
-            return Value::Null;
-        };
         if !self.accepts(host, name) || (self.dialect == Dialect::LScript && self.is_paused()) {
             return Value::Null;
         }
+        let Some(function) = self.function(name) else { return Value::Null };
         let failure = || format!("Failed to call function \"{name}\" at {}", self.engine_path);
         let result = self.protected(host, failure, || {
             if self.dialect == Dialect::Lua {
@@ -240,7 +237,10 @@ impl Script {
         run: impl FnOnce() -> mlua::Result<T>,
     ) -> Option<T> {
         host.running.borrow_mut().push(self.clone());
+        // Only while the script runs: under a limit, mlua guards each access to its globals, slowly.
+        let outer_limit = self.lua.set_memory_limit(limits::SCRIPT_MEMORY).unwrap_or(0);
         let result = run();
+        let _ = self.lua.set_memory_limit(outer_limit);
         host.running.borrow_mut().pop();
         let exception = self.unwinding.take();
         if let Err(error) = &result

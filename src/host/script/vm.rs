@@ -22,7 +22,6 @@ pub(super) fn new<T: 'static>(
 ) -> mlua::Result<Lua> {
     static SANDBOX: OnceLock<Vec<u8>> = OnceLock::new();
     let lua = Lua::new();
-    lua.set_memory_limit(limits::SCRIPT_MEMORY)?;
     let globals = lua.globals();
     for name in NOT_IN_THE_ENGINE {
         globals.raw_remove(name)?;

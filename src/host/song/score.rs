@@ -98,11 +98,30 @@ fn flying_sprite(
     popup.store("acceleration", host.point(0.0, 550.0 / beats * rate * rate)?);
     let fade = host.tween(&popup, &[("alpha", 0.0)], 0.2 / rate, None)?;
     fade.store("startDelay", host.conductor().num("crochet") / 1000.0 * beats / rate);
-    fade.store(
-        "onComplete",
-        tween::callback(|_, fade| fade.child("_object").map(|popup| sprite::destroy(&popup))),
-    );
+    fade.store("onComplete", tween::callback(|host, fade| bury(host, &fade.child("_object")?)));
     Ok(popup)
+}
+
+/// The one dead sprite that stands in the draw order for every spent pop-up.
+#[derive(Default)]
+struct SpentPopUp(std::cell::OnceCell<Obj>);
+
+fn bury(host: &Host, popup: &Obj) -> Outcome {
+    sprite::destroy(popup);
+    let (members, spent) = (host.game()?.child("members")?, host.state::<SpentPopUp>());
+    if let Some(index) = members.last_index_of(popup) {
+        members.edit_items(|items| items[index] = spent.0.get_or_init(|| popup.clone()).into());
+    }
+    Ok(())
+}
+
+/// Like `insert`, without its search of a list that grows with every hit.
+fn show(game: &Obj, popup: &Obj) -> Outcome {
+    let members = game.child("members")?;
+    let index = members.last_index_of(&game.child("strumLineNotes")?).unwrap_or(members.len());
+    members.edit_items(|items| items.insert(index, popup.into()));
+    game.increase("length", 1.0);
+    Ok(())
 }
 
 /// The engine destroys its pop-ups but never removes them, which shifts every later draw-order index.
@@ -121,9 +140,9 @@ fn pop_up(host: &Host, game: &Obj, image: &str) -> Outcome {
         2.0,
     )?;
     rating.store("visible", game.field("showRating"));
-    host.insert_before(game, "strumLineNotes", &rating)?;
+    show(game, &rating)?;
     if game.flag("showCombo") && combo >= 2 {
-        host.insert_before(game, "strumLineNotes", &label)?;
+        show(game, &label)?;
     }
     for (index, digit) in digits.chars().enumerate() {
         let place = [
@@ -132,7 +151,7 @@ fn pop_up(host: &Host, game: &Obj, image: &str) -> Outcome {
         ];
         let number = flying_sprite(host, game, &format!("num{digit}"), place, 0.5, 2.0)?;
         if game.flag("showComboNum") {
-            host.insert_before(game, "strumLineNotes", &number)?;
+            show(game, &number)?;
         }
         host.call_on_lscripts("popUpScore", &[(&rating).into(), (&label).into(), number.into()]);
     }
