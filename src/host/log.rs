@@ -60,15 +60,36 @@ pub struct Effect {
 #[derive(Default)]
 pub struct Log {
     pub messages: RefCell<Vec<Message>>,
+    /// What no player sees, each with the number of messages that came before it.
+    console: RefCell<Vec<(usize, Message)>>,
     pub not_simulated: RefCell<BTreeMap<String, NotSimulated>>,
     /// Of the current frame only.
     pub effects: RefCell<Vec<Effect>>,
     first_seen: RefCell<FxHashMap<(Location, String), usize>>,
 }
 
+impl Log {
+    /// The messages and the console's lines, in the order in which they came.
+    pub fn take_all_messages(&self) -> Vec<Message> {
+        let mut numbered = self.console.take();
+        numbered.extend(self.messages.take().into_iter().enumerate());
+        numbered.sort_by_key(|(position, _)| *position);
+        numbered.into_iter().map(|(_, message)| message).collect()
+    }
+}
+
 impl Host {
     pub fn print(&self, text: impl Into<String>) {
         self.report(MessageKind::Print, self.location(), text.into());
+    }
+
+    /// The `print` of a `.lua`, which the game sends to its console and not to the screen.
+    pub fn print_to_console(&self, text: String) {
+        let mut console = self.log.console.borrow_mut();
+        if console.len() < MAX_MESSAGES {
+            let message = self.message(MessageKind::Print, self.location(), text);
+            console.push((self.log.messages.borrow().len(), message));
+        }
     }
 
     pub fn error(&self, text: impl Into<String>) {
@@ -79,26 +100,31 @@ impl Host {
         self.report(MessageKind::Warning, self.location(), text.into());
     }
 
-    pub fn report(&self, kind: MessageKind, location: Location, mut text: String) {
+    fn message(&self, kind: MessageKind, location: Location, mut text: String) -> Message {
         if text.len() > MAX_MESSAGE_BYTES {
             let end = (0..=MAX_MESSAGE_BYTES).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
             text.replace_range(end.., "...");
         }
         let song_time = self.song_position() / 1000.0;
+        Message { time: self.time(), song_time, location, kind, text, count: 1 }
+    }
+
+    pub fn report(&self, kind: MessageKind, location: Location, text: String) {
+        let mut message = self.message(kind, location, text);
         let mut messages = self.log.messages.borrow_mut();
         if messages.len() > MAX_MESSAGES {
             return;
         }
         if kind != MessageKind::Print {
             let mut first_seen = self.log.first_seen.borrow_mut();
-            let index =
-                *first_seen.entry((location.clone(), text.clone())).or_insert(messages.len());
+            let index = *first_seen
+                .entry((message.location.clone(), message.text.clone()))
+                .or_insert(messages.len());
             if let Some(earlier) = messages.get_mut(index) {
                 earlier.count += 1;
                 return;
             }
         }
-        let mut message = Message { time: self.time(), song_time, location, kind, text, count: 1 };
         if messages.len() == MAX_MESSAGES {
             message.kind = MessageKind::Warning;
             message.text = format!("more than {MAX_MESSAGES} messages: the rest are left out");

@@ -152,7 +152,7 @@ impl Session {
             end,
             cause,
             engine_calls: host.engine_calls.get(),
-            messages: host.log.messages.take(),
+            messages: host.log.take_all_messages(),
             not_simulated: host.log.not_simulated.take().into_values().collect(),
         }
     }

@@ -16,6 +16,7 @@ mod sprite_group;
 mod text;
 pub mod timer;
 pub mod tween;
+mod type_text;
 
 use super::Definitions;
 pub use animation::{current_animation, has_animation, play as play_animation};
@@ -58,6 +59,7 @@ pub fn define(classes: &mut Definitions) {
         text::define,
         timer::define,
         tween::define,
+        type_text::define,
     ];
     parts.iter().for_each(|define| define(classes));
 }

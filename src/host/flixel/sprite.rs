@@ -214,6 +214,7 @@ fn define_graphic(classes: &mut Definitions) {
         .setter("pixels", |host, this, pixels| {
             load_graphic(host, this, host.resolve_graphic(&pixels), None)
         })
+        .getter("_frame", |host, this| host.get(this, "frame"))
         .getter("frame", |host, this| {
             let (Some(frames), Some(controller)) =
                 (this.try_child("frames"), this.try_child("animation"))

@@ -37,6 +37,11 @@ fn regenerate(host: &Host, text: &Obj) -> Outcome {
     }
 }
 
+pub(super) fn update(host: &Host, text: &Obj, elapsed: f64) -> Outcome {
+    basic::update_object(host, text, elapsed)?;
+    if text.flag("visible") { regenerate(host, text) } else { Ok(()) }
+}
+
 fn set_field_width(text: &Obj, width: f64) {
     text.store("fieldWidth", width.max(0.0));
     text.store("wordWrap", width > 0.0);
@@ -86,10 +91,7 @@ pub(super) fn define(classes: &mut Definitions) {
         this.store("size", &args[4]);
         regenerate(host, this)
     })
-    .update(|host, this, elapsed| {
-        basic::update_object(host, this, elapsed)?;
-        if this.flag("visible") { regenerate(host, this) } else { Ok(()) }
-    })
+    .update(update)
     .part("textField", "openfl.text.TextField")
     .getter("fieldWidth", |host, this| {
         if this.flag("autoSize") { host.get(this, "width") } else { Ok(this.field("fieldWidth")) }

@@ -203,6 +203,7 @@ pub fn install(host: &Host, script: &Rc<Script>) -> Outcome {
     host.shared_interpreter()?;
     globals::install(host, script)?;
     require::install(host, script)?;
+    util::install_print(host, script)?;
     let elsewhere = if script.menu_mode { "defined:song" } else { "defined:menu" };
     for function in FUNCTIONS.0.iter().filter(|function| function.entry.platform != elsewhere) {
         let name = function.entry.name;

@@ -6,6 +6,7 @@ use crate::host::flixel::SPRITE;
 use crate::host::{Definitions, Host, Obj, Outcome, Value};
 
 pub const MODCHART_SPRITE: &str = "psych.script.ModchartSprite";
+const ATLAS_FRAME_MAKER: &str = "animateatlas.AtlasFrameMaker";
 
 /// The sprite whose tag is the first argument.
 pub fn tagged(call: &Call) -> Outcome<Option<Obj>> {
@@ -53,8 +54,7 @@ fn load_frames(host: &Host, sprite: &Obj, image: &Value, format: &str) -> Outcom
     let format = words::folded(format);
     let frames = match format.strip_suffix("_noaa").unwrap_or(&format) {
         "texture" | "textureatlas" | "tex" => {
-            host.not_simulated("AtlasFrameMaker.construct", std::slice::from_ref(image), false);
-            host.stand_in_atlas(&image.text()).into()
+            host.invoke(&host.class(ATLAS_FRAME_MAKER), "construct", std::slice::from_ref(image))?
         }
         _ if matches!(&*format, "packer" | "packeratlas" | "pac") => {
             asset(host, "getPackerAtlas", image)?
@@ -140,6 +140,10 @@ pub fn smooth_as_preferred(host: &Host, sprite: &Obj) -> Outcome {
 }
 
 pub(super) fn define(classes: &mut Definitions) {
+    classes.statics(ATLAS_FRAME_MAKER).method("construct", |host, _, args| {
+        host.not_simulated("AtlasFrameMaker.construct", &args.all()[..1], false);
+        Ok(host.stand_in_atlas(args.str(0)))
+    });
     classes
         .class(MODCHART_SPRITE)
         .init(smooth_as_preferred)

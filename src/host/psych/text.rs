@@ -34,7 +34,9 @@ fn set_border(host: &Host, text: &Obj, call: &Call) -> Outcome {
     let is_swapped = call[1].as_str().is_some() && call[2].as_str().is_none();
     let (size, colour) = if is_swapped { (&call[2], &call[1]) } else { (&call[1], &call[2]) };
     host.set(text, "borderSize", parse_float(&size.text()))?;
-    host.set(text, "borderColor", call.colour(&colour.text()))
+    // A colour left out is the usual way to ask for no border.
+    let colour = if colour.is_null() { words::colour("") } else { call.colour(&colour.text()) };
+    host.set(text, "borderColor", colour)
 }
 
 pub(super) fn register(functions: &mut Functions) {

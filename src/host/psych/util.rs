@@ -2,7 +2,8 @@
 
 use super::{Call, Functions, descend};
 use crate::host::model::{parse_float, parse_int};
-use crate::host::{FLX_G, Host, Outcome, Value};
+use crate::host::script::engine_function;
+use crate::host::{FLX_G, Host, Outcome, Script, Value};
 
 fn random(host: &Host, method: &str, arguments: &[Value]) -> Outcome<Value> {
     host.invoke(&descend(host, &host.class(FLX_G), &["random"])?, method, arguments)
@@ -27,6 +28,18 @@ fn split(host: &Host, call: &Call) -> Outcome<Value> {
         _ => text.split(separator).map(Value::from).collect(),
     };
     Ok(host.array(parts).into())
+}
+
+/// Luau's own `print` would write to our standard output.
+pub fn install_print(host: &Host, script: &Script) -> Outcome {
+    let print = engine_function(host, script.vm(), |host, script, values: mlua::MultiValue| {
+        let texts = values
+            .iter()
+            .map(|value| script.pull_quietly(host, value).unwrap_or_default().to_string());
+        host.print_to_console(texts.collect::<Vec<_>>().join(" "));
+        Ok(())
+    })?;
+    Ok(script.vm().globals().raw_set("print", print)?)
 }
 
 pub(super) fn register(functions: &mut Functions) {

@@ -18,14 +18,18 @@ pub fn folded(word: &str) -> String {
     word.trim().to_lowercase()
 }
 
+/// Hex digits with `0x` before them, or else with `0xff` put before them.
+pub fn colour(text: &str) -> i32 {
+    let prefix = if text.starts_with("0x") { "" } else { "0xff" };
+    parse_int(&format!("{prefix}{text}")).unwrap_or(0)
+}
+
 impl Call<'_> {
-    /// Hex digits with `0x` before them, or else with `0xff` put before them.
+    /// [`colour`], with a warning if it is not what the text seems to say.
     pub(super) fn colour(&self, text: &str) -> i32 {
-        let (colour, is_sound) = match text.strip_prefix("0x") {
-            Some(digits) => (parse_int(text), is_hex(digits, &[6, 8])),
-            None => (parse_int(&format!("0xff{text}")), is_hex(text, &[6])),
-        };
-        let colour = colour.unwrap_or(0);
+        let colour = colour(text);
+        let is_sound =
+            text.strip_prefix("0x").map_or(is_hex(text, &[6]), |digits| is_hex(digits, &[6, 8]));
         if !is_sound {
             self.warn(format_args!("the colour '{text}' is read as 0x{colour:08X}: write six hex digits, as in 'FF8800'"));
         }

@@ -35,7 +35,7 @@ impl Script {
     }
 
     /// A result or a global, which the script did not hand over on purpose.
-    pub(super) fn pull_quietly(&self, host: &Host, value: &Lua) -> mlua::Result<Value> {
+    pub fn pull_quietly(&self, host: &Host, value: &Lua) -> mlua::Result<Value> {
         let restores_proxies = self.dialect == Dialect::LScript;
         self.to_engine(host, value, Crossing { restores_proxies, warns: false, depth: 0 })
     }

@@ -3,6 +3,7 @@ function onCreatePost()
 	debugPrint(getProperty('wall.width'), 'x', getProperty('wall.height')) --> 64x32
 	loadGraphic('wall', 'wall', 16, 16)
 	debugPrint(getProperty('wall.width'), ' ', getProperty('wall.animation.numFrames')) --> 16 8
+	debugPrint(getProperty('wall._frame.frame.width')) --> 16
 	setGraphicSize('wall', 48)
 	debugPrint(getProperty('wall.height'), ' ', getMidpointX('wall')) --> 48 24
 	setBlendMode('wall', ' Multiply')
