@@ -3,7 +3,7 @@
 use super::code::{Code, Lowering, Steps, replace_word};
 use super::writer::Writer;
 use crate::analysis::PsychCall;
-use crate::source::ast::{BlockId, ExprId, Part, StmtId, StmtKind};
+use crate::source::ast::{BlockId, ExprId, ExprKind, Part, StmtId, StmtKind};
 use crate::source::{Span, is_identifier};
 
 /// Surrounds the number of a lowered call, until the output's lines are counted.
@@ -82,6 +82,16 @@ impl<'a> Writer<'a> {
     }
 
     fn other_statement(&mut self, stmt: StmtId) -> String {
+        if let StmtKind::Function { target, value } = self.ast[stmt].kind
+            && let ExprKind::Function(func) = self.ast[value].kind
+        {
+            let rest = self.ast[func].param_list.to(Span::empty(self.ast[stmt].span.end()));
+            let parts = vec![
+                (self.ast[target].span, self.code(target).text),
+                (rest, self.function(func, rest)),
+            ];
+            return self.splice(self.ast[stmt].span, parts);
+        }
         let bound = self.elements.len();
         let (mut parts, prologue) = self.bind_loop_element(stmt);
         for part in self.ast[stmt].kind.parts() {

@@ -182,7 +182,8 @@ impl<'a> Writer<'a> {
         text + self.ast.text(Span::new(done, whole.end()))
     }
 
-    fn function(&mut self, func: FuncId, whole: Span) -> String {
+    /// The part `whole` of a function, which holds at least its parameters and its body.
+    pub fn function(&mut self, func: FuncId, whole: Span) -> String {
         let outer = (
             std::mem::take(&mut self.unmarked),
             std::mem::take(&mut self.present),
