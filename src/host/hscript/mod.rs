@@ -22,7 +22,9 @@ const PARSER: &str = "hscript.Parser";
 
 /// Scripts run the same text on every frame, and often a slightly different one each time.
 #[derive(Default)]
-struct Parsed(RefCell<FxHashMap<(Text, Dialect), Result<Rc<Expr>, ParseError>>>);
+struct Parsed(RefCell<FxHashMap<(Text, Dialect), Tree>>);
+
+type Tree = Result<Rc<Expr>, ParseError>;
 
 const PARSED_KEPT: usize = 512;
 

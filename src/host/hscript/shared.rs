@@ -3,11 +3,11 @@
 use super::{INTERP, eval, parse};
 use crate::catalog;
 use crate::host::library::argument;
+use crate::host::psych::FUNKIN_LUA;
 use crate::host::{Definitions, Host, Kind, Obj, Outcome, Text, Thrown, Value, psych};
 use crate::hscript::Dialect;
 
 const HSCRIPTS: &str = "psych.script.HScripts";
-const FUNKIN_LUA: &str = "psych.script.FunkinLua";
 
 impl Host {
     /// `FunkinLua.hscript`, which the first `.lua` to load makes.

@@ -82,10 +82,6 @@ fn value_type(value: &Value) -> &'static str {
     }
 }
 
-fn list(value: &Value) -> Vec<Value> {
-    value.as_object().map(|array| array.items().to_vec()).unwrap_or_default()
-}
-
 pub(super) fn define(classes: &mut Definitions) {
     define_reflect(classes);
     define_type(classes);
@@ -124,7 +120,7 @@ fn define_reflect(classes: &mut Definitions) {
         .method("fields", |host, _, args| {
             Ok(host.array_of(args[0].as_object().map(field_names).unwrap_or_default()))
         })
-        .method("callMethod", |host, _, args| host.call(&args[1], &list(&args[2])))
+        .method("callMethod", |host, _, args| host.call(&args[1], &args[2].elements()))
         .pure("isFunction", |args| value_type(&args[0]) == "TFunction")
         .pure("isObject", |args| matches!(value_type(&args[0]), "TObject" | "TClass"))
         .pure("isEnumValue", |args| value_type(&args[0]) == "TEnum")
@@ -162,7 +158,7 @@ fn define_type(classes: &mut Definitions) {
         })
         .method("createInstance", |host, _, args| {
             as_kind(&args[0], Kind::Class)
-                .map(|class| host.construct(class.shape().path, &list(&args[1])))
+                .map(|class| host.construct(class.shape().path, &args[1].elements()))
                 .transpose()
         })
         .method("createEmptyInstance", |host, _, args| {

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use super::signal::SIGNAL;
 use crate::catalog;
 use crate::host::flixel::{SCREEN_HEIGHT, SCREEN_WIDTH};
+use crate::host::song::store_all;
 use crate::host::{Definitions, FLX_G, Host, Obj, Outcome, Value};
 
 const APPLICATION: &str = "lime.app.Application";
@@ -31,11 +32,6 @@ impl Host {
     }
 }
 
-fn store_all(object: &Obj, fields: &[(&'static str, Value)]) -> Outcome {
-    fields.iter().for_each(|(name, value)| object.store(name, value));
-    Ok(())
-}
-
 fn display(host: &Host) -> Obj {
     let size = [("width", DESKTOP_WIDTH.into()), ("height", DESKTOP_HEIGHT.into())];
     let bounds = host.anonymous([("x", 0.into()), ("y", 0.into())].into_iter().chain(size.clone()));
@@ -53,7 +49,7 @@ fn open_window(host: &Host, window: &Obj) -> Outcome {
     let display = display(host);
     store_all(
         window,
-        &[
+        [
             ("width", SCREEN_WIDTH.into()),
             ("height", SCREEN_HEIGHT.into()),
             ("title", TITLE.into()),
@@ -65,7 +61,8 @@ fn open_window(host: &Host, window: &Obj) -> Outcome {
             ("displayMode", display.entry("currentMode").into()),
             ("display", display.into()),
         ],
-    )
+    );
+    Ok(())
 }
 
 /// A field that the class also offers through its `get_` method.
@@ -139,8 +136,8 @@ fn define_window(classes: &mut Definitions) {
         .no_effect(&["focus"])
         .getter("application", |host, _| host.application())
         .action("move", |_, this, args| this.store_xy(args.num(0), args.num(1)))
-        .method("resize", |_, this, args| {
-            store_all(this, &[("width", args[0].clone()), ("height", args[1].clone())])
+        .action("resize", |_, this, args| {
+            store_all(this, [("width", args[0].clone()), ("height", args[1].clone())])
         })
         .action("close", |host, _, _| host.close_game());
 }
@@ -151,13 +148,14 @@ fn define_display_list(classes: &mut Definitions) {
         .init(|_, this| {
             store_all(
                 this,
-                &[
+                [
                     ("alpha", 1.into()),
                     ("scaleX", 1.into()),
                     ("scaleY", 1.into()),
                     ("visible", true.into()),
                 ],
-            )
+            );
+    Ok(())
         })
         .getter("stage", |host, _| host.display_stage());
     classes

@@ -1,13 +1,14 @@
 //! The frame's pass over receptors and notes. With every modifier at rest it looks up none of them.
 
 use super::composition::{Writing, forget};
-use super::position::{Approach, LANE_WIDTH, Moment, Position, base_x, pixels_away};
+use super::position::{Approach, Moment, Position, base_x, pixels_away};
 use super::values::{Family, Lane, Stack};
 use super::{MANAGER, Manager};
 use crate::host::flixel::sprite::{
     centre_offsets, centre_origin, frame_size, set_point, update_hitbox,
 };
-use crate::host::flixel::{current_animation, each_alive};
+use crate::host::flixel::each_alive;
+use crate::host::song::{LANE_WIDTH, sustain_shift};
 use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE};
 
 /// A sustain piece points at where it will be this many milliseconds later.
@@ -81,7 +82,7 @@ impl<'a> Pass<'a> {
         let lane = lane_of(&stack, note, usize::from(!note.flag("mustPress")));
         let is_sustain = note.flag("isSustainNote");
         let sustain_shift = if is_sustain && lane.reversal(self.moment) > 0.0 {
-            self.sustain_shift(note)
+            sustain_shift(self.host, self.game, note, 0.0)?
         } else {
             0.0
         };
@@ -150,17 +151,6 @@ impl<'a> Pass<'a> {
         }
         let offset = note.child("offset")?.xy();
         set_point(self.host, note, "offset", offset.0 + shift.0, offset.1 + shift.1)
-    }
-
-    fn sustain_shift(&self, note: &Obj) -> f64 {
-        let (bpm, speed) = (self.chart.num("bpm"), self.game.num("songSpeed"));
-        let body = LANE_WIDTH / 2.0 + (speed - 1.0) * (27.5 * (bpm / 100.0 - 1.0) - 60.5);
-        if !current_animation(note).is_some_and(|(_, name)| name.ends_with("end")) {
-            return body;
-        }
-        let crochet = 60_000.0 / bpm;
-        let by_art = if self.host.class(PLAY_STATE).flag("isPixelStage") { 8.0 } else { -19.0 };
-        body + by_art + 15.75 * crochet / 400.0 * speed + 46.0 * (crochet / 600.0 * speed - 1.0)
     }
 
     /// Hides the part of a held piece that has passed its receptor.

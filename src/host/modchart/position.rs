@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use super::values::{Family, Lane};
 use crate::host::flixel::{SCREEN_HEIGHT, SCREEN_WIDTH, lerp};
 use crate::host::library::math::{fast_cos, fast_sin};
+use crate::host::song::LANE_WIDTH;
 
-pub const LANE_WIDTH: f64 = 112.0;
 const TOP: f64 = 50.0;
 const BOTTOM: f64 = SCREEN_HEIGHT - 150.0;
 /// Where an arrow's corner is when the arrow is in the middle of the screen.

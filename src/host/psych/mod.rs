@@ -45,7 +45,7 @@ pub use es::before_callback;
 use scope::Scope;
 pub use scope::set_menu_state;
 
-const FUNKIN_LUA: &str = "psych.script.FunkinLua";
+pub const FUNKIN_LUA: &str = "psych.script.FunkinLua";
 const PATHS: &str = "backend.Paths";
 
 type Body = dyn Fn(&Host, &Call) -> Outcome<Value> + Send + Sync;

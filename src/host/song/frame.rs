@@ -115,7 +115,7 @@ fn spawn_notes(host: &Host, game: &Obj) -> Outcome {
 }
 
 /// The shift that makes a downscroll sustain piece meet its neighbours.
-fn downscroll_sustain_shift(host: &Host, game: &Obj, piece: &Obj) -> Outcome<f64> {
+pub fn sustain_shift(host: &Host, game: &Obj, piece: &Obj, missing_pixels: f64) -> Outcome<f64> {
     let (speed, bpm) = (game.num("songSpeed"), host.chart()?.num("bpm"));
     let shift = LANE_WIDTH / 2.0 + (27.5 * (bpm / 100.0 - 1.0) - 60.5) * (speed - 1.0);
     if note::is_sustain_middle(piece) {
@@ -123,7 +123,7 @@ fn downscroll_sustain_shift(host: &Host, game: &Obj, piece: &Obj) -> Outcome<f64
     }
     let beat = 60_000.0 / bpm;
     let skin = if host.is_pixel_stage() {
-        8.0 + (6.0 - piece.num("originalHeightForCalcs")) * PIXEL_ZOOM
+        8.0 + missing_pixels * PIXEL_ZOOM
     } else {
         -19.0
     };
@@ -155,7 +155,7 @@ fn place(host: &Host, game: &Obj, note: &Obj, early_by: f64) -> Outcome {
     }
     if note.flag("copyY") {
         let shift = if is_downscroll && note.flag("isSustainNote") {
-            downscroll_sustain_shift(host, game, note)?
+            sustain_shift(host, game, note, 6.0 - note.num("originalHeightForCalcs"))?
         } else {
             0.0
         };

@@ -24,6 +24,7 @@ mod score;
 
 use super::{Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
 pub use beats::update_music_beat_state;
+pub use frame::sustain_shift;
 pub use create::{Song, create};
 
 /// The three characters: the field of each, of its group and of its cache, in the order of their slot numbers.
@@ -34,7 +35,7 @@ const CAST: [[&str; 3]; 3] = [
 ];
 
 const PIXEL_ZOOM: f64 = 6.0;
-const LANE_WIDTH: f64 = 112.0;
+pub const LANE_WIDTH: f64 = 112.0;
 
 pub fn define(classes: &mut Definitions) {
     let parts = [
@@ -99,7 +100,7 @@ impl Host {
     }
 }
 
-fn store_all<const N: usize>(object: &Obj, fields: [(&'static str, Value); N]) {
+pub fn store_all<const N: usize>(object: &Obj, fields: [(&'static str, Value); N]) {
     fields.into_iter().for_each(|(field, value)| object.store(field, value));
 }
 
