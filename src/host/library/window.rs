@@ -155,7 +155,7 @@ fn define_display_list(classes: &mut Definitions) {
                     ("visible", true.into()),
                 ],
             );
-    Ok(())
+            Ok(())
         })
         .getter("stage", |host, _| host.display_stage());
     classes

@@ -4,10 +4,10 @@ use super::composition::{Writing, forget};
 use super::position::{Approach, Moment, Position, base_x, pixels_away};
 use super::values::{Family, Lane, Stack};
 use super::{MANAGER, Manager};
+use crate::host::flixel::each_alive;
 use crate::host::flixel::sprite::{
     centre_offsets, centre_origin, frame_size, set_point, update_hitbox,
 };
-use crate::host::flixel::each_alive;
 use crate::host::song::{LANE_WIDTH, sustain_shift};
 use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE};
 

@@ -122,11 +122,7 @@ pub fn sustain_shift(host: &Host, game: &Obj, piece: &Obj, missing_pixels: f64) 
         return Ok(shift);
     }
     let beat = 60_000.0 / bpm;
-    let skin = if host.is_pixel_stage() {
-        8.0 + missing_pixels * PIXEL_ZOOM
-    } else {
-        -19.0
-    };
+    let skin = if host.is_pixel_stage() { 8.0 + missing_pixels * PIXEL_ZOOM } else { -19.0 };
     Ok(shift + skin + 15.75 * beat / 400.0 * speed + 46.0 * (speed - 1.0)
         - 46.0 * (1.0 - beat / 600.0) * speed)
 }
