@@ -29,8 +29,5 @@ return function(globals: { [string]: any }, clock: () -> number, epoch: number, 
 		return date(if pattern:sub(1, 1) == "!" then pattern else `!{pattern}`, moment or now())
 	end
 
-	-- Luau's own `print` goes to the console of the game, which no player sees. It must not reach ours.
-	globals.print = function(...: any) end
-
 	math.randomseed(seed)
 end

@@ -166,7 +166,8 @@ fn nothing_on_disk_changes() {
 #[test]
 fn console_output_does_not_reach_the_terminal() {
     let sandbox = game();
-    let script = "print('SECRET') callMethodFromClass('Sys', 'println', {'SECRET'}) runHaxeCode('trace(\"SECRET\")')";
+    let script =
+        "callMethodFromClass('Sys', 'println', {'SECRET'}) runHaxeCode('trace(\"SECRET\")')";
     install(&sandbox, &[("lua", script)], &[INSIDE.into()]);
     assert_eq!(play(&sandbox), ["began"]);
 }

@@ -4,6 +4,7 @@ use super::{SCREEN_HEIGHT, SCREEN_WIDTH, basic, camera, sound, timer, tween};
 use crate::host::{Definitions, End, FLX_G, Host, Obj, Outcome, Value};
 
 const STATE: &str = "flixel.FlxState";
+const SCALE_MODE: &str = "flixel.system.scaleModes.BaseScaleMode";
 const SUBSTATE: &str = "flixel.FlxSubState";
 
 /// Makes a state current on fresh cameras. Its `create` is the caller's to run.
@@ -97,6 +98,14 @@ pub(super) fn define(classes: &mut Definitions) {
     classes
         .class("flixel.FlxGame")
         .getter("ticks", |host, _| Ok((host.read_clock() * 1000.0).floor()));
+    classes.class(SCALE_MODE).init(|host, this| {
+        let (screen, one) = ((SCREEN_WIDTH, SCREEN_HEIGHT), (1.0, 1.0));
+        let points =
+            [("deviceSize", screen), ("gameSize", screen), ("scale", one), ("offset", (0.0, 0.0))];
+        points
+            .into_iter()
+            .try_for_each(|(field, (x, y))| host.point(x, y).map(|point| this.store(field, point)))
+    });
     let flixel = classes.statics(FLX_G);
     for (name, class) in [
         ("cameras", "flixel.system.frontEnds.CameraFrontEnd"),
@@ -106,7 +115,7 @@ pub(super) fn define(classes: &mut Definitions) {
         ("log", "flixel.system.frontEnds.LogFrontEnd"),
         ("watch", "flixel.system.frontEnds.WatchFrontEnd"),
         ("plugins", "flixel.system.frontEnds.PluginFrontEnd"),
-        ("scaleMode", "flixel.system.scaleModes.BaseScaleMode"),
+        ("scaleMode", SCALE_MODE),
         ("worldBounds", "flixel.math.FlxRect"),
     ] {
         flixel.part(name, class);

@@ -84,6 +84,11 @@ impl<'a> Scope<'a> {
         state.map_or_else(|| self.host.current_state(), Ok)
     }
 
+    /// In the frame of the player's death there is no game-over screen yet, and paths lead nowhere.
+    fn stage_or_null(&self) -> Value {
+        self.stage().ok().into()
+    }
+
     pub fn registry(&self, registry: Registry) -> Outcome<Obj> {
         self.registries.child(registry)
     }
@@ -123,7 +128,7 @@ impl<'a> Scope<'a> {
 
     /// A field of the stage, which no tag or variable hides.
     pub fn stage_field(&self, name: &str) -> Outcome<Value> {
-        self.host.get(&self.stage()?, name)
+        property(self.host, &self.stage_or_null(), name)
     }
 
     /// A tag, or else a field of the stage. Dots and indices mean nothing here.
@@ -136,7 +141,7 @@ impl<'a> Scope<'a> {
     pub fn root(&self, segment: &str) -> Outcome<Value> {
         match self.lua_object(ANY_TAG, segment) {
             Some(object) => Ok(object.into()),
-            None => self.read(&self.stage()?.into(), segment),
+            None => self.read(&self.stage_or_null(), segment),
         }
     }
 
@@ -156,7 +161,7 @@ impl<'a> Scope<'a> {
     pub fn parent<'p>(&self, path: &'p str) -> Outcome<(Value, &'p str)> {
         match path.rsplit_once('.') {
             Some((parents, last)) => Ok((self.object(parents)?, last)),
-            None => Ok((self.stage()?.into(), path)),
+            None => Ok((self.stage_or_null(), path)),
         }
     }
 

@@ -6,7 +6,7 @@ use crate::host::flixel::SPRITE;
 use crate::host::flixel::tween::{
     BACKWARD, LOOPING, ONE_SHOT, PERSIST, PING_PONG, TWEEN, callback,
 };
-use crate::host::{Host, Obj, Outcome, Value};
+use crate::host::{Host, Obj, Outcome, Thrown, Value};
 
 /// When a finished tween gives up its tag.
 #[derive(Clone, Copy, PartialEq)]
@@ -112,19 +112,18 @@ fn tween_colour(host: &Host, call: &Call) -> Outcome {
 }
 
 /// A receptor by its place in the whole line, which wraps around.
-pub fn receptor(call: &Call, game: &Obj, index: i32) -> Outcome<Option<Obj>> {
+pub fn receptor(game: &Obj, index: i32) -> Outcome<Option<Obj>> {
     let line = game.child("strumLineNotes")?;
-    let Some(index) = index.max(0).checked_rem(line.int("length")) else {
-        call.warn("the receptors do not exist before the countdown");
-        return Ok(None);
-    };
+    let no_receptors =
+        || Thrown::exception("Mod by 0 Error. (there are no receptors before the countdown)");
+    let index = index.max(0).checked_rem(line.int("length")).ok_or_else(no_receptors)?;
     Ok(element(&line.field("members"), index)?.as_object().cloned())
 }
 
 fn tween_receptor(call: &Call, field: &str) -> Outcome {
     let Some(game) = call.song() else { return Ok(()) };
     cancel(&call.scope, call.str(0))?;
-    let Some(receptor) = receptor(call, &game, call.int(1))? else { return Ok(()) };
+    let Some(receptor) = receptor(&game, call.int(1))? else { return Ok(()) };
     file_under_tag(call, &of_field(call, receptor.into(), field)?, Release::AfterCallback)
 }
 
@@ -135,7 +134,7 @@ fn start_tween(host: &Host, call: &Call) -> Outcome {
         return Ok(());
     }
     if call[4].is_null() {
-        return Err(crate::host::Thrown::null_reference());
+        return Err(Thrown::null_reference());
     }
     let option = |name| property(host, &call[4], name);
     let word = |name| option(name).map(|word| word.as_str().unwrap_or_default().to_owned());

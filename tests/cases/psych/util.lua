@@ -10,6 +10,7 @@ function onCreate()
 	debugPrint(`{curSection} {QuadOut} {Function_Stop} {version}`) --> nil quadOut FUNC_STOP 0.6.3h
 	debugPrint(type(camFollow), ' ', type(addTouchPad), ' ', scriptName) --> nil nil mods/demo/scripts/case.lua
 	print('console', nil, { 1 }) --> console null [1]
+	debugPrint(getPropertyFromClass('flixel.FlxG', 'scaleMode.scale.x')) --> 1
 	setWindowScale(640)
 	debugPrint(getPropertyFromClass('openfl.Lib', 'application.window.height'), ' ', isFullscreen()) --> 360 false
 end

@@ -6,8 +6,11 @@ use crate::host::psych::{Call, Functions, words};
 use crate::host::{Host, LUA_CALLBACK, Obj, Outcome, Value};
 
 fn receptor(call: &Call) -> Outcome<Option<Obj>> {
-    let game = call.song().filter(|game| game.try_child("strumLineNotes").is_some());
-    game.map_or(Ok(None), |game| tween::receptor(call, &game, call.int(0)))
+    let Some(game) = call.song() else { return Ok(None) };
+    let found = tween::receptor(&game, call.int(0));
+    Ok(found
+        .inspect_err(|_| call.warn("there are no receptors before the countdown"))
+        .unwrap_or_default())
 }
 
 /// Any unknown word means both sides.
