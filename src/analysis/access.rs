@@ -1,6 +1,8 @@
 //! The canonical form of an engine access: `setProperty('dad.x', 1)`, `this.dad.x = 1` and
 //! `dad.x = 1` all become the root `Game`, the steps `dad` and `x`, and a write.
 
+use std::sync::LazyLock;
+
 use super::{Analysis, Assigned, Pattern, Ty};
 use crate::catalog::{self, Dialect, Member, Moment, Param};
 use crate::source::Span;
@@ -162,8 +164,9 @@ fn is_always_set(step: &Step, moment: Moment) -> bool {
 impl Analysis<'_> {
     /// The type of `game` and `this`.
     pub fn game_type(&self) -> Ty {
+        static SONG: LazyLock<Ty> = LazyLock::new(|| Ty::instance(SONG_STATE));
         Ty::instance(match (self.is_state(), self.dialect) {
-            (false, _) => SONG_STATE,
+            (false, _) => return *SONG,
             (true, Dialect::Lua) => "psych.script.LuaSState",
             (true, Dialect::LScript) => "script.LScriptSState",
         })

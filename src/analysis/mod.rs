@@ -27,7 +27,7 @@ pub use summary::{Act, Mention, Namespace, Summary};
 pub use template::{Constant, Piece};
 pub use types::Types;
 
-use crate::catalog::Dialect;
+use crate::catalog::{Dialect, Moment};
 use crate::project::Role;
 use crate::source::ast::Ast;
 
@@ -43,6 +43,8 @@ pub struct Analysis<'a> {
     pub accesses: Vec<Access>,
     pub summary: Summary,
     values: Vec<types::Value>,
+    /// For each function.
+    moments: Vec<(Moment, Moment)>,
 }
 
 impl<'a> Analysis<'a> {
@@ -58,8 +60,10 @@ impl<'a> Analysis<'a> {
             accesses: Vec::new(),
             summary: Summary::default(),
             values: Vec::new(),
+            moments: Vec::new(),
         };
         // Each step reads the ones before it.
+        analysis.moments = ast.funcs().map(|func| analysis.moments_of(func)).collect();
         analysis.psych_calls = analysis.find_psych_calls();
         analysis.summary = analysis.summarise_arguments();
         analysis.accesses = analysis.find_path_accesses();

@@ -3,7 +3,7 @@
 use super::{Analysis, Entries};
 use crate::catalog::Moment;
 use crate::project::Role;
-use crate::source::ast::ExprId;
+use crate::source::ast::{ExprId, FuncId};
 
 impl Analysis<'_> {
     /// The top level and the callbacks that lead to this expression.
@@ -29,7 +29,11 @@ impl Analysis<'_> {
 
     /// The earliest and the latest moment at which the expression can run.
     pub fn moments(&self, expr: ExprId) -> (Moment, Moment) {
-        let (entries, load) = (self.entries(expr), self.load_moments());
+        self.moments[self.ast.func_of(expr).index()]
+    }
+
+    pub(super) fn moments_of(&self, func: FuncId) -> (Moment, Moment) {
+        let (entries, load) = (self.graph.entries(func), self.load_moments());
         let of_callbacks = entries.callbacks().map(|callback| match callback.name {
             "onCreate" => load,
             "onMoveCamera" => (load.0.max(Moment::Notes), Moment::Complete),

@@ -1,6 +1,6 @@
 //! Engine and library classes with their members.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use super::signature::{Param, parse_method, type_of_literal};
 use super::table::{ByName, non_empty, rows};
@@ -85,6 +85,7 @@ pub struct Class {
     /// Declared here; see [`Class::member`] for inherited ones.
     pub members: Vec<Member>,
     extends: Option<&'static str>,
+    by_name: OnceLock<ByName<&'static Member>>,
 }
 
 impl Class {
@@ -113,7 +114,11 @@ impl Class {
     }
 
     pub fn member(&'static self, name: &str) -> Option<&'static Member> {
-        self.instance_members().find(|member| member.name == name)
+        let by_name = self.by_name.get_or_init(|| {
+            let nearest_first: Vec<_> = self.instance_members().collect();
+            nearest_first.into_iter().rev().map(|member| (member.name, member)).collect()
+        });
+        by_name.get(name).copied()
     }
 
     /// Statics are not inherited in Haxe.
@@ -171,6 +176,7 @@ static CLASSES: LazyLock<ByName<Class>> = LazyLock::new(|| {
             },
             members: Vec::new(),
             extends: non_empty(row[1]),
+            by_name: OnceLock::new(),
         });
         if row[2] != "-" {
             class.members.push(parse_member(row));

@@ -26,7 +26,7 @@ pub use globals::{
 };
 pub use other_versions::{NewerName, newer_name, newer_names, parker_class_for};
 pub use signature::Param;
-pub use words::{Moment, eases, exists_from, words};
+pub use words::{Moment, eases, exists_from, timed_fields, words};
 
 /// The two kinds of script that the engine loads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -38,15 +38,27 @@ pub enum Moment {
     Complete,
 }
 
-/// When a field of the song's state gets its object. `None` for one that may never have any.
-pub fn exists_from(field: &str) -> Option<Moment> {
+static FIELDS: LazyLock<ByName<Moment>> = LazyLock::new(|| {
     let lists = [
         ("exists.scenery", Moment::Scenery),
         ("exists.characters", Moment::Characters),
         ("exists.notes", Moment::Notes),
         ("exists.hud", Moment::Hud),
     ];
-    lists.into_iter().find(|(list, _)| words(list).contains(&field)).map(|(_, moment)| moment)
+    lists
+        .into_iter()
+        .flat_map(|(list, moment)| words(list).iter().map(move |&field| (field, moment)))
+        .collect()
+});
+
+/// When a field of the song's state gets its object. `None` for one that may never have any.
+pub fn exists_from(field: &str) -> Option<Moment> {
+    FIELDS.get(field).copied()
+}
+
+/// The fields that [`exists_from`] knows: the song's main objects.
+pub fn timed_fields() -> impl Iterator<Item = &'static str> {
+    FIELDS.keys().copied()
 }
 
 #[cfg(test)]

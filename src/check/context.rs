@@ -150,6 +150,14 @@ impl<'a> Context<'a> {
         self.in_mod(name, |mention| mention.act == Act::Make && wanted(mention.namespace)).is_some()
     }
 
+    /// Whether the mod makes an object or variable of this name, leaving aside makers whose tag is wholly unknown.
+    pub fn is_surely_made(&self, name: &str) -> bool {
+        let makes = |made: &Mention| {
+            made.act == Act::Make && made.namespace.holds_objects() && !made.name.is_anything()
+        };
+        self.in_mod(&Pattern::exactly(name), makes).is_some()
+    }
+
     /// The access with the class of a tag that another script makes, if all its makers agree.
     pub fn with_foreign_type<'s>(&self, access: &'s Access) -> Cow<'s, Access> {
         let Root::Tag(name) = &access.root else { return Cow::Borrowed(access) };
@@ -160,12 +168,15 @@ impl<'a> Context<'a> {
         let mut known = self.foreign_types.borrow_mut();
         let ty = *known.entry(name.clone()).or_insert_with(|| {
             let namespace = self
-                .in_mod(name, |made| makes(made) && !made.name.is_anything())
+                .in_mod(name, |made| makes(made) && made.name == *name)
                 .map(|made| made.namespace);
             let is_sole = |&namespace: &Namespace| {
                 self.in_mod(name, |made| makes(made) && made.namespace != namespace).is_none()
             };
-            namespace.filter(is_sole).map_or(Ty::Unknown, Namespace::object_type)
+            namespace
+                .filter(is_sole)
+                .filter(|_| !self.is_in_haxe(name.prefix()))
+                .map_or(Ty::Unknown, Namespace::object_type)
         });
         let mut typed = access.clone();
         typed.resolve(ty, self.moments(access.expr).0);
@@ -184,7 +195,9 @@ impl<'a> Context<'a> {
             let is_foreign = |call: ExprId| {
                 matches!(ast[call].kind, ExprKind::Call { .. })
                     && self.graph.target(call).is_none()
-                    && self.psych_call(call).is_none_or(|call| call.function.group == "reflection")
+                    && self
+                        .psych_call(call)
+                        .is_none_or(|call| matches!(call.function.group, "reflection" | "script"))
             };
             let passed =
                 ast.exprs().filter(|&call| is_foreign(call)).flat_map(|call| ast.args(call));

@@ -121,7 +121,7 @@ fn function_page(function: &Function) -> String {
     if !terms.is_empty() {
         page += &format!("\n{terms}");
     }
-    page
+    page + "\n" + &super::example::proxy_form(function)
 }
 
 fn callback_page(callback: &Callback) -> String {
@@ -263,7 +263,8 @@ mod tests {
 
     #[test]
     fn the_reference_is_current() {
-        let committed = include_str!("../../docs/rules.md");
+        let committed =
+            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md")).unwrap();
         assert!(
             committed == rule_reference(),
             "run `cargo run -- explain --reference > docs/rules.md`"

@@ -49,6 +49,7 @@ fn has_hidden_globals(cx: &Context) -> bool {
         || cx.scopes.global("_G").is_some_and(|all| all.reads.iter().any(is_passed))
 }
 
+/// `null` is nil, which is just what its author means.
 fn is_given(cx: &Context, global: &Variable) -> bool {
     let name = global.name;
     if cx.is_lua()
@@ -60,6 +61,7 @@ fn is_given(cx: &Context, global: &Variable) -> bool {
         return global.reads.iter().all(|&read| cx.injected(read).is_some());
     }
     cx.is_given(name)
+        || name == "null"
         || name.starts_with("__pklua_")
         || name.starts_with("__lscript_")
         || is_imported(cx, name)

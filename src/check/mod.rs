@@ -2,10 +2,12 @@
 
 mod colors;
 mod context;
+mod example;
 mod explain;
 mod globals;
 mod lasting;
 mod repair;
+mod repeats;
 mod rules;
 mod settings;
 mod suggest;
@@ -79,7 +81,7 @@ fn run_rules(cx: &Context) -> Vec<Diagnostic> {
         lasting.grade(finding);
     }
     found.sort_by_key(|finding| finding.span.start());
-    found
+    repeats::merged(&cx.ast.source, found)
 }
 
 fn drops_a_comment(ast: &Ast, fix: &Fix) -> bool {
@@ -89,5 +91,7 @@ fn drops_a_comment(ast: &Ast, fix: &Fix) -> bool {
     })
 }
 
+#[cfg(test)]
+mod properties;
 #[cfg(test)]
 mod testing;

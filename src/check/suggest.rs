@@ -2,6 +2,9 @@
 
 use crate::source::Safety;
 
+/// Suggestions come from this many of a script's own names, which keeps a huge script quick.
+pub const MAX_CANDIDATES: usize = 1000;
+
 /// The candidate that differs only in letter case, or by a slip of a letter or two.
 pub fn nearest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
     let limit = match name.len() {

@@ -18,6 +18,8 @@ use crate::source::{Source, parse_tolerant, read_script};
 
 /// Longer quoted text is no name.
 const LONGEST_NAME: usize = 80;
+/// Stands for the name in `_G[name] = value`.
+const ANY_GLOBAL: &str = "*";
 const OTHER_LANGUAGES: [&str; 5] = ["hx", "hscript", "hsc", "hxs", "py"];
 
 pub struct Surroundings<'a> {
@@ -218,7 +220,7 @@ impl<'a> Surroundings<'a> {
             };
             index.scripts.iter().filter(shares).flat_map(assigned_globals).collect()
         });
-        assigned.contains(name)
+        assigned.contains(name) || assigned.contains(ANY_GLOBAL)
     }
 
     /// Whether a script of the other dialect, or in another language, holds all of these words.
@@ -253,5 +255,6 @@ fn assigned_globals(script: &Neighbour) -> Vec<String> {
     let assigned = scopes
         .variables()
         .filter(|global| global.kind == VarKind::Global && !global.writes.is_empty());
-    assigned.map(|global| global.name.to_owned()).collect()
+    let computed = scopes.computed_globals.first().map(|_| ANY_GLOBAL);
+    assigned.map(|global| global.name).chain(computed).map(str::to_owned).collect()
 }

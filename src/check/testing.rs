@@ -47,17 +47,19 @@ pub fn expect(key: &str, text: &str) {
     expect_in(&[(key, text)]);
 }
 
+/// The text after fixing, and the findings that are left.
+pub fn fixed(key: &str, text: &str, safety: Safety) -> (String, Vec<Diagnostic>) {
+    let (home, input) = set_up(&[(key, text)]);
+    let mut inputs = [input];
+    let remaining = fix(&home, &mut inputs, safety).remove(0).remaining;
+    (inputs[0].source.text.clone(), remaining)
+}
+
 /// Fixing at this grade and no lower turns `before` into `after`, which has no finding left.
 #[track_caller]
 pub fn expect_fix(key: &str, safety: Safety, before: &str, after: &str) {
-    let fixed_at = |safety| {
-        let (home, input) = set_up(&[(key, before)]);
-        let mut inputs = [input];
-        let remaining = fix(&home, &mut inputs, safety).remove(0).remaining;
-        (inputs[0].source.text.clone(), remaining)
-    };
-    assert_eq!(fixed_at(safety), (after.to_owned(), Vec::new()));
+    assert_eq!(fixed(key, before, safety), (after.to_owned(), Vec::new()));
     if safety == Safety::Unsafe {
-        assert_eq!(fixed_at(Safety::Safe).0, before);
+        assert_eq!(fixed(key, before, Safety::Safe).0, before);
     }
 }

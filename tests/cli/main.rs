@@ -1,5 +1,7 @@
 //! End-to-end tests of the binary, in one test program so that it links once.
 
+mod check;
+mod check_input;
 mod haxe;
 mod modchart;
 mod probes;

@@ -1,6 +1,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::{Act, Namespace, PsychCall, Ty, Usage};
+use crate::analysis::{Act, PsychCall, Ty, Usage};
 use crate::catalog::Meaning;
 use crate::check::context::{Context, Findings};
 use crate::check::suggest::nearest;
@@ -41,7 +41,8 @@ fn kind(meaning: Meaning) -> Option<Kind> {
 const ATLAS: Kind = Kind { what: "atlas", folder: "images/", extensions: &[".xml"] };
 
 fn check(cx: &Context, out: &mut Findings) {
-    if !cx.in_a_mod() {
+    // In a game's source tree, `assets/preload` keeps its art in the libraries beside it.
+    if !cx.in_a_mod() || cx.surroundings.home.name() == "preload" {
         return;
     }
     let mut seen = FxHashSet::default();
@@ -186,6 +187,9 @@ fn advice(cx: &Context, kind: &Kind, name: &str) -> String {
     if let Some(bare) = name.strip_suffix(extension).filter(|_| !extension.is_empty()) {
         return format!("the engine adds the extension itself: write `{bare}`");
     }
+    if let Some(bare) = name.strip_prefix(kind.folder).filter(|_| !kind.folder.is_empty()) {
+        return format!("the engine adds the folder itself: write `{bare}`");
+    }
     let (below, file) = name.rsplit_once('/').unwrap_or(("", name));
     let home = cx.surroundings.home;
     let entries = home.files().list(&home.engine_path(&format!("{}{below}", kind.folder)));
@@ -214,11 +218,7 @@ fn check_prefixes(cx: &Context, out: &mut Findings) {
                 .or_insert(image);
         }
     }
-    for call in cx
-        .psych_calls
-        .iter()
-        .filter(|_| cx.is_lua() && cx.summary.all(Namespace::Sprite, Act::Make).next().is_some())
-    {
+    for call in cx.psych_calls.iter().filter(|_| cx.is_lua()) {
         let Some((arg, prefix)) =
             call.arg(Meaning::Prefix).and_then(|arg| Some((arg, cx.known_string(arg)?)))
         else {

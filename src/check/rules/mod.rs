@@ -56,6 +56,7 @@ mod duplicate_callback;
 mod duplicate_script;
 mod encoding;
 mod engine_math;
+mod haxe_syntax;
 mod hidden_foreground;
 mod impossible_comparison;
 mod ineffective_stop;
@@ -116,6 +117,7 @@ pub static RULES: &[Rule] = &[
     nil_becomes_zero::RULE,
     bad_argument::RULE,
     impossible_comparison::RULE,
+    haxe_syntax::RULE,
     missing_asset::RULE,
     never_added::RULE,
     deprecated::RULE,

@@ -3,7 +3,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::{Act, Mention, Namespace, Pattern, Root, Step, Usage, Variable};
 use crate::catalog::Meaning;
 use crate::check::context::{Context, Findings};
-use crate::check::suggest::nearest;
+use crate::check::suggest::{MAX_CANDIDATES, nearest};
 use crate::source::ast::{ExprId, ExprKind};
 
 rule! {
@@ -84,7 +84,7 @@ fn is_added_misspelt(cx: &Context, name: &Pattern) -> bool {
     let shown = cx
         .summary
         .all(Namespace::Object, Act::Show)
-        .take(1000)
+        .take(MAX_CANDIDATES)
         .filter_map(|shown| shown.name.exact());
     let unmade = shown.filter(|&shown| {
         cx.summary.matching(&Pattern::exactly(shown)).all(|mention| mention.act != Act::Make)

@@ -84,8 +84,8 @@ fn check_arguments(cx: &Context, out: &mut Findings, call: &PsychCall) {
         out.add(
             cx.span(arg),
             format!(
-                "`{}` takes this `nil` as 0, and not as a missing `{}`",
-                function.name, param.name
+                "`{}` takes `nil` as 0, and not as an argument that is left out",
+                function.name
             ),
         )
         .help(format!("write `{meant}`"))
@@ -123,6 +123,7 @@ fn check_test(cx: &Context, out: &mut Findings, test: ExprId) {
         .iter()
         .any(|access| !access.parent_may_be_nil() && access.ty().is_number());
     if name == "require"
+        || !matches!(call.function.returns, "Dynamic" | "String")
         || is_sure
         || (op == BinaryOp::Or && !matches!(name, "getVar" | "getDataFromSave"))
         || is_also_tested_for_zero(cx, test, value)

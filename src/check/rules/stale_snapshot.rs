@@ -1,7 +1,7 @@
 use crate::analysis::{VarKind, Variable};
 use crate::catalog::{self, LScriptGlobalKind};
 use crate::check::context::{Context, Findings};
-use crate::source::ast::{ExprId, ExprKind};
+use crate::source::ast::{BinaryOp, ExprId, ExprKind};
 use crate::source::{Edit, Safety};
 
 rule! {
@@ -91,12 +91,12 @@ fn check_copy(cx: &Context, out: &mut Findings, copy: &Variable) {
         return;
     };
     // Beside a live counter it is a starting point, as in `curStep - firstStep`.
-    let is_baseline = |read: ExprId| {
-        cx.ast
-            .ancestors(read)
-            .take(2)
-            .last()
-            .is_some_and(|around| cx.ast.descendants(around).any(|part| is_counter(cx, part)))
+    let is_beside_counter = |around: ExprId| matches!(cx.ast[around].kind, ExprKind::Binary { op, left, right } if !matches!(op, BinaryOp::And | BinaryOp::Or) && (is_counter(cx, left) || is_counter(cx, right)));
+    let is_baseline = |read: ExprId| match cx.ast[read].parent.map(|parent| &cx.ast[parent].kind) {
+        Some(&ExprKind::Binary { op: BinaryOp::Subtract | BinaryOp::Add, .. }) => {
+            cx.ast.ancestors(read).take(2).any(is_beside_counter)
+        }
+        _ => cx.ast[read].parent.is_some_and(is_beside_counter),
     };
     if let Some(&read) = copy
         .reads

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use crate::analysis::{Access, Act, Form, Key, Mention, Namespace, Pattern, Step, Usage};
+use crate::analysis::{Access, Act, Form, Key, Mention, Namespace, Step, Usage};
 use crate::catalog::{self, Meaning, Moment};
 use crate::check::context::{Context, Findings};
 use crate::project::Role;
@@ -43,9 +43,14 @@ fn check(cx: &Context, out: &mut Findings) {
         .filter(|call| cx.is_lua() && cx.moments(call.expr).1 < Moment::Complete)
     {
         if call.arg(Meaning::Strum).is_some() && cx.moments(call.expr).1 < Moment::Receptors {
-            out.warn(
+            let fails = call.arg(Meaning::NewTween).is_some();
+            let effect = if fails { "ends the callback without a message" } else { "does nothing" };
+            out.error_if(
+                fails,
                 cx.span(call.callee),
-                "the receptors do not exist until the countdown starts, so this call has no target",
+                format!(
+                    "the receptors do not exist until the countdown starts, so this call {effect}"
+                ),
             )
             .help(LATER);
         } else if let Some(name) = call.arg(Meaning::Modifier) {
@@ -79,9 +84,7 @@ fn check_access(cx: &Context, out: &mut Findings, access: &Access, moment: Momen
     let field = step.name().unwrap_or_default();
     let is_guarded =
         || step.expr.is_some_and(|expr| cx.is_tested(expr) || cx.is_known_present(expr));
-    let is_hidden = || {
-        access.form == Form::Path && cx.is_made(&Pattern::exactly(field), Namespace::holds_objects)
-    };
+    let is_hidden = || access.form == Form::Path && cx.is_surely_made(field);
     let names_rest = |name: &str| rest.first().and_then(Step::name) == Some(name);
     if catalog::exists_from(field).is_some_and(|from| moment < from) {
         if !is_guarded() && !is_hidden() {

@@ -2,7 +2,7 @@ use crate::analysis::{Assigned, VarKind, Variable};
 use crate::catalog;
 use crate::check::context::{Context, Findings};
 use crate::check::globals::{Cause, MissingGlobal};
-use crate::check::suggest::{nearest, safety_of_renaming};
+use crate::check::suggest::{MAX_CANDIDATES, nearest, safety_of_renaming};
 use crate::source::ast::{ExprId, ExprKind, FuncId, StmtKind};
 use crate::source::{Diagnostic, Edit, Safety};
 
@@ -16,9 +16,6 @@ rule! {
     "undefined-global": Error | Warning
 }
 
-/// Suggestions come from this many of the script's variables, which keeps a huge script quick.
-const MAX_CANDIDATES: usize = 1000;
-
 fn check(cx: &Context, out: &mut Findings) {
     for global in cx.missing_globals() {
         let is_ours = |read: ExprId| match global.cause {
@@ -26,13 +23,14 @@ fn check(cx: &Context, out: &mut Findings) {
             Cause::OtherDialect => cx.is_lua() && cx.fails_on_nil(read).is_none(),
             _ => false,
         };
-        let (failing, quiet): (Vec<ExprId>, Vec<ExprId>) = global
+        let (mut failing, quiet): (Vec<ExprId>, Vec<ExprId>) = global
             .reads
             .iter()
             .filter(|&&read| is_ours(read))
             .partition(|&&read| cx.fails_on_nil(read).is_some());
         let meant = meant_name(cx, global);
-        // Each error is reported. Otherwise the first read speaks for all.
+        // The first error in a function speaks for the rest; with none, the first read does.
+        failing.dedup_by_key(|read| cx.ast.func_of(*read));
         for &read in failing.iter().chain(quiet.first().filter(|_| failing.is_empty())) {
             let message = match cx.fails_on_nil(read) {
                 Some(action) => format!(
@@ -41,13 +39,9 @@ fn check(cx: &Context, out: &mut Findings) {
                 ),
                 None => format!("`{}` is never set, so it is always nil", global.name),
             };
-            advise(
-                cx,
-                out.error_if(!failing.is_empty(), cx.span(read), message),
-                global,
-                read,
-                meant,
-            );
+            let finding = out.error_if(!failing.is_empty(), cx.span(read), message);
+            let is_first = failing.first().is_none_or(|&first| first == read);
+            advise(cx, finding, global, (read, is_first), meant);
         }
     }
     for global in cx.scopes.variables().filter(|global| global.kind == VarKind::Global) {
@@ -71,12 +65,6 @@ fn check(cx: &Context, out: &mut Findings) {
 
 fn meant_name<'a>(cx: &Context<'a>, global: &MissingGlobal) -> Option<&'a str> {
     let is_called = cx.ast.call_of(global.reads[0]).is_some();
-    let literals = ["true", "false", "nil"].into_iter();
-    if let Some(literal) =
-        literals.chain(["null"]).find(|literal| literal.eq_ignore_ascii_case(global.name))
-    {
-        return Some(if literal == "null" { "nil" } else { literal });
-    }
     let own = cx
         .analysis
         .scopes
@@ -95,7 +83,7 @@ fn meant_name<'a>(cx: &Context<'a>, global: &MissingGlobal) -> Option<&'a str> {
             .chain(values)
             .chain(injected)
             .chain(catalog::words("luau").iter().copied())
-            .chain(["true", "false"]),
+            .chain(["true", "false", "nil"]),
     )
 }
 
@@ -111,7 +99,7 @@ fn advise(
     cx: &Context,
     finding: &mut Diagnostic,
     global: &MissingGlobal,
-    read: ExprId,
+    (read, is_first): (ExprId, bool),
     meant: Option<&str>,
 ) {
     let name = global.name;
@@ -130,9 +118,10 @@ fn advise(
         finding.help("a `local` or a parameter exists only below its declaration and inside its own block; declare it at the top of the script");
     } else if let Some(meant) = meant {
         finding.help(format!("did you mean `{meant}`?"));
-        let safety = if name == "null" { Safety::Safe } else { safety_of_renaming(name, meant) };
+        let safety = safety_of_renaming(name, meant);
         let is_value = |&read: &ExprId| cx.fails_on_nil(read).is_none();
-        if crate::source::is_identifier(meant) || global.reads.iter().all(is_value) {
+        // One fix renames every read.
+        if is_first && (crate::source::is_identifier(meant) || global.reads.iter().all(is_value)) {
             finding.fix(
                 safety,
                 format!("`{name}` becomes `{meant}`, so it has a value"),

@@ -62,7 +62,10 @@ fn meant_callback(cx: &Context, name: &str) -> Option<&'static str> {
     // Without `on`, a word such as `pause` or `load` is as likely a helper that is not used yet.
     let looks_like_one =
         name.starts_with("on") || name.ends_with("Hit") || matches!(name, "update" | "create");
-    nearest(name, names()).or_else(|| names().find(|known| looks_like_one && core(known) == wanted))
+    (wanted == "unpause")
+        .then_some("onResume")
+        .or_else(|| nearest(name, names()))
+        .or_else(|| names().find(|known| looks_like_one && core(known) == wanted))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-use crate::analysis::{Access, Form, Namespace, Pattern, Root, Step, Ty, Usage};
+use crate::analysis::{Access, Act, Form, Mention, Namespace, Pattern, Root, Step, Ty, Usage};
 use crate::catalog::{self, Meaning};
 use crate::check::context::{Context, Findings};
 use crate::check::lasting::outlasts_song;
@@ -48,15 +48,27 @@ fn is_excused(cx: &Context, access: &Access, step: &Step) -> bool {
                 && nearest(name, step.owner.members().map(|member| member.name)).is_none();
             is_own || is_probed
         }
-        None => cx.is_behind_version_check(access.expr) || is_variable(cx, name),
+        None => {
+            cx.is_behind_version_check(access.expr)
+                || is_variable(cx, name)
+                || hides_a_field(cx, access, name)
+        }
     }
+}
+
+/// A tag such as `dad` means the state's own object until the sprite is made.
+fn hides_a_field(cx: &Context, access: &Access, member: &str) -> bool {
+    let Root::Tag(tag) = &access.root else { return false };
+    tag.exact()
+        .and_then(|tag| cx.game_type().member(tag))
+        .is_some_and(|(_, ty)| ty.member(member).is_some())
 }
 
 /// A variable of the state stands in for any step of a path.
 fn is_variable(cx: &Context, name: &str) -> bool {
-    let is_it = |mention: &crate::analysis::Mention| {
+    let is_it = |mention: &Mention| {
         mention.namespace == Namespace::Variable
-            && mention.act == crate::analysis::Act::Make
+            && mention.act == Act::Make
             && !mention.name.is_anything()
     };
     cx.in_mod(&Pattern::exactly(name), is_it).is_some() || cx.is_in_haxe(name)
@@ -154,15 +166,17 @@ fn check_root(cx: &Context, out: &mut Findings, access: &Access, root: &Pattern)
     else {
         return;
     };
+    if cx.summary.matching(root).any(|made| made.act == Act::Make && made.namespace.holds_objects())
+    {
+        return;
+    }
     let (game, meaning) = (cx.game_type(), call.meanings[0]);
     let is_bare =
         (meaning == Meaning::Property && access.steps.is_empty()) || meaning == Meaning::Group;
     let is_static = matches!(game, Ty::Object(class, _) if class.static_member(name).is_some());
-    let objects = || {
-        game.members()
-            .filter(|member| catalog::exists_from(member.name).is_some())
-            .map(|member| member.name)
-    };
+    let objects = catalog::timed_fields;
+    // `iconP3` and `healthBar2` are tags.
+    let may_be_a_slip = name.len() > 4 && !name.ends_with(|c: char| c.is_ascii_digit());
     let sees_state = !matches!(
         meaning,
         Meaning::Sprite | Meaning::TextTag | Meaning::ShowSprite | Meaning::ShowText
@@ -171,7 +185,7 @@ fn check_root(cx: &Context, out: &mut Findings, access: &Access, root: &Pattern)
         || game.member(name).is_some()
         || !(is_bare
             || is_static
-            || (name.len() > 4 && nearest(name, objects()).is_some())
+            || (may_be_a_slip && nearest(name, objects()).is_some())
             || objects().any(|known| known.eq_ignore_ascii_case(name)))
     {
         return;

@@ -3,7 +3,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::{Access, Act, Mention, Namespace, Pattern, Root, Ty};
 use crate::catalog::Meaning;
 use crate::check::context::{Context, Findings};
-use crate::check::suggest::{nearest, safety_of_renaming};
+use crate::check::suggest::{MAX_CANDIDATES, nearest, safety_of_renaming};
 use crate::source::{Diagnostic, Edit, Safety, Span};
 
 rule! {
@@ -42,7 +42,8 @@ fn check(cx: &Context, out: &mut Findings) {
             Meaning::Group => continue,
             _ => None,
         };
-        if is_checkable(name) && !is_guarded(cx, access) && seen.insert((name, only)) {
+        if is_checkable(name) && !seen.contains(&(name, only)) && !is_guarded(cx, access) {
+            seen.insert((name, only));
             check_object(cx, out, access, name, only);
         }
     }
@@ -91,10 +92,11 @@ fn near_tag<'a>(
         .summary
         .mentions
         .iter()
+        .take(MAX_CANDIDATES)
         .filter(|made| made.act == Act::Make && wanted(made.namespace));
     let stem = |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
     // `light2` is no slip for `light1`.
-    nearest(name.exact()?, made.take(1000).filter_map(|made| made.name.exact()))
+    nearest(name.exact()?, made.filter_map(|made| made.name.exact()))
         .filter(|near| stem(near) != stem(name.prefix()))
 }
 
@@ -262,8 +264,8 @@ fn check_animation(cx: &Context, out: &mut Findings, used: &Mention) {
         .summary
         .mentions
         .iter()
+        .take(MAX_CANDIDATES)
         .filter(|made| adds(made))
-        .take(1000)
         .filter_map(|made| made.name.exact());
     let finding = out.add(
         used.span,

@@ -27,9 +27,11 @@ pub fn render(path: &str, text: &str, findings: &[Diagnostic]) -> String {
             lines: Vec::new(),
             position: lines.position(finding.span.start()),
         };
-        let mut labels: Vec<_> = finding
+        let elsewhere = finding
             .related
             .iter()
+            .filter(|(span, _)| lines.line(span.start()) != excerpt.position.line);
+        let mut labels: Vec<_> = elsewhere
             .map(|(span, label)| (*span, Label::secondary((), 0..0).with_message(label)))
             .collect();
         labels.push((finding.span, Label::primary((), 0..0)));

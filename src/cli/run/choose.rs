@@ -16,6 +16,25 @@ pub(super) struct Choice {
     pub description: String,
 }
 
+impl Choice {
+    /// The scripts that will load.
+    pub fn scripts(&self) -> Vec<Script> {
+        let (mut scripts, chosen) = match &self.subject {
+            Subject::Song(song) if song.alone => (Vec::new(), song.focus.clone()),
+            Subject::Song(song) => (self.home.scripts_for(&song.chart), song.focus.clone()),
+            Subject::State(name) => (Vec::new(), host::script_for_state(self.home.files(), name)),
+        };
+        if let Some((file, _)) = chosen
+            && scripts.iter().all(|script| script.engine_path != file.path)
+        {
+            scripts.extend(
+                self.home.scripts().iter().find(|own| own.engine_path == file.path).cloned(),
+            );
+        }
+        scripts
+    }
+}
+
 fn is_chart(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }

@@ -99,6 +99,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let options = arguments.options()?;
     let choice = choose::choose(arguments)?;
     note(&format!("{}\n", source::printable(&choice.description)));
+    super::check::note_errors(&choice.home, &choice.scripts());
     let report = Session::start(choice.home.files().clone(), &choice.subject, options).finish();
     print(&match arguments.format {
         Format::Text => output::text(&report),

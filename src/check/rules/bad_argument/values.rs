@@ -120,7 +120,9 @@ pub fn check_argument(
             || (call.function.name == "setTextBorder"
                 && cx.types(call.args[1]).is(Types::STRING)
                 && !cx.types(arg).is(Types::STRING)));
-    if meaning != Meaning::Color || is_other_form {
+    let is_unseen = call.function.name == "setTextBorder"
+        && call.args.get(1).and_then(|&size| cx.constant_number(size)) == Some(0.0);
+    if meaning != Meaning::Color || is_other_form || is_unseen {
         return;
     }
     let name = call.function.name;
@@ -145,7 +147,11 @@ fn check_color_string(
 ) {
     let (read, meant) = (colors::as_parker_reads(text), colors::as_meant(text));
     let mask = if shows_alpha { u32::MAX } else { 0xFF_FFFF };
+    // Too many `f`s are still white, and `0x0` is plainly meant to be transparent.
+    let works_anyway = (read == u32::MAX && text.chars().all(|c| c.eq_ignore_ascii_case(&'f')))
+        || (read == 0 && text.starts_with("0x0") && meant.is_none());
     if text.is_empty()
+        || works_anyway
         || meant.is_some_and(|meant| (meant ^ read) & mask == 0 || (meant | read) >> 24 == 0)
         || (meant.is_none() && !is_direct)
     {
@@ -159,8 +165,9 @@ fn check_color_string(
         finding.help("write six hex digits, `'RRGGBB'`, or `'0xAARRGGBB'` with alpha");
         return;
     };
-    // A variable may be used for other things too.
-    let safety = if is_direct { Safety::Safe } else { Safety::Unsafe };
+    // A variable may be used for other things too, and nobody means a colour that cannot be seen.
+    let safety =
+        if is_direct && !meant.starts_with("0x00") { Safety::Safe } else { Safety::Unsafe };
     finding.help(format!("write `'{meant}'`")).fix(
         safety,
         format!("{} becomes `'{meant}'`, so the colour shows", cx.show(literal)),

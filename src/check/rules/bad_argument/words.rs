@@ -41,7 +41,7 @@ fn vocabulary(meaning: Meaning) -> Option<Vocabulary> {
             "camera",
             listed("camera"),
             true,
-            &["camera", "default", "main"],
+            &["camera", "cam", "default", "main"],
             "the game camera is used",
         ),
         Meaning::Blend => (

@@ -57,6 +57,7 @@ fn check(cx: &Context, out: &mut Findings) {
         .find(|token| lines.line(token.span.start()) > error.line)
         .map_or(text.len(), |next| next.span.start());
     slips.retain(|slip| slip.span.start() < reached);
+    slips.extend(slips.is_empty().then(|| missing_keyword(&code, &lines, error)).flatten());
     let is_slip = !slips.is_empty();
     let cause = slips
         .into_iter()
@@ -69,13 +70,35 @@ fn check(cx: &Context, out: &mut Findings) {
         finding.related(span, label);
     }
     // Where a block ends is a guess from its indentation.
-    let (safety, edits) =
-        if is_slip { (Safety::Safe, mechanical) } else { (Safety::Unsafe, cause.edits) };
+    let (safety, edits) = if is_slip {
+        (Safety::Safe, if mechanical.is_empty() { cause.edits } else { mechanical })
+    } else {
+        (Safety::Unsafe, cause.edits)
+    };
     if !edits.is_empty()
         && apply_edits(text, &edits).is_some_and(|fixed| compile_error(&fixed).is_none())
     {
         finding.fix(safety, "the syntax is corrected, so the whole script runs", edits);
     }
+}
+
+/// Luau notices a missing `then` or `do` on the next line.
+fn missing_keyword(code: &[Token], lines: &LineIndex, error: &SyntaxError) -> Option<Cause> {
+    let keyword = ["then", "do"]
+        .into_iter()
+        .find(|word| error.message.starts_with(&format!("Expected '{word}'")))?;
+    let next =
+        code.partition_point(|token| token.span.start() < lines.line_span(error.line).start());
+    let (last, noticed) = (code[next.checked_sub(1)?], code.get(next)?);
+    let edits = vec![Edit::insert(last.span.end(), format!(" {keyword}"))];
+    let cause = Cause::new(
+        last.span,
+        format!("`{keyword}` is missing after this"),
+        format!("end the line with `{keyword}`"),
+    );
+    let is_new_statement = !matches!(noticed.text, "if" | "elseif" | "while" | "for")
+        && error.message.contains(&format!("got '{}'", noticed.text));
+    is_new_statement.then_some(Cause { edits, ..cause })
 }
 
 fn code_of_line(lines: &LineIndex, line: usize) -> Span {
@@ -163,6 +186,12 @@ end",
             Safe,
             "if curBeat != 1 && botPlay then debugPrint（“a b”，1） end",
             "if curBeat ~= 1 and botPlay then debugPrint(\"a b\",1) end",
+        );
+        expect_fix(
+            "data/a/a.lua",
+            Safe,
+            "if botPlay\n  close()\nend",
+            "if botPlay then\n  close()\nend",
         );
         expect_fix("data/a/a.lua", Safe, "this:camGame:flash()", "this.camGame:flash()");
         expect_fix(
