@@ -9,7 +9,9 @@ mod cli;
 mod host;
 mod hscript;
 mod lower;
+mod migrate;
 mod project;
 mod source;
+mod verify;
 
 pub use cli::main;

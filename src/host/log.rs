@@ -55,6 +55,8 @@ pub struct NotSimulated {
 pub struct Effect {
     pub name: String,
     pub arguments: Vec<String>,
+    /// Known only in a traced run.
+    pub location: Location,
 }
 
 #[derive(Default)]
@@ -136,7 +138,8 @@ impl Host {
         let mut effects = self.log.effects.borrow_mut();
         if effects.len() < MAX_EFFECTS_IN_FRAME {
             let arguments = arguments.iter().map(Value::to_string).collect();
-            effects.push(Effect { name: name.to_owned(), arguments });
+            let location = if self.is_traced() { self.location() } else { Location::default() };
+            effects.push(Effect { name: name.to_owned(), arguments, location });
         }
     }
 

@@ -13,6 +13,7 @@ mod script;
 mod session;
 mod song;
 mod states;
+mod trace;
 mod watch;
 
 use std::any::{Any, TypeId};
@@ -31,11 +32,12 @@ pub use session::{Report, Session, Subject};
 pub use song::Song;
 pub use song::prefs::Preference;
 pub use states::script_for_state;
+pub use trace::{Coverage, Edge, Ran, Trace};
 
 const PLAY_STATE: &str = "states.game.PlayState";
 const CONDUCTOR: &str = "backend.songs.Conductor";
 const CLIENT_PREFS: &str = "backend.ClientPrefs";
-const FLX_G: &str = "flixel.FlxG";
+pub const FLX_G: &str = "flixel.FlxG";
 
 /// The simulated calendar starts at noon on 1 June 2026, UTC.
 const EPOCH_SECONDS: f64 = 1_780_315_200.0;
@@ -115,11 +117,12 @@ pub struct Host {
     /// The script line behind the exception that is taking the game down.
     blamed: RefCell<Location>,
     states: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
+    trace: Option<Trace>,
     heap: model::Heap,
 }
 
 impl Host {
-    fn new(files: Files, options: Options) -> Rc<Self> {
+    fn new(files: Files, options: Options, trace: Option<Trace>) -> Rc<Self> {
         Rc::new_cyclic(|this| Self {
             options,
             this: this.clone(),
@@ -136,6 +139,7 @@ impl Host {
             end: RefCell::default(),
             blamed: RefCell::default(),
             states: RefCell::default(),
+            trace,
             heap: model::Heap::default(),
         })
     }
@@ -185,7 +189,7 @@ impl Host {
         self.class(FLX_G).child("state")
     }
 
-    fn prefs(&self) -> Obj {
+    pub fn prefs(&self) -> Obj {
         self.class(CLIENT_PREFS)
     }
 

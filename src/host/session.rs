@@ -8,7 +8,7 @@ use super::log::MessageKind;
 use super::player::Player;
 use super::song::{self, Song};
 use super::watch::Watch;
-use super::{End, Host, Message, NotSimulated, Options, Outcome, flixel, states};
+use super::{End, Host, Message, NotSimulated, Options, Outcome, Trace, flixel, states};
 use crate::project::Files;
 
 /// Seconds that a script may hold the song up before the run gives up.
@@ -54,13 +54,17 @@ pub struct Session {
 
 impl Session {
     /// Creates the song, which loads its scripts.
-    pub fn start(files: Files, subject: &Subject, mut options: Options) -> Self {
+    pub fn start(files: Files, subject: &Subject, options: Options) -> Self {
+        Self::start_traced(files, subject, options, None)
+    }
+
+    pub fn start_traced(files: Files, subject: &Subject, mut options: Options, trace: Option<Trace>) -> Self {
         if matches!(subject, Subject::State(_)) {
             options.seconds.get_or_insert(states::DEFAULT_SECONDS);
         }
         let player = Player::new(&options.inputs);
         let mut session =
-            Self { player, host: Host::new(files, options), watches: Vec::new(), moved_at: 0.0 };
+            Self { player, host: Host::new(files, options, trace), watches: Vec::new(), moved_at: 0.0 };
         session.crash_on(match subject {
             Subject::Song(song) => song::create(&session.host, song),
             Subject::State(name) => states::enter(&session.host, name),
@@ -157,7 +161,8 @@ impl Session {
         }
     }
 
-    fn leave(&self) {
+    /// Destroys the state, if the run ended in a way that does.
+    pub fn leave(&self) {
         let host = &*self.host;
         let is = |field| host.game().is_ok_and(|game| game.flag(field));
         let end = host.end.borrow().as_ref().map(|(end, _)| *end);

@@ -58,6 +58,18 @@ impl Host {
         object
     }
 
+    /// The id of the newest object. Ids count up, and repeat from run to run.
+    pub fn newest_id(&self) -> u32 {
+        self.heap.last_id.get()
+    }
+
+    /// The living objects that were made after the one with this id.
+    pub fn objects_after(&self, id: u32) -> Vec<Obj> {
+        let made = self.heap.made.borrow();
+        let living = made.iter().rev().filter_map(Weak::upgrade).map(Obj);
+        living.take_while(|object| object.id() > id).collect()
+    }
+
     fn blank(&self, shape: &'static Shape) -> Obj {
         let known = self.heap.templates.borrow().get(&(shape as *const _)).cloned();
         let template = known.unwrap_or_else(|| {

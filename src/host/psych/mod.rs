@@ -209,6 +209,7 @@ pub fn install(host: &Host, script: &Rc<Script>) -> Outcome {
         let name = function.entry.name;
         let bound =
             script.raw_function(host, name != es::STEP_EVENT, move |host, script, values| {
+                host.trace_call(script, name);
                 let args = function.signature.receive(host, values);
                 let scope = Scope::of(host, Some(script));
                 (function.body)(host, &Call { script, name, scope, args })

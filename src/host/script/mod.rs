@@ -120,6 +120,7 @@ impl Script {
             None
         } else {
             let body = self.protected(host, || failure, || self.compile(path, &self.bytes));
+            body.iter().for_each(|body| host.trace_body(self, body));
             let failure = || format!("Failed to run script at {path}");
             body.and_then(|body| self.protected(host, failure, || body.call::<()>(())))
         };
@@ -296,12 +297,19 @@ impl Script {
         Location { script: Some(self.shown_path.clone()), line }
     }
 
+    /// The line that called the engine function now running, if it is this script's own.
+    pub fn calling_line(&self) -> Option<usize> {
+        self.lua.inspect_stack(1, |frame| self.own_line(frame)).flatten()
+    }
+
+    fn own_line(&self, frame: &mlua::debug::Debug) -> Option<usize> {
+        let is_own = frame.source().source.as_deref() == Some(&self.engine_path);
+        is_own.then(|| frame.current_line()).flatten()
+    }
+
     /// The lines of this script that are being executed, innermost first.
     pub fn lines(&self) -> impl Iterator<Item = usize> {
-        let own_line = |frame: &mlua::debug::Debug| {
-            let is_own = frame.source().source.as_deref() == Some(&self.engine_path);
-            is_own.then(|| frame.current_line()).flatten()
-        };
+        let own_line = |frame: &mlua::debug::Debug| self.own_line(frame);
         (0..).map_while(move |level| self.lua.inspect_stack(level, own_line)).flatten()
     }
 }

@@ -9,7 +9,7 @@ use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, IntoLuaMulti, Lua, VmState};
 
 use super::Script;
-use crate::host::{EPOCH_SECONDS, Host, limits};
+use crate::host::{EPOCH_SECONDS, Edge, Host, limits};
 
 /// What mlua, or a Luau newer than the engine's, adds to the globals.
 const NOT_IN_THE_ENGINE: [&str; 5] =
@@ -22,6 +22,9 @@ pub(super) fn new<T: 'static>(
 ) -> mlua::Result<Lua> {
     static SANDBOX: OnceLock<Vec<u8>> = OnceLock::new();
     let lua = Lua::new();
+    if host.is_traced() {
+        lua.set_compiler(Compiler::new().set_coverage_level(1));
+    }
     let globals = lua.globals();
     for name in NOT_IN_THE_ENGINE {
         globals.raw_remove(name)?;
@@ -65,7 +68,10 @@ pub fn engine_function<A: mlua::FromLuaMulti, R: IntoLuaMulti>(
         let (script, host) = caller.ok_or_else(|| mlua::Error::runtime("no script is running"))?;
         host.engine_calls.set(host.engine_calls.get() + 1);
         host.spend(limits::ENGINE_CALL_STEPS).map_err(mlua::Error::runtime)?;
-        body(&host, &script, arguments)
+        host.trace_edge(Edge::Entering);
+        let result = body(&host, &script, arguments);
+        host.trace_edge(Edge::Leaving);
+        result
     })
 }
 

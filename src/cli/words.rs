@@ -1,0 +1,36 @@
+//! Small pieces of English.
+
+/// Of a longer list, only the first ranges are shown.
+const MAX_RANGES: usize = 12;
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `3 of 4 (75.0%)`.
+pub(super) fn share(part: usize, whole: usize) -> String {
+    match whole {
+        0 => "0 of 0".to_owned(),
+        _ => format!("{part} of {whole} ({:.1}%)", 100.0 * part as f64 / whole as f64),
+    }
+}
+
+/// `lines 3-5, 9` from sorted numbers.
+pub(super) fn line_list(lines: &[usize]) -> String {
+    let mut ranges = lines.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    });
+    let mut shown: Vec<_> = ranges.by_ref().take(MAX_RANGES).collect();
+    shown.extend(ranges.next().map(|_| "...".to_owned()));
+    format!("{} {}", if lines.len() == 1 { "line" } else { "lines" }, shown.join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn neighbouring_lines_become_ranges() {
+        assert_eq!(super::line_list(&[3, 4, 5, 9]), "lines 3-5, 9");
+        assert_eq!(super::line_list(&[7]), "line 7");
+    }
+}

@@ -1,0 +1,158 @@
+//! A mod's scripts as they are and as repaired, and one attempt at lowering them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Options;
+use crate::catalog::Dialect;
+use crate::check::{self, Input, Repair, SettingsCache};
+use crate::lower::{self, Lowered, Outcome, Reason, Request};
+use crate::project::{Mod, Overlay, Script};
+use crate::source::{MAX_SCRIPT_BYTES, Safety, Source};
+use crate::verify::Pair;
+
+/// The scripts that stay as they are, and why.
+pub(super) type Held = BTreeMap<String, Vec<Reason>>;
+
+pub(super) struct Original {
+    pub bytes: Vec<u8>,
+    pub source: Source,
+    pub repaired: String,
+    pub repairs: Vec<Repair>,
+    dialect: Dialect,
+}
+
+pub(super) struct Originals<'a> {
+    pub home: &'a Mod,
+    /// Every script of the mod that can be read.
+    pub scripts: BTreeMap<String, Original>,
+    wanted: BTreeSet<String>,
+    unreadable: Held,
+    allow_unsafe: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Draft {
+    /// With the bytes to write.
+    pub outputs: BTreeMap<String, (Lowered, Vec<u8>)>,
+    pub held: Held,
+}
+
+fn reason(kind: &'static str, message: impl Into<String>) -> Vec<Reason> {
+    vec![Reason { line: 1, kind, message: message.into() }]
+}
+
+impl<'a> Originals<'a> {
+    pub fn read(home: &'a Mod, wanted: &[&Script], options: Options) -> Self {
+        let (mut scripts, mut unreadable) = (BTreeMap::new(), Held::new());
+        for script in home.scripts().iter().chain(wanted.iter().copied()) {
+            match home.read(script) {
+                _ if scripts.contains_key(&script.key) => {}
+                Ok(bytes) if bytes.len() <= MAX_SCRIPT_BYTES => {
+                    let source = Source::decode(&bytes);
+                    let (repaired, repairs) = (source.text.clone(), Vec::new());
+                    let original = Original { bytes, source, repaired, repairs, dialect: script.dialect };
+                    scripts.insert(script.key.clone(), original);
+                }
+                failed => {
+                    let too_large = format!("it is larger than the limit of {} MB", MAX_SCRIPT_BYTES >> 20);
+                    let cause = failed.err().map_or(too_large, |error| error.cause);
+                    unreadable.insert(script.key.clone(), reason("unreadable", cause));
+                }
+            }
+        }
+        let keys = wanted.iter().map(|script| script.key.clone()).collect();
+        let mut originals = Self { home, scripts, wanted: keys, unreadable, allow_unsafe: options.allow_unsafe };
+        if options.repair {
+            originals.repair(wanted);
+        }
+        originals
+    }
+
+    fn repair(&mut self, wanted: &[&Script]) {
+        let mut settings = SettingsCache::default();
+        let input = |&script: &&Script| {
+            let source = self.scripts.get(&script.key)?.source.clone();
+            Some(Input { script: script.clone(), source, settings: settings.for_script(&script.path).unwrap_or_default() })
+        };
+        let mut inputs: Vec<_> = wanted.iter().filter_map(input).collect();
+        let safety = if self.allow_unsafe { Safety::Unsafe } else { Safety::Safe };
+        let repairs = check::repair(self.home, &mut inputs, safety);
+        for (input, repairs) in inputs.into_iter().zip(repairs) {
+            if let Some(original) = self.scripts.get_mut(&input.script.key) {
+                (original.repaired, original.repairs) = (input.source.text, repairs);
+            }
+        }
+    }
+
+    /// A script that stays loses its repairs, so the others are lowered again beside its real text.
+    pub fn lower(&self, mut held: Held) -> Draft {
+        held.extend(self.unreadable.clone());
+        loop {
+            let text = |(key, original): (&String, &Original)| {
+                let text = if held.contains_key(key) { &original.source.text } else { &original.repaired };
+                (key.clone(), text.clone())
+            };
+            let outcomes = lower::lower(&Request {
+                home: self.home,
+                texts: &self.scripts.iter().map(text).collect(),
+                wanted: &self.wanted,
+                held: &held.keys().cloned().collect(),
+                allow_unsafe: self.allow_unsafe,
+            });
+            let (mut outputs, mut is_settled) = (BTreeMap::new(), true);
+            for (key, outcome) in outcomes {
+                let (original, was_kept) = (&self.scripts[&key], matches!(outcome, Outcome::Kept(_)));
+                match original.output(&key, outcome) {
+                    Ok(output) => outputs.extend(output.map(|output| (key, output))),
+                    Err(reasons) => {
+                        is_settled &= was_kept && original.repairs.is_empty();
+                        held.insert(key, reasons);
+                    }
+                }
+            }
+            if is_settled {
+                return Draft { outputs, held };
+            }
+        }
+    }
+
+    /// The repaired originals against the outputs. What changes in a `.lscript` is all repair,
+    /// so its output stands on both sides.
+    pub fn pair(&self, draft: &Draft) -> Pair {
+        let (mut repairs, mut replacements) = (Overlay::default(), Vec::new());
+        for (key, (lowered, bytes)) in &draft.outputs {
+            let (original, path) = (&self.scripts[key], self.home.engine_path(key));
+            if original.dialect == Dialect::LScript {
+                repairs.write(&path, &bytes[..]);
+                continue;
+            }
+            if let Some(repaired) = original.source.encode(&original.repaired).filter(|it| *it != original.bytes) {
+                repairs.write(&path, repaired);
+            }
+            replacements.push((key.clone(), lowered.key.clone(), Some(bytes.clone())));
+        }
+        Pair::new(self.home.with_overlay(&repairs), replacements, Overlay::default())
+    }
+}
+
+impl Original {
+    /// `None` for a script that needs no change.
+    fn output(&self, key: &str, outcome: Outcome) -> Result<Option<(Lowered, Vec<u8>)>, Vec<Reason>> {
+        let lowered = match outcome {
+            Outcome::Migrated(lowered) => lowered,
+            Outcome::Kept(reasons) => return Err(reasons),
+            Outcome::Unchanged if self.repairs.is_empty() => return Ok(None),
+            Outcome::Unchanged => Lowered {
+                key: key.to_owned(),
+                text: self.repaired.clone(),
+                calls: Vec::new(),
+                partners: Vec::new(),
+                helper_lines: 0..0,
+            },
+        };
+        let encoding = self.source.encoding.name();
+        let bytes = self.source.encode(&lowered.text);
+        let bytes = bytes.ok_or_else(|| reason("encoding", format!("writing it as {encoding} would lose characters; save it as UTF-8")))?;
+        Ok(Some((lowered, bytes)))
+    }
+}

@@ -1,0 +1,155 @@
+//! Migrating one mod in memory: repair, lower, replay, and hold back what differs until the set
+//! that is to be written is the set that was replayed.
+
+mod draft;
+mod outcome;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+pub use outcome::{Calls, FileOutcome, Migration, Output, Status};
+
+use crate::lower::Reason;
+use crate::project::{Mod, Role, Script, Selection};
+use crate::verify::{Difference, Objection, Proof, Scenario};
+use draft::{Draft, Held, Originals};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub repair: bool,
+    pub allow_unsafe: bool,
+    pub verify: bool,
+    /// Writes the files that differ, too.
+    pub force: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { repair: true, allow_unsafe: false, verify: true, force: false }
+    }
+}
+
+/// What the caller already knows about a script.
+pub enum Standing {
+    Open,
+    /// It cannot be written.
+    Refused(Reason),
+    /// An earlier migration wrote it.
+    Done,
+}
+
+/// Migrates the selected scripts. `progress` is told the name of each scenario that starts.
+pub fn migrate(
+    selection: &Selection,
+    options: Options,
+    standing: &dyn Fn(&Script) -> Standing,
+    progress: &(dyn Fn(&str) + Sync),
+) -> Migration {
+    let (mut wanted, mut held, mut left_alone) = (Vec::new(), Held::new(), BTreeMap::new());
+    for script in &selection.scripts {
+        let key = script.key.clone();
+        match (standing(script), &script.role) {
+            (Standing::Done, _) => _ = left_alone.insert(key, None),
+            (_, Role::NeverLoaded(why)) if !selection.named.contains(&key) => {
+                let message = format!("left alone, since {why}");
+                left_alone.insert(key, Some(Reason { line: 1, kind: "never-loaded", message }));
+            }
+            (Standing::Refused(reason), _) => _ = held.insert(key, vec![reason]),
+            (Standing::Open, _) => wanted.push(script),
+        }
+    }
+    let originals = Originals::read(&selection.home, &wanted, options);
+    let mut job = Job { draft: originals.lower(held), originals: &originals, differences: BTreeMap::new() };
+    let proof = options.verify.then(|| job.prove(progress));
+    let proven = job.draft.clone();
+    if options.force && !job.differences.is_empty() {
+        job.release_those_that_differ();
+    }
+    Migration::new(selection, &job, &proven, proof.as_ref(), left_alone)
+}
+
+/// The mod as it would be after a migration without the proof.
+pub fn lowered(home: &Mod, scripts: &[Script], named: Option<&Script>) -> Migration {
+    let named = named.map(|script| script.key.clone()).into_iter().collect();
+    let selection = Selection { home: home.clone(), scripts: scripts.to_vec(), named, unreadable: Vec::new() };
+    migrate(&selection, Options { verify: false, ..Options::default() }, &|_| Standing::Open, &|_| {})
+}
+
+struct Job<'a> {
+    originals: &'a Originals<'a>,
+    draft: Draft,
+    differences: BTreeMap<String, Difference>,
+}
+
+impl Job<'_> {
+    fn prove<'p>(&mut self, progress: &'p (dyn Fn(&str) + Sync)) -> Proof<'p> {
+        let mut proof = Proof::new(&self.originals.pair(&self.draft), progress).refusing_failures();
+        loop {
+            let objections = proof.run(&self.originals.pair(&self.draft));
+            if objections.is_empty() {
+                return proof;
+            }
+            let mut held = self.draft.held.clone();
+            objections.into_iter().for_each(|objection| self.answer(objection, &proof, &mut held));
+            if held.len() == self.draft.held.len() {
+                // No script could be blamed, so none of them is vouched for.
+                let message = "the replay differs, and no one script is to blame".to_owned();
+                let reason = Reason { line: 1, kind: "differs", message };
+                held.extend(self.draft.outputs.keys().map(|key| (key.clone(), vec![reason.clone()])));
+            }
+            let is_hopeless = self.draft.outputs.is_empty();
+            self.draft = self.originals.lower(held);
+            if is_hopeless {
+                return proof;
+            }
+        }
+    }
+
+    fn answer(&mut self, objection: Objection, proof: &Proof, held: &mut Held) {
+        match objection {
+            Objection::Fails(failure) => {
+                let message = format!("it fails in {}, which a .lscript would show on screen: {}", failure.scenario, failure.text);
+                let reason = Reason { line: failure.place.line, kind: "fails", message };
+                held.entry(failure.place.script).or_insert(vec![reason]);
+            }
+            Objection::Differs { difference, scenario, suspects, is_certain } => {
+                // Another objection of this round may have had the same cause.
+                let is_in_doubt = suspects.iter().take(if is_certain { 1 } else { usize::MAX }).any(|it| held.contains_key(it));
+                let culprit = match is_certain {
+                    _ if is_in_doubt => None,
+                    true => suspects.first(),
+                    false => self.find_culprit(&suspects, &scenario, difference.time, proof),
+                };
+                let Some(culprit) = culprit else { return };
+                let own = difference.written_before.as_ref().filter(|place| place.script == *culprit);
+                let line = own.map_or(1, |place| place.line);
+                held.insert(culprit.clone(), vec![Reason { line, kind: "differs", message: difference.to_string() }]);
+                self.differences.insert(culprit.clone(), *difference);
+            }
+        }
+    }
+
+    /// Holds back more and more suspects. The one that makes the difference go is to blame.
+    fn find_culprit<'s>(&self, suspects: &'s [String], scenario: &Scenario, time: f64, proof: &Proof) -> Option<&'s String> {
+        let differs_without = |count: usize| {
+            let mut held = self.draft.held.clone();
+            held.extend(suspects[..count].iter().map(|key| (key.clone(), Vec::new())));
+            proof.still_differs(&self.originals.pair(&self.originals.lower(held)), scenario, time)
+        };
+        let (mut too_few, mut enough) = (0, suspects.len());
+        while enough - too_few > 1 {
+            let count = (2 * too_few + 1).min(too_few.midpoint(enough));
+            *if differs_without(count) { &mut too_few } else { &mut enough } = count;
+        }
+        suspects.get(too_few)
+    }
+
+    fn release_those_that_differ(&mut self) {
+        let mut held = self.draft.held.clone();
+        held.retain(|key, reasons| {
+            !self.differences.contains_key(key) && reasons.iter().any(|it| it.kind != "held-back")
+        });
+        self.draft = self.originals.lower(held);
+    }
+}

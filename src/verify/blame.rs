@@ -1,0 +1,102 @@
+//! Who wrote a value. Runs repeat exactly, so a second one can watch the object that differed.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::Place;
+use super::compare::{Watch, same};
+use super::pair::{Pair, Side};
+use super::scenario::Scenario;
+use super::scene::{Fixtures, Reading, Scene};
+use crate::host::flixel::tween::TWEEN;
+use crate::host::{Edge, Host, Location, Obj, Trace};
+
+/// A script's line that had a hand in the watched object.
+pub(super) struct Touch {
+    pub place: Place,
+    pub time: f64,
+    /// It changed the watched field, rather than made or tweened the object.
+    pub is_write: bool,
+}
+
+struct Watcher {
+    watch: Watch,
+    /// From when the object's place in the draw order is followed, which is slow.
+    last_moments: f64,
+    object: Option<Obj>,
+    newest_id: u32,
+    scene: Scene,
+    seen: Vec<Reading>,
+    /// The last of each script, oldest first.
+    touches: Vec<(Location, f64, bool)>,
+}
+
+impl Watcher {
+    fn observe(&mut self, host: &Host, edge: Edge) {
+        let mut is_touched = false;
+        if self.newest_id != host.newest_id() && host.newest_id() >= self.watch.id {
+            for made in host.objects_after(self.newest_id.max(self.watch.id - 1)) {
+                is_touched |= made.id() == self.watch.id || self.is_tweened_by(&made);
+                if made.id() == self.watch.id {
+                    self.object = Some(made);
+                }
+            }
+        }
+        self.newest_id = host.newest_id();
+        let is_write = self.has_changed(host);
+        if edge == Edge::Leaving && (is_write || is_touched) {
+            let location = host.location();
+            self.touches.retain(|(earlier, ..)| earlier.script != location.script);
+            self.touches.push((location, host.time(), is_write));
+        }
+    }
+
+    fn is_tweened_by(&self, tween: &Obj) -> bool {
+        let Some(object) = self.object.as_ref().filter(|_| tween.is_a(TWEEN)) else { return false };
+        let target = tween.try_child("_object").or_else(|| tween.try_child("sprite"));
+        target.is_some_and(|target| target == *object || Some(target) == object.try_child("scale"))
+    }
+
+    fn has_changed(&mut self, host: &Host) -> bool {
+        let Some(object) = &self.object else { return false };
+        let now: Vec<_> = match self.watch.field {
+            Some(field) => {
+                let readings = self.scene.capture_one(host, object, self.watch.sort).iter();
+                readings.filter(|reading| reading.field == field).cloned().collect()
+            }
+            None if host.time() >= self.last_moments => whereabouts(host, object),
+            None => return false,
+        };
+        let is_same = now.len() == self.seen.len() && now.iter().zip(&self.seen).all(|(a, b)| same(a, b));
+        self.seen = now;
+        !is_same
+    }
+}
+
+fn whereabouts(host: &Host, object: &Obj) -> Vec<Reading> {
+    let members = host.current_state().and_then(|state| state.child("members"));
+    let place = members.ok().and_then(|members| members.index_of(&object.into()));
+    let values = [place.into(), object.field("exists"), object.field("playing")];
+    values.map(|value| Reading { field: "place", value }).into()
+}
+
+/// The scripts that touched the watched object up to `time`, latest first.
+pub(super) fn touches(pair: &Pair, scenario: &Scenario, side: Side, watch: Watch, time: f64) -> Vec<Touch> {
+    let watcher = Rc::new(RefCell::new(Watcher {
+        watch,
+        last_moments: time - 1.5 / f64::from(scenario.options.fps),
+        object: None,
+        newest_id: 0,
+        scene: Scene::default(),
+        seen: Vec::new(),
+        touches: Vec::new(),
+    }));
+    let observer = watcher.clone();
+    let trace = Trace::observed_by(move |host, edge| observer.borrow_mut().observe(host, edge));
+    let mut session = scenario.start(pair, side, trace);
+    Fixtures::of(session.host());
+    while session.host().time() < time && session.step() {}
+    let touches = std::mem::take(&mut watcher.borrow_mut().touches);
+    let touch = |(location, time, is_write)| Some(Touch { place: pair.place(&location, side)?, time, is_write });
+    touches.into_iter().rev().filter_map(touch).collect()
+}

@@ -1,0 +1,42 @@
+//! Short charts, built to reach what a mod's own songs miss.
+
+use serde_json::{Value, json};
+
+use crate::project::Chart;
+
+const MIN_SECONDS: f64 = 12.0;
+const MIN_BPM: f64 = 150.0;
+/// A step still takes more than one frame.
+const MAX_BPM: f64 = 750.0;
+/// Milliseconds from one note to the next, whatever the tempo.
+const NOTE_GAP: f64 = 250.0;
+
+/// A chart with the title, stage and cast of `model` that reaches `step` and lasts at least `seconds`.
+/// Gives its length in seconds too.
+pub(super) fn build(mut model: Value, step: u32, seconds: f64, note_types: &[&str]) -> Option<(Chart, f64)> {
+    let (steps, seconds) = (f64::from(step) + 32.0, seconds.max(MIN_SECONDS).max(note_types.len() as f64 * 2.0));
+    let bpm = (steps * 15.0 / seconds).clamp(MIN_BPM, MAX_BPM).ceil();
+    let (length, bar) = (seconds.max(steps * 15.0 / bpm) * 1000.0, 240_000.0 / bpm);
+    let is_players_bar = |index: usize| index / 2 % 2 == 1;
+    let mut bars = vec![Vec::new(); (length / bar) as usize + 1];
+    for slot in 1..(length / NOTE_GAP) as usize {
+        let time = slot as f64 * NOTE_GAP;
+        let (index, turn) = ((time / bar) as usize, slot / 2);
+        let other_side = usize::from((slot % 2 == 0) != is_players_bar(index));
+        // Each type gets four turns in a row, which is one in every lane.
+        let note_type = note_types.get(turn / 4 % (note_types.len() + 1)).unwrap_or(&"");
+        let hold = if turn % 5 == 4 { NOTE_GAP } else { 0.0 };
+        bars[index].push(json!([time, turn % 4 + other_side * 4, hold, note_type]));
+    }
+    let sections = bars.into_iter().enumerate().map(|(index, notes)| {
+        json!({
+            "sectionNotes": notes, "mustHitSection": is_players_bar(index), "gfSection": index == 4,
+            "altAnim": index == 5, "sectionBeats": 4, "changeBPM": false, "bpm": bpm,
+        })
+    });
+    model["notes"] = sections.collect();
+    model["bpm"] = json!(bpm);
+    model["events"] = json!([]);
+    model["format"] = Value::Null;
+    Some((Chart::parse(&json!({ "song": model }).to_string()).ok()?, length / 1000.0))
+}

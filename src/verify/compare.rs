@@ -1,0 +1,149 @@
+//! Finding the first difference between the two sides of one frame.
+
+use super::names;
+use super::scene::{Reading, Scene, Sort, Thing};
+use crate::host::{Host, Value};
+
+/// Relative: what a number loses on its way through text, with room to add up over a song.
+const TOLERANCE: f64 = 1e-9;
+
+/// Two scenes that differ, in words, and what to watch to learn why.
+pub(super) struct Mismatch {
+    pub object: String,
+    pub field: String,
+    pub values: [String; 2],
+    pub watches: [Option<Watch>; 2],
+}
+
+/// One reading of one object.
+#[derive(Clone, Copy)]
+pub(super) struct Watch {
+    pub id: u32,
+    pub sort: Sort,
+    /// `None` where the object itself is out of place.
+    pub field: Option<&'static str>,
+}
+
+#[inline]
+pub(super) fn same(a: &Reading, b: &Reading) -> bool {
+    match (&a.value, &b.value) {
+        (Value::Number(a), Value::Number(b)) => {
+            a == b
+                || (a - b).abs() <= TOLERANCE * a.abs().min(b.abs()).max(1.0)
+                || (a.is_nan() && b.is_nan())
+        }
+        (a, b) => a == b,
+    }
+}
+
+fn first_unequal(a: &[Reading], b: &[Reading]) -> Option<usize> {
+    let unequal = a.iter().zip(b).position(|(a, b)| !same(a, b));
+    unequal.or((a.len() != b.len()).then(|| a.len().min(b.len())))
+}
+
+fn sort_at(scene: &Scene, index: usize) -> Option<Sort> {
+    scene.things.get(index).map(|thing| thing.sort)
+}
+
+/// Whether the things at two places of the scenes look alike.
+fn match_at([a, b]: [&Scene; 2], [i, j]: [usize; 2]) -> bool {
+    sort_at(a, i) == sort_at(b, j)
+        && (i >= a.things.len() || first_unequal(a.readings(i), b.readings(j)).is_none())
+}
+
+pub(super) fn scenes(hosts: [&Host; 2], scenes @ [a, b]: [&Scene; 2]) -> Option<Mismatch> {
+    let length = a.things.len().max(b.things.len());
+    let index = (0..length).find(|&index| !match_at(scenes, [index, index]))?;
+    let has_moved = |place: &dyn Fn(usize) -> [usize; 2]| {
+        (index + 1..length).any(|other| match_at(scenes, place(other)) && !match_at(scenes, [other; 2]))
+    };
+    let count = |scene: &Scene| scene.things.iter().filter(|it| Some(it.sort) == sort_at(a, index)).count();
+    let is_out_of_place = sort_at(a, index) != sort_at(b, index)
+        || count(a) != count(b)
+        || has_moved(&|other| [index, other]) && has_moved(&|other| [other, index]);
+    Some(if is_out_of_place { order(hosts, scenes, index) } else { field(hosts, scenes, index) })
+}
+
+fn watch(thing: &Thing, field: Option<&'static str>) -> Watch {
+    Watch { id: thing.object.id(), sort: thing.sort, field }
+}
+
+fn order(hosts: [&Host; 2], scenes: [&Scene; 2], index: usize) -> Mismatch {
+    let things = scenes.map(|scene| scene.things.get(index));
+    let has = |test: fn(Sort) -> bool| things.iter().flatten().any(|thing| test(thing.sort));
+    let (object, belongs): (_, fn(Sort) -> bool) = match () {
+        () if has(|sort| sort == Sort::Song) => ("song", |sort| sort == Sort::Song),
+        () if has(Sort::is_drawn) => ("draw order", Sort::is_drawn),
+        () if has(|sort| sort == Sort::Camera) => ("cameras", |sort| sort == Sort::Camera),
+        () if has(|sort| sort == Sort::Sound) => ("sounds", |sort| sort == Sort::Sound),
+        () => ("saves", |_| true),
+    };
+    let things = things.map(|thing| thing.filter(|thing| belongs(thing.sort)));
+    let place = scenes[0].things.iter().take(index).filter(|thing| belongs(thing.sort)).count();
+    let name = |side: usize| things[side].map_or("nothing".into(), |it| names::name(hosts[side], it));
+    Mismatch {
+        object: object.to_owned(),
+        field: format!("[{}]", place + 1),
+        values: [name(0), name(1)],
+        watches: things.map(|thing| thing.map(|thing| watch(thing, None))),
+    }
+}
+
+fn field(hosts: [&Host; 2], scenes: [&Scene; 2], index: usize) -> Mismatch {
+    let things = scenes.map(|scene| &scene.things[index]);
+    let readings = scenes.map(|scene| scene.readings(index));
+    let at = first_unequal(readings[0], readings[1]).unwrap_or(0);
+    let longer = if readings[0].len() >= readings[1].len() { readings[0] } else { readings[1] };
+    let field = longer.get(at).map(|reading| reading.field);
+    let known = (0..2).find_map(|side| names::known_name(hosts[side], things[side]));
+    Mismatch {
+        object: known.unwrap_or_else(|| names::description(things[0])),
+        field: names::field(longer, at),
+        values: readings.map(|readings| names::value(readings.get(at))),
+        watches: things.map(|thing| Some(watch(thing, field))),
+    }
+}
+
+/// The first entry of one list that the other lacks, on each side. Order does not count,
+/// since the engine calls every `.lua` before any `.lscript`.
+pub(super) fn unmatched<T, K: Ord>(lists: [Vec<T>; 2], key: impl Fn(&T) -> K) -> [Option<T>; 2] {
+    let [mut a, mut b] = lists.map(|mut list| {
+        list.sort_by_cached_key(&key);
+        list.into_iter().peekable()
+    });
+    let mut first = [None, None];
+    loop {
+        let (side, entry) = match (a.peek().map(&key), b.peek().map(&key)) {
+            (None, None) => return first,
+            (Some(x), Some(y)) if x == y => {
+                a.next();
+                b.next();
+                continue;
+            }
+            (Some(x), y) if y.as_ref().is_none_or(|y| x < *y) => (0, a.next()),
+            _ => (1, b.next()),
+        };
+        first[side] = first[side].take().or(entry);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_rounding_is_tolerated() {
+        let is_same = |a: f64, b: f64| {
+            let [a, b] = [a, b].map(|number| Reading { field: "x", value: number.into() });
+            same(&a, &b)
+        };
+        assert!(is_same(0.1 + 0.2, 0.3) && is_same(f64::NAN, f64::NAN));
+        assert!(!is_same(640.0, 640.0001) && !is_same(0.0, 1e-6) && !is_same(f64::INFINITY, 1e300));
+    }
+
+    #[test]
+    fn lists_match_in_any_order_but_not_in_any_number() {
+        assert_eq!(unmatched([vec![2, 1], vec![1, 2]], |n| *n), [None, None]);
+        assert_eq!(unmatched([vec![1, 1, 2], vec![2, 3, 1]], |n| *n), [Some(1), Some(3)]);
+    }
+}

@@ -1,0 +1,80 @@
+//! Words for the things and values of a scene.
+
+use super::scene::{KEY, Reading, Sort, Thing};
+use crate::host::{Host, Obj, Value};
+use crate::source::{clip, quote};
+
+const MAX_CHARACTERS: usize = 120;
+
+/// The name that scripts know it by, if it has one.
+pub(super) fn known_name(host: &Host, thing: &Thing) -> Option<String> {
+    let fixed = match thing.sort {
+        Sort::Song => "game",
+        Sort::Window => "window",
+        Sort::Mouse => "mouse",
+        Sort::Preferences => "ClientPrefs",
+        Sort::Save => "save",
+        _ => return name_in_state(&host.current_state().ok()?, &thing.object),
+    };
+    Some(fixed.to_owned())
+}
+
+fn name_in_state(state: &Obj, object: &Obj) -> Option<String> {
+    let fields = state.shape().members().filter(|member| member.is_field());
+    let fields: Vec<_> = fields.filter_map(|m| Some((m.name, state.try_child(m.name)?))).collect();
+    let itself = fields.iter().find(|(_, held)| held == object).map(|(name, _)| (*name).to_owned());
+    let is_it = |value: &Value| value.as_object() == Some(object);
+    let tag = || {
+        let mut entries = fields.iter().flat_map(|(_, held)| held.entries());
+        entries.find(|(_, value)| is_it(value)).map(|(tag, _)| tag.to_string())
+    };
+    let member = || {
+        fields.iter().find_map(|(name, held)| {
+            let index = held.try_child("members")?.items().iter().position(is_it)?;
+            Some(format!("{name}.members[{index}]"))
+        })
+    };
+    itself.or_else(tag).or_else(member)
+}
+
+/// What it is, for one that has no name.
+pub(super) fn description(Thing { object, sort, .. }: &Thing) -> String {
+    let detail = match sort {
+        Sort::Text => Some(object.text("text")),
+        Sort::Sound => Some(object.text("name")),
+        Sort::Sprite => object.try_child("graphic").map(|graphic| graphic.text("key")),
+        _ => None,
+    };
+    let class = object.shape().short_name();
+    detail.map_or(class.to_owned(), |detail| format!("{class}({})", text(&detail)))
+}
+
+pub(super) fn name(host: &Host, thing: &Thing) -> String {
+    known_name(host, thing).unwrap_or_else(|| description(thing))
+}
+
+/// The field of a reading, with the key of the table entry that it is in.
+pub(super) fn field(readings: &[Reading], index: usize) -> String {
+    let named = readings.iter().skip(index).find(|reading| reading.field != KEY);
+    let field = named.map_or("", |reading| reading.field).trim_start_matches('_');
+    let run = readings.iter().take(index + 1).rev();
+    let run = run.take_while(|it| it.field == KEY || it.field.trim_start_matches('_') == field);
+    let keys: Vec<_> = run.filter(|it| it.field == KEY).take(2).collect();
+    keys.iter().rev().fold(field.to_owned(), |path, key| format!("{path}.{}", key.value))
+}
+
+pub(super) fn text(text: &str) -> String {
+    quote(&clip(text, MAX_CHARACTERS), '"')
+}
+
+pub(super) fn value(reading: Option<&Reading>) -> String {
+    let Some(Reading { field, value }) = reading else { return "absent".to_owned() };
+    match value {
+        Value::String(string) => text(string),
+        Value::Number(_) if *field == "color" || field.ends_with("Color") => {
+            format!("0x{:06X}", value.int())
+        }
+        Value::Null if *field == "camera" => "the default".to_owned(),
+        _ => value.to_string(),
+    }
+}
