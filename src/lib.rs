@@ -11,6 +11,7 @@ mod hscript;
 mod lower;
 mod migrate;
 mod project;
+mod report;
 mod source;
 mod verify;
 

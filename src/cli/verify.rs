@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         Objection::Fails(_) => None,
     });
     let files: Vec<_> = pair.names().map(|name| (name, proof.exercise(name))).collect();
-    let scenarios: Vec<_> = proof.scenarios().map(str::to_owned).collect();
+    let scenarios: Vec<_> = proof.into_evidence().scenarios().map(str::to_owned).collect();
     drop(progress);
     let weakest = files.iter().map(|(_, exercise)| exercise.verdict()).max().unwrap_or(Verdict::Same);
     let verdict = if difference.is_some() { Verdict::Differs } else { weakest };

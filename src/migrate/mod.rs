@@ -66,7 +66,7 @@ pub fn migrate(
     if options.force && !job.differences.is_empty() {
         job.release_those_that_differ();
     }
-    Migration::new(selection, &job, &proven, proof.as_ref(), left_alone)
+    Migration::new(selection, &job, &proven, proof, left_alone)
 }
 
 /// The mod as it would be after a migration without the proof.

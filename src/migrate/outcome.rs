@@ -8,8 +8,8 @@ use super::Job;
 use super::draft::Draft;
 use crate::check::Repair;
 use crate::lower::{LoweredCall, Reason};
-use crate::project::{Mod, Script, Selection};
-use crate::verify::{Difference, Exercise, Proof, Verdict};
+use crate::project::{Script, Selection};
+use crate::verify::{Difference, Evidence, Exercise, Pair, Proof, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -72,10 +72,9 @@ pub struct FileOutcome {
 
 pub struct Migration {
     pub files: Vec<FileOutcome>,
-    /// The names of those that passed with the files to be written.
-    pub scenarios: Vec<String>,
-    /// The mod with the outputs in place.
-    pub after: Mod,
+    pub evidence: Evidence,
+    /// The repaired originals, and the mod with the outputs in place.
+    pub pair: Pair,
 }
 
 impl Migration {
@@ -83,12 +82,12 @@ impl Migration {
         selection: &Selection,
         job: &Job,
         proven: &Draft,
-        proof: Option<&Proof>,
+        proof: Option<Proof>,
         mut left_alone: BTreeMap<String, Option<Reason>>,
     ) -> Self {
         let outcome = |script: &Script| {
             let bytes = |draft: &'_ Draft| draft.outputs.get(&script.key).map(|(_, bytes)| bytes.clone());
-            let proof = proof.filter(|_| bytes(proven).is_some() && bytes(proven) == bytes(&job.draft));
+            let proof = proof.as_ref().filter(|_| bytes(proven).is_some() && bytes(proven) == bytes(&job.draft));
             let mut file = FileOutcome::new(script, job, proof.map(|proof| proof.exercise(&script.key)).unwrap_or_default());
             if let Some(reason) = left_alone.remove(&script.key) {
                 (file.status, file.reasons) = (Status::Unchanged, Vec::from_iter(reason));
@@ -97,8 +96,8 @@ impl Migration {
         };
         Self {
             files: selection.scripts.iter().map(outcome).collect(),
-            scenarios: proof.into_iter().flat_map(Proof::scenarios).map(str::to_owned).collect(),
-            after: job.originals.pair(&job.draft).after().clone(),
+            evidence: proof.map(Proof::into_evidence).unwrap_or_default(),
+            pair: job.originals.pair(&job.draft),
         }
     }
 }

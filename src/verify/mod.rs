@@ -4,6 +4,7 @@ mod blame;
 mod chart;
 mod clues;
 mod compare;
+mod mutation;
 mod names;
 mod pair;
 mod plan;
@@ -17,8 +18,9 @@ mod versions;
 
 use serde::Serialize;
 
+pub use mutation::{Mutant, mutants};
 pub use pair::Pair;
-pub use proof::{Objection, Proof};
+pub use proof::{Evidence, Objection, Proof};
 pub use scenario::Scenario;
 pub use target::Exercise;
 pub use versions::pair_of;

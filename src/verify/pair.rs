@@ -53,6 +53,13 @@ impl Pair {
         Self { after: before.with_overlay(&others), before, changes }
     }
 
+    /// This pair with other bytes for one script afterwards.
+    pub(super) fn with_after(&self, script: &Script, bytes: Vec<u8>) -> Self {
+        let mut overlay = Overlay::default();
+        overlay.write(&script.engine_path, bytes);
+        Self { after: self.after.with_overlay(&overlay), ..self.clone() }
+    }
+
     pub fn after(&self) -> &Mod {
         &self.after
     }

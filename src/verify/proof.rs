@@ -51,6 +51,16 @@ fn digests(pair: &Pair, reach: &[Reach; 2]) -> BTreeMap<String, u64> {
     loaded.map(|(name, change)| (name.clone(), change.digest)).collect()
 }
 
+/// The scenarios that passed, each with what it ran of the scripts after.
+#[derive(Default)]
+pub struct Evidence(pub(super) Vec<(Scenario, Reach)>);
+
+impl Evidence {
+    pub fn scenarios(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.iter().map(|(scenario, _)| scenario.name.as_str())
+    }
+}
+
 pub struct Proof<'a> {
     targets: BTreeMap<String, Target>,
     planner: Planner,
@@ -97,8 +107,12 @@ impl<'a> Proof<'a> {
         replay(pair, scenario, Manner { stops_at_failures: false, until: Some(time) }).difference.is_some()
     }
 
-    pub fn scenarios(&self) -> impl Iterator<Item = &str> {
-        self.trials.iter().map(|trial| trial.scenario.name.as_str())
+    pub fn into_evidence(self) -> Evidence {
+        let passed = self.trials.into_iter().filter_map(|trial| {
+            let [_, after] = trial.passed?.reach;
+            Some((trial.scenario, after))
+        });
+        Evidence(passed.collect())
     }
 
     pub fn exercise(&self, name: &str) -> Exercise {

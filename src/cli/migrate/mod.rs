@@ -127,7 +127,7 @@ fn migrate_mod(selection: &Selection, arguments: &Arguments, progress: &Progress
     if arguments.is_in_place() {
         apply::in_place(&mut manifest, &migration.files)?;
     }
-    table.scenarios += migration.scenarios.len();
+    table.scenarios += migration.evidence.scenarios().len();
     table.has_lone_script |= selection.home.is_lone();
     table.rows.extend(migration.files.into_iter().map(|file| Row {
         destination: file.output.as_ref().map(|output| below(&root, &output.script.key)),

@@ -1,0 +1,94 @@
+//! How songs play.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::Tally;
+use crate::host::{self, End, MessageKind, Options, Session, Subject};
+use crate::project::{self, Mod, Selection, Song};
+
+#[derive(Default, Serialize)]
+pub struct Songs {
+    pub playable_mods: usize,
+    pub songs: usize,
+    pub ends: Tally,
+    /// Each song that did not reach its end, with the cause.
+    pub cut_short: Vec<String>,
+    /// By the number of songs that have each.
+    pub errors: Tally,
+    pub engine_calls: u64,
+    /// Those that are not simulated and could change what a script does next.
+    pub doubtful_calls: u64,
+    pub doubtful_songs: usize,
+    /// By the number of calls.
+    pub not_simulated: Tally,
+}
+
+type Played = (String, project::Result<host::Report>);
+
+fn play(home: &Mod, song: &Song) -> Option<Played> {
+    let (difficulty, file) = song.chart(None)?;
+    let report = home.files().chart(file).and_then(|chart| {
+        let (events, difficulty) = (home.files().events(&chart)?, difficulty.clone());
+        let subject = Subject::Song(Box::new(host::Song { chart, events, difficulty, focus: None, alone: false }));
+        let mut report = Session::start(home.files().clone(), &subject, Options::default()).finish();
+        report.messages.retain(|message| message.kind == MessageKind::Error);
+        Ok(report)
+    });
+    Some((format!("{}, {}", home.folder().display(), song.name), report))
+}
+
+/// Each song once, in its first difficulty.
+pub(super) fn study(Selection { home, .. }: &Selection) -> Vec<Played> {
+    home.songs().par_iter().with_max_len(1).filter_map(|song| play(home, song)).collect()
+}
+
+/// An error without the callback, file and line, so that one kind counts as one.
+fn gist(error: &str) -> &str {
+    let after_place = error.rsplit_once("\"]:").and_then(|(_, rest)| rest.split_once(": "));
+    let after_script = || [".lua: ", ".lscript: "].into_iter().find_map(|ending| error.split_once(ending));
+    after_place.or_else(after_script).map_or(error, |(_, gist)| gist)
+}
+
+impl Songs {
+    pub(super) fn sum(mods: Vec<Vec<Played>>) -> Self {
+        let mut sum = Self { playable_mods: mods.iter().filter(|songs| !songs.is_empty()).count(), ..Self::default() };
+        for (name, played) in mods.into_iter().flatten() {
+            sum.songs += 1;
+            match played {
+                Ok(report) => sum.add(&name, &report),
+                Err(error) => {
+                    sum.ends.add("broken-chart", 1);
+                    sum.cut_short.push(format!("{name}: {error}"));
+                }
+            }
+        }
+        sum
+    }
+
+    fn add(&mut self, name: &str, report: &host::Report) {
+        self.ends.add(report.end.name(), 1);
+        if report.end != End::SongEnd {
+            self.cut_short.push(format!("{name}: {}: {}", report.end.name(), report.cause));
+        }
+        let errors: BTreeSet<_> = report.messages.iter().map(|error| gist(&error.text)).collect();
+        errors.into_iter().for_each(|error| self.errors.add(error, 1));
+        let doubtful: u64 = report.not_simulated.iter().filter(|it| it.affects_flow).map(|it| it.count).sum();
+        self.engine_calls += report.engine_calls;
+        self.doubtful_calls += doubtful;
+        self.doubtful_songs += usize::from(doubtful > 0);
+        report.not_simulated.iter().for_each(|it| self.not_simulated.add(&it.name, it.count as usize));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_error_counts_without_its_place() {
+        let error = r#"Failed to call function "onCreate" at mods/a/x.lua: [string "mods/a/x.lua"]:3: boom: now"#;
+        assert_eq!(super::gist(error), "boom: now");
+        assert_eq!(super::gist("Failed to run script at x.lua: engine exception: no"), "engine exception: no");
+    }
+}
