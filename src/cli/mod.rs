@@ -2,7 +2,12 @@
 
 mod check;
 mod explain;
+mod migrate;
+mod progress;
+mod report;
 mod run;
+mod verify;
+mod words;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
@@ -23,10 +28,22 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Turn .lua scripts into .lscript, and prove each by replay
+    Migrate(migrate::Arguments),
     /// Play a song or a state without a window, and show what its scripts print and get wrong
     Run(Box<run::Arguments>),
+    /// Replay two versions of a script or a mod, and show the first difference
+    Verify(verify::Arguments),
+    /// Count findings, songs played and scripts migrated over many mods; writes nothing
+    Report(report::Arguments),
     Check(check::Arguments),
     Explain(explain::Arguments),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
 }
 
 /// How a command ended. The numbers are the exit codes.
@@ -59,6 +76,9 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 fn dispatch(command: Command) -> anyhow::Result<Exit> {
     match command {
         Command::Run(arguments) => run::run(&arguments),
+        Command::Migrate(arguments) => migrate::run(&arguments),
+        Command::Verify(arguments) => verify::run(&arguments),
+        Command::Report(arguments) => report::run(&arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
     }
@@ -67,6 +87,17 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
 fn on_large_stacks(job: impl FnOnce() -> anyhow::Result<Exit> + Send) -> anyhow::Result<Exit> {
     let workers = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
     workers.install(job)
+}
+
+/// The object that `--format json` prints.
+fn versioned_json<T: serde::Serialize>(report: &T) -> anyhow::Result<String> {
+    #[derive(serde::Serialize)]
+    struct Versioned<'a, T> {
+        version: u32,
+        #[serde(flatten)]
+        report: &'a T,
+    }
+    Ok(serde_json::to_string_pretty(&Versioned { version: 1, report })? + "\n")
 }
 
 /// Writes results to standard output. A closed pipe is no error.

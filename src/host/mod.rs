@@ -97,6 +97,13 @@ pub enum End {
     Crash,
 }
 
+impl End {
+    /// As in JSON.
+    pub fn name(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().to_owned()
+    }
+}
+
 /// One run of the game. Scripts call back into it, so all of it changes through `&self`.
 pub struct Host {
     pub options: Options,

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 pub use outcome::{Calls, FileOutcome, Migration, Output, Status};
 
 use crate::lower::Reason;
-use crate::project::{Mod, Role, Script, Selection};
+use crate::project::{Role, Script, Selection};
 use crate::verify::{Difference, Objection, Proof, Scenario};
 use draft::{Draft, Held, Originals};
 
@@ -67,13 +67,6 @@ pub fn migrate(
         job.release_those_that_differ();
     }
     Migration::new(selection, &job, &proven, proof, left_alone)
-}
-
-/// The mod as it would be after a migration without the proof.
-pub fn lowered(home: &Mod, scripts: &[Script], named: Option<&Script>) -> Migration {
-    let named = named.map(|script| script.key.clone()).into_iter().collect();
-    let selection = Selection { home: home.clone(), scripts: scripts.to_vec(), named, unreadable: Vec::new() };
-    migrate(&selection, Options { verify: false, ..Options::default() }, &|_| Standing::Open, &|_| {})
 }
 
 struct Job<'a> {

@@ -157,7 +157,7 @@ impl Lockstep<'_> {
 
     fn compare_ends(&self) -> Option<Difference> {
         let ends = self.runs.each_ref().map(|run| run.host().end());
-        let text = |end: Option<End>| end.map_or("not reached".into(), |end| format!("{end:?}"));
+        let text = |end: Option<End>| end.map_or("not reached".into(), End::name);
         (ends[0] != ends[1]).then(|| self.difference("the end", "", ends.map(text)))
     }
 }

@@ -2,13 +2,14 @@
 
 mod choose;
 mod inputs;
+mod lower;
 mod output;
 
 use std::path::PathBuf;
 
 use anyhow::bail;
 
-use super::{Exit, note, print};
+use super::{Exit, Format, note, print};
 use crate::host::{MessageKind, Options, Play, Preference, Session};
 use crate::source;
 
@@ -17,12 +18,6 @@ Examples:
   lscriptc run mods/MyMod --song low-tide --difficulty hard
   lscriptc run mods/MyMod/stages/pier.lua --seconds 20 --print dad.x
   lscriptc run song.lscript --play miss --set downscroll=true";
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -47,6 +42,9 @@ pub struct Arguments {
     /// Load no script but the one named
     #[arg(long)]
     alone: bool,
+    /// Migrate the scripts in memory, and play the result
+    #[arg(long)]
+    lower: bool,
     /// Stop after this long, countdown included
     #[arg(long, value_name = "N", value_parser = inputs::seconds)]
     seconds: Option<f64>,
@@ -97,13 +95,16 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let options = arguments.options()?;
-    let choice = choose::choose(arguments)?;
+    let mut choice = choose::choose(arguments)?;
+    if arguments.lower {
+        lower::apply(&mut choice);
+    }
     note(&format!("{}\n", source::printable(&choice.description)));
     super::check::note_errors(&choice.home, &choice.scripts());
     let report = Session::start(choice.home.files().clone(), &choice.subject, options).finish();
     print(&match arguments.format {
         Format::Text => output::text(&report),
-        Format::Json => output::json(&report)?,
+        Format::Json => super::versioned_json(&report)?,
     })?;
     Ok(if report.count(MessageKind::Error) > 0 { Exit::Findings } else { Exit::Fine })
 }

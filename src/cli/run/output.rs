@@ -4,20 +4,11 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
+use crate::cli::words::counted;
 use crate::host::{End, Message, MessageKind, Report};
 use crate::source::printable;
 
 const DIM: Style = Style::new().dimmed();
-
-pub(super) fn json(report: &Report) -> anyhow::Result<String> {
-    #[derive(serde::Serialize)]
-    struct Versioned<'a> {
-        version: u32,
-        #[serde(flatten)]
-        report: &'a Report,
-    }
-    Ok(serde_json::to_string_pretty(&Versioned { version: 1, report })? + "\n")
-}
 
 /// `1:05.25`, or `-0:02.40` in the countdown.
 fn clock(seconds: f64) -> String {
@@ -52,10 +43,6 @@ fn line(message: &Message) -> String {
         clock(message.song_time),
         printable(&place)
     )
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub(super) fn text(report: &Report) -> String {
