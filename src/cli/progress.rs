@@ -10,7 +10,8 @@ pub(super) struct Progress(ProgressBar);
 
 impl Progress {
     pub fn new(length: usize) -> Self {
-        let style = ProgressStyle::with_template("{spinner} {bar:20} {pos}/{len} {prefix} {wide_msg:.dim}");
+        let style =
+            ProgressStyle::with_template("{spinner} {bar:20} {pos}/{len} {prefix} {wide_msg:.dim}");
         let bar = ProgressBar::new(length as u64).with_finish(ProgressFinish::AndClear);
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.enable_steady_tick(Duration::from_millis(120));

@@ -24,7 +24,13 @@ pub struct Arguments {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The parts to work out
-    #[arg(long, value_name = "PART", value_enum, value_delimiter = ',', default_value = "check,run,migrate,unsafe")]
+    #[arg(
+        long,
+        value_name = "PART",
+        value_enum,
+        value_delimiter = ',',
+        default_value = "check,run,migrate,unsafe"
+    )]
     only: Vec<Part>,
     /// Migrate without the replay, which is much quicker
     #[arg(long)]
@@ -44,14 +50,21 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let selections = discover(&arguments.paths, arguments.game.as_deref())?;
-    ensure!(!selections.is_empty(), "{}: there is no mod or script here", arguments.paths[0].display());
+    ensure!(
+        !selections.is_empty(),
+        "{}: there is no mod or script here",
+        arguments.paths[0].display()
+    );
     let progress = Progress::new(selections.len() * arguments.only.len());
     let advance = |done: &Selection| {
         progress.tell(done.home.name());
         progress.advance();
     };
     let (verify, mutants, seed) = (!arguments.no_verify, arguments.mutants, arguments.seed);
-    let report = Report::of(&selections, &Request { parts: &arguments.only, verify, mutants, seed, progress: &advance });
+    let report = Report::of(
+        &selections,
+        &Request { parts: &arguments.only, verify, mutants, seed, progress: &advance },
+    );
     drop(progress);
     print(&match arguments.format {
         Format::Text => text(&report),
@@ -78,7 +91,8 @@ impl Page {
             let _ = writeln!(self.0, "  {title}");
         }
         for line in lines.iter().take(MAX_LINES) {
-            let _ = writeln!(self.0, "    {}", printable(&clip(line.as_ref(), 300)).replace('\n', " "));
+            let _ =
+                writeln!(self.0, "    {}", printable(&clip(line.as_ref(), 300)).replace('\n', " "));
         }
         if lines.len() > MAX_LINES {
             let _ = writeln!(self.0, "    and {} more", lines.len() - MAX_LINES);
@@ -86,7 +100,8 @@ impl Page {
     }
 
     fn tally(&mut self, title: &str, tally: &Tally) {
-        let lines = tally.largest_first().into_iter().map(|(name, count)| format!("{count:>7}  {name}"));
+        let lines =
+            tally.largest_first().into_iter().map(|(name, count)| format!("{count:>7}  {name}"));
         self.list(title, &lines.collect::<Vec<_>>());
     }
 
@@ -101,7 +116,10 @@ impl Page {
         self.heading("run");
         self.figure("Mods with songs", songs.playable_mods);
         self.figure("Songs played to the end", share(songs.ends.of("song-end"), songs.songs));
-        self.figure("Calls not simulated that may steer a script", share(songs.doubtful_calls as usize, songs.engine_calls as usize));
+        self.figure(
+            "Calls not simulated that may steer a script",
+            share(songs.doubtful_calls as usize, songs.engine_calls as usize),
+        );
         self.figure("Songs with such a call", share(songs.doubtful_songs, songs.songs));
         self.tally("Ends", &songs.ends);
         self.list("Songs cut short", &songs.cut_short);
@@ -113,17 +131,31 @@ impl Page {
         self.heading(&format!("{title}, over distinct scripts that the engine can load and parse"));
         self.figure("Migrated", share(all.migrated, all.scripts));
         self.figure("Already in form", all.unchanged);
-        self.figure("Written with the verdict `same`", share(all.verdicts.of("same"), all.migrated));
+        self.figure(
+            "Written with the verdict `same`",
+            share(all.verdicts.of("same"), all.migrated),
+        );
         self.figure("Kept because they differ", share(all.kept.of("differs"), all.scripts));
         self.figure("Lowered calls that ran", share(all.calls.exercised, all.calls.total));
         self.figure("Lowered calls that are direct", share(all.calls.direct, all.calls.total));
-        self.figure("Property calls that are direct", share(all.property_calls.direct, all.property_calls.total));
+        self.figure(
+            "Property calls that are direct",
+            share(all.property_calls.direct, all.property_calls.total),
+        );
         self.figure("New errors, lost comments and look-alikes", all.flaws.len());
-        self.figure("Seconds for a mod: median, longest", format!("{:.1}, {:.1}", all.median_seconds, all.longest_seconds));
+        self.figure(
+            "Seconds for a mod: median, longest",
+            format!("{:.1}, {:.1}", all.median_seconds, all.longest_seconds),
+        );
         let missed = all.mutants.iter().filter(|mutant| !mutant.reported);
-        let missed: Vec<_> = missed.map(|it| format!("{}:{}: {}: {}", it.script, it.line, it.kind, it.code)).collect();
+        let missed: Vec<_> = missed
+            .map(|it| format!("{}:{}: {}: {}", it.script, it.line, it.kind, it.code))
+            .collect();
         if !all.mutants.is_empty() {
-            self.figure("Planted faults that are reported", share(all.mutants.len() - missed.len(), all.mutants.len()));
+            self.figure(
+                "Planted faults that are reported",
+                share(all.mutants.len() - missed.len(), all.mutants.len()),
+            );
         }
         self.tally("Kept, by reason", &all.kept);
         self.tally("Repairs, by rule", &all.repairs);

@@ -55,15 +55,21 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let files: Vec<_> = pair.names().map(|name| (name, proof.exercise(name))).collect();
     let scenarios: Vec<_> = proof.into_evidence().scenarios().map(str::to_owned).collect();
     drop(progress);
-    let weakest = files.iter().map(|(_, exercise)| exercise.verdict()).max().unwrap_or(Verdict::Same);
+    let weakest =
+        files.iter().map(|(_, exercise)| exercise.verdict()).max().unwrap_or(Verdict::Same);
     let verdict = if difference.is_some() { Verdict::Differs } else { weakest };
-    let unproven = files.iter().filter(|(_, it)| verdict == Verdict::Unproven && it.verdict() == verdict);
-    let unproven: Vec<_> = unproven.map(|(name, exercise)| (name.as_str(), &exercise.missed_lines[..])).collect();
+    let unproven =
+        files.iter().filter(|(_, it)| verdict == Verdict::Unproven && it.verdict() == verdict);
+    let unproven: Vec<_> =
+        unproven.map(|(name, exercise)| (name.as_str(), &exercise.missed_lines[..])).collect();
     print(&match (format, &difference) {
         (Format::Text, Some(difference)) => describe(difference),
         (Format::Text, None) => summary(verdict, scenarios.len(), &unproven),
         (Format::Json, _) => {
-            let unproven: Vec<_> = unproven.iter().map(|(script, lines)| json!({"script": script, "never_ran": lines})).collect();
+            let unproven: Vec<_> = unproven
+                .iter()
+                .map(|(script, lines)| json!({"script": script, "never_ran": lines}))
+                .collect();
             let report = json!({"version": 1, "verdict": verdict, "difference": difference, "scenarios": scenarios, "unproven": unproven});
             format!("{report:#}\n")
         }
@@ -74,16 +80,21 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
 fn describe(difference: &Difference) -> String {
     let Difference { scenario, time, what, .. } = difference;
     let mut text = format!("differs: {what}\n  in {scenario} at {time:.2} s\n");
-    let sides = [("before:", &difference.before, &difference.written_before), ("after: ", &difference.after, &difference.written_after)];
+    let sides = [
+        ("before:", &difference.before, &difference.written_before),
+        ("after: ", &difference.after, &difference.written_after),
+    ];
     for (side, value, place) in sides {
-        let writer = place.as_ref().map_or(String::new(), |it| format!("  ({}:{})", it.script, it.line));
+        let writer =
+            place.as_ref().map_or(String::new(), |it| format!("  ({}:{})", it.script, it.line));
         let _ = writeln!(text, "  {side} {}{writer}", value.replace('\n', " "));
     }
     printable(&text).into_owned()
 }
 
 fn summary(verdict: Verdict, scenarios: usize, unproven: &[(&str, &[usize])]) -> String {
-    let mut text = format!("{}: no difference in {}\n", verdict.name(), counted(scenarios, "scenario"));
+    let mut text =
+        format!("{}: no difference in {}\n", verdict.name(), counted(scenarios, "scenario"));
     for (name, lines) in unproven {
         let _ = writeln!(text, "  {}: never ran: {}", printable(name), line_list(lines));
     }

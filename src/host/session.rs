@@ -58,13 +58,22 @@ impl Session {
         Self::start_traced(files, subject, options, None)
     }
 
-    pub fn start_traced(files: Files, subject: &Subject, mut options: Options, trace: Option<Trace>) -> Self {
+    pub fn start_traced(
+        files: Files,
+        subject: &Subject,
+        mut options: Options,
+        trace: Option<Trace>,
+    ) -> Self {
         if matches!(subject, Subject::State(_)) {
             options.seconds.get_or_insert(states::DEFAULT_SECONDS);
         }
         let player = Player::new(&options.inputs);
-        let mut session =
-            Self { player, host: Host::new(files, options, trace), watches: Vec::new(), moved_at: 0.0 };
+        let mut session = Self {
+            player,
+            host: Host::new(files, options, trace),
+            watches: Vec::new(),
+            moved_at: 0.0,
+        };
         session.crash_on(match subject {
             Subject::Song(song) => song::create(&session.host, song),
             Subject::State(name) => states::enter(&session.host, name),

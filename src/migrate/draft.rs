@@ -50,18 +50,21 @@ impl<'a> Originals<'a> {
                 Ok(bytes) if bytes.len() <= MAX_SCRIPT_BYTES => {
                     let source = Source::decode(&bytes);
                     let (repaired, repairs) = (source.text.clone(), Vec::new());
-                    let original = Original { bytes, source, repaired, repairs, dialect: script.dialect };
+                    let original =
+                        Original { bytes, source, repaired, repairs, dialect: script.dialect };
                     scripts.insert(script.key.clone(), original);
                 }
                 failed => {
-                    let too_large = format!("it is larger than the limit of {} MB", MAX_SCRIPT_BYTES >> 20);
+                    let too_large =
+                        format!("it is larger than the limit of {} MB", MAX_SCRIPT_BYTES >> 20);
                     let cause = failed.err().map_or(too_large, |error| error.cause);
                     unreadable.insert(script.key.clone(), reason("unreadable", cause));
                 }
             }
         }
         let keys = wanted.iter().map(|script| script.key.clone()).collect();
-        let mut originals = Self { home, scripts, wanted: keys, unreadable, allow_unsafe: options.allow_unsafe };
+        let mut originals =
+            Self { home, scripts, wanted: keys, unreadable, allow_unsafe: options.allow_unsafe };
         if options.repair {
             originals.repair(wanted);
         }
@@ -72,7 +75,11 @@ impl<'a> Originals<'a> {
         let mut settings = SettingsCache::default();
         let input = |&script: &&Script| {
             let source = self.scripts.get(&script.key)?.source.clone();
-            Some(Input { script: script.clone(), source, settings: settings.for_script(&script.path).unwrap_or_default() })
+            Some(Input {
+                script: script.clone(),
+                source,
+                settings: settings.for_script(&script.path).unwrap_or_default(),
+            })
         };
         let mut inputs: Vec<_> = wanted.iter().filter_map(input).collect();
         let safety = if self.allow_unsafe { Safety::Unsafe } else { Safety::Safe };
@@ -89,7 +96,8 @@ impl<'a> Originals<'a> {
         held.extend(self.unreadable.clone());
         loop {
             let text = |(key, original): (&String, &Original)| {
-                let text = if held.contains_key(key) { &original.source.text } else { &original.repaired };
+                let text =
+                    if held.contains_key(key) { &original.source.text } else { &original.repaired };
                 (key.clone(), text.clone())
             };
             let outcomes = lower::lower(&Request {
@@ -101,7 +109,8 @@ impl<'a> Originals<'a> {
             });
             let (mut outputs, mut is_settled) = (BTreeMap::new(), true);
             for (key, outcome) in outcomes {
-                let (original, was_kept) = (&self.scripts[&key], matches!(outcome, Outcome::Kept(_)));
+                let (original, was_kept) =
+                    (&self.scripts[&key], matches!(outcome, Outcome::Kept(_)));
                 match original.output(&key, outcome) {
                     Ok(output) => outputs.extend(output.map(|output| (key, output))),
                     Err(reasons) => {
@@ -126,7 +135,9 @@ impl<'a> Originals<'a> {
                 repairs.write(&path, &bytes[..]);
                 continue;
             }
-            if let Some(repaired) = original.source.encode(&original.repaired).filter(|it| *it != original.bytes) {
+            if let Some(repaired) =
+                original.source.encode(&original.repaired).filter(|it| *it != original.bytes)
+            {
                 repairs.write(&path, repaired);
             }
             replacements.push((key.clone(), lowered.key.clone(), Some(bytes.clone())));
@@ -137,7 +148,11 @@ impl<'a> Originals<'a> {
 
 impl Original {
     /// `None` for a script that needs no change.
-    fn output(&self, key: &str, outcome: Outcome) -> Result<Option<(Lowered, Vec<u8>)>, Vec<Reason>> {
+    fn output(
+        &self,
+        key: &str,
+        outcome: Outcome,
+    ) -> Result<Option<(Lowered, Vec<u8>)>, Vec<Reason>> {
         let lowered = match outcome {
             Outcome::Migrated(lowered) => lowered,
             Outcome::Kept(reasons) => return Err(reasons),
@@ -152,7 +167,12 @@ impl Original {
         };
         let encoding = self.source.encoding.name();
         let bytes = self.source.encode(&lowered.text);
-        let bytes = bytes.ok_or_else(|| reason("encoding", format!("writing it as {encoding} would lose characters; save it as UTF-8")))?;
+        let bytes = bytes.ok_or_else(|| {
+            reason(
+                "encoding",
+                format!("writing it as {encoding} would lose characters; save it as UTF-8"),
+            )
+        })?;
         Ok(Some((lowered, bytes)))
     }
 }

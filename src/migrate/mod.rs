@@ -3,8 +3,6 @@
 
 mod draft;
 mod outcome;
-#[cfg(test)]
-mod tests;
 
 use std::collections::BTreeMap;
 
@@ -60,7 +58,8 @@ pub fn migrate(
         }
     }
     let originals = Originals::read(&selection.home, &wanted, options);
-    let mut job = Job { draft: originals.lower(held), originals: &originals, differences: BTreeMap::new() };
+    let mut job =
+        Job { draft: originals.lower(held), originals: &originals, differences: BTreeMap::new() };
     let proof = options.verify.then(|| job.prove(progress));
     let proven = job.draft.clone();
     if options.force && !job.differences.is_empty() {
@@ -89,7 +88,9 @@ impl Job<'_> {
                 // No script could be blamed, so none of them is vouched for.
                 let message = "the replay differs, and no one script is to blame".to_owned();
                 let reason = Reason { line: 1, kind: "differs", message };
-                held.extend(self.draft.outputs.keys().map(|key| (key.clone(), vec![reason.clone()])));
+                held.extend(
+                    self.draft.outputs.keys().map(|key| (key.clone(), vec![reason.clone()])),
+                );
             }
             let is_hopeless = self.draft.outputs.is_empty();
             self.draft = self.originals.lower(held);
@@ -102,29 +103,45 @@ impl Job<'_> {
     fn answer(&mut self, objection: Objection, proof: &Proof, held: &mut Held) {
         match objection {
             Objection::Fails(failure) => {
-                let message = format!("it fails in {}, which a .lscript would show on screen: {}", failure.scenario, failure.text);
+                let message = format!(
+                    "it fails in {}, which a .lscript would show on screen: {}",
+                    failure.scenario, failure.text
+                );
                 let reason = Reason { line: failure.place.line, kind: "fails", message };
                 held.entry(failure.place.script).or_insert(vec![reason]);
             }
             Objection::Differs { difference, scenario, suspects, is_certain } => {
                 // Another objection of this round may have had the same cause.
-                let is_in_doubt = suspects.iter().take(if is_certain { 1 } else { usize::MAX }).any(|it| held.contains_key(it));
+                let is_in_doubt = suspects
+                    .iter()
+                    .take(if is_certain { 1 } else { usize::MAX })
+                    .any(|it| held.contains_key(it));
                 let culprit = match is_certain {
                     _ if is_in_doubt => None,
                     true => suspects.first(),
                     false => self.find_culprit(&suspects, &scenario, difference.time, proof),
                 };
                 let Some(culprit) = culprit else { return };
-                let own = difference.written_before.as_ref().filter(|place| place.script == *culprit);
+                let own =
+                    difference.written_before.as_ref().filter(|place| place.script == *culprit);
                 let line = own.map_or(1, |place| place.line);
-                held.insert(culprit.clone(), vec![Reason { line, kind: "differs", message: difference.to_string() }]);
+                held.insert(
+                    culprit.clone(),
+                    vec![Reason { line, kind: "differs", message: difference.to_string() }],
+                );
                 self.differences.insert(culprit.clone(), *difference);
             }
         }
     }
 
     /// Holds back more and more suspects. The one that makes the difference go is to blame.
-    fn find_culprit<'s>(&self, suspects: &'s [String], scenario: &Scenario, time: f64, proof: &Proof) -> Option<&'s String> {
+    fn find_culprit<'s>(
+        &self,
+        suspects: &'s [String],
+        scenario: &Scenario,
+        time: f64,
+        proof: &Proof,
+    ) -> Option<&'s String> {
         let differs_without = |count: usize| {
             let mut held = self.draft.held.clone();
             held.extend(suspects[..count].iter().map(|key| (key.clone(), Vec::new())));

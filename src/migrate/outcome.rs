@@ -86,9 +86,16 @@ impl Migration {
         mut left_alone: BTreeMap<String, Option<Reason>>,
     ) -> Self {
         let outcome = |script: &Script| {
-            let bytes = |draft: &'_ Draft| draft.outputs.get(&script.key).map(|(_, bytes)| bytes.clone());
-            let proof = proof.as_ref().filter(|_| bytes(proven).is_some() && bytes(proven) == bytes(&job.draft));
-            let mut file = FileOutcome::new(script, job, proof.map(|proof| proof.exercise(&script.key)).unwrap_or_default());
+            let bytes =
+                |draft: &'_ Draft| draft.outputs.get(&script.key).map(|(_, bytes)| bytes.clone());
+            let proof = proof
+                .as_ref()
+                .filter(|_| bytes(proven).is_some() && bytes(proven) == bytes(&job.draft));
+            let mut file = FileOutcome::new(
+                script,
+                job,
+                proof.map(|proof| proof.exercise(&script.key)).unwrap_or_default(),
+            );
             if let Some(reason) = left_alone.remove(&script.key) {
                 (file.status, file.reasons) = (Status::Unchanged, Vec::from_iter(reason));
             }
@@ -116,9 +123,14 @@ impl FileOutcome {
                 (None, Some(_)) => Status::Kept,
                 (None, None) => Status::Unchanged,
             },
-            output: output.and_then(|(lowered, bytes)| Some(Output { script: home.script(&lowered.key)?, bytes: bytes.clone() })),
+            output: output.and_then(|(lowered, bytes)| {
+                Some(Output { script: home.script(&lowered.key)?, bytes: bytes.clone() })
+            }),
             reasons: reasons.cloned().unwrap_or_default(),
-            repairs: output.and(original).map(|original| original.repairs.clone()).unwrap_or_default(),
+            repairs: output
+                .and(original)
+                .map(|original| original.repairs.clone())
+                .unwrap_or_default(),
             calls: Calls::count(calls(), &exercise),
             property_calls: Calls::count(calls().filter(|call| call.is_property), &exercise),
             verdict: difference.map_or(exercise.verdict(), |_| Verdict::Differs),

@@ -16,7 +16,10 @@ pub struct Checks {
 }
 
 /// With the default settings, so that mods can be compared. An unreadable file counts as empty.
-pub(super) fn findings<'a>(home: &Mod, scripts: impl Iterator<Item = &'a Script>) -> Vec<Vec<Diagnostic>> {
+pub(super) fn findings<'a>(
+    home: &Mod,
+    scripts: impl Iterator<Item = &'a Script>,
+) -> Vec<Vec<Diagnostic>> {
     let input = |script: &Script| Input {
         script: script.clone(),
         source: Source::decode(&home.read(script).unwrap_or_default()),

@@ -49,20 +49,30 @@ pub(super) fn study(selection: &Selection, options: Options, request: &Request) 
     Study {
         seconds: start.elapsed().as_secs_f64(),
         flaws: flaws(selection, &migration),
-        mutants: verify::mutants(&migration.pair, &migration.evidence, request.mutants, request.seed),
+        mutants: verify::mutants(
+            &migration.pair,
+            &migration.evidence,
+            request.mutants,
+            request.seed,
+        ),
         files: migration.files,
     }
 }
 
 /// Errors that the source lacked, lost comments, and functions with a Psych function's name.
 fn flaws(selection: &Selection, migration: &Migration) -> Vec<String> {
-    let written: Vec<_> = migration.files.iter().filter_map(|file| Some((file, file.output.as_ref()?))).collect();
+    let written: Vec<_> =
+        migration.files.iter().filter_map(|file| Some((file, file.output.as_ref()?))).collect();
     let before = checks::findings(&selection.home, written.iter().map(|(file, _)| &file.script));
-    let after = checks::findings(migration.pair.after(), written.iter().map(|(_, output)| &output.script));
+    let after =
+        checks::findings(migration.pair.after(), written.iter().map(|(_, output)| &output.script));
     let mut flaws = Vec::new();
     for ((file, output), (before, after)) in written.into_iter().zip(before.iter().zip(&after)) {
-        let is_new = |it: &&Diagnostic| it.severity == Severity::Error && before.iter().all(|old| old.rule != it.rule);
-        let errors = after.iter().filter(is_new).map(|it| format!("new error {}: {}", it.rule, it.message));
+        let is_new = |it: &&Diagnostic| {
+            it.severity == Severity::Error && before.iter().all(|old| old.rule != it.rule)
+        };
+        let errors =
+            after.iter().filter(is_new).map(|it| format!("new error {}: {}", it.rule, it.message));
         let all = errors.chain(flaws_of_text(file, output));
         flaws.extend(all.map(|flaw| format!("{}: {flaw}", output.script.path.display())));
     }
@@ -70,7 +80,8 @@ fn flaws(selection: &Selection, migration: &Migration) -> Vec<String> {
 }
 
 fn flaws_of_text(file: &FileOutcome, output: &Output) -> Vec<String> {
-    let [before, after] = [&file.bytes, &output.bytes].map(|bytes| parse_tolerant(&Source::decode(bytes).text).0);
+    let [before, after] =
+        [&file.bytes, &output.bytes].map(|bytes| parse_tolerant(&Source::decode(bytes).text).0);
     let comments = before.comments.iter().map(|&comment| before.text(comment).trim_end());
     let lost = comments.filter(|comment| !after.source.contains(comment));
     let (old, new) = (Scopes::new(&before), Scopes::new(&after));
@@ -89,11 +100,15 @@ impl Migrations {
         let (mut sum, mut seen, mut seconds) = (Self::default(), FxHashSet::default(), Vec::new());
         for study in studies {
             let can_run = |file: &&FileOutcome| {
-                !matches!(file.script.role, Role::NeverLoaded(_)) && compile_error(&engine_text(&file.bytes)).is_none()
+                !matches!(file.script.role, Role::NeverLoaded(_))
+                    && compile_error(&engine_text(&file.bytes)).is_none()
             };
             let files: Vec<_> = study.files.iter().filter(can_run).collect();
             seconds.extend((!files.is_empty()).then_some(study.seconds));
-            files.into_iter().filter(|file| seen.insert(file.bytes.clone())).for_each(|file| sum.add(file));
+            files
+                .into_iter()
+                .filter(|file| seen.insert(file.bytes.clone()))
+                .for_each(|file| sum.add(file));
             sum.flaws.extend(study.flaws);
             sum.mutants.extend(study.mutants);
         }
@@ -113,7 +128,8 @@ impl Migrations {
             }
             (Status::Kept, Some(reason)) => {
                 self.kept.add(reason.kind, 1);
-                self.reasons.push(format!("{path}:{}: {}: {}", reason.line, reason.kind, reason.message));
+                self.reasons
+                    .push(format!("{path}:{}: {}: {}", reason.line, reason.kind, reason.message));
             }
             (Status::Kept, None) => self.kept.add("no reason given", 1),
             (Status::Unchanged, _) => self.unchanged += 1,

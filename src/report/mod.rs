@@ -79,30 +79,53 @@ impl Serialize for Tally {
 impl Report {
     pub fn of(selections: &[Selection], request: &Request) -> Self {
         let unreadable = selections.iter().flat_map(|it| &it.unreadable).map(ToString::to_string);
-        let mut report = Self { mods: selections.len(), problems: unreadable.collect(), ..Self::default() };
+        let mut report =
+            Self { mods: selections.len(), problems: unreadable.collect(), ..Self::default() };
         for part in request.parts {
-            let options = migrate::Options { allow_unsafe: *part == Part::Unsafe, verify: request.verify, ..Default::default() };
+            let options = migrate::Options {
+                allow_unsafe: *part == Part::Unsafe,
+                verify: request.verify,
+                ..Default::default()
+            };
             let mut migrations = || {
-                Migrations::sum(report.of_each(selections, request, |it| migrations::study(it, options, request)))
+                Migrations::sum(
+                    report
+                        .of_each(selections, request, |it| migrations::study(it, options, request)),
+                )
             };
             match part {
                 Part::Migrate => report.migrate = Some(migrations()),
                 Part::Unsafe => report.migrate_unsafe = Some(migrations()),
-                Part::Check => report.check = Some(Checks::sum(report.of_each(selections, request, checks::study))),
-                Part::Run => report.run = Some(Songs::sum(report.of_each(selections, request, songs::study))),
+                Part::Check => {
+                    report.check =
+                        Some(Checks::sum(report.of_each(selections, request, checks::study)))
+                }
+                Part::Run => {
+                    report.run = Some(Songs::sum(report.of_each(selections, request, songs::study)))
+                }
             }
         }
         report
     }
 
     /// A fault with one mod does not hide the others.
-    fn of_each<T: Send>(&mut self, selections: &[Selection], request: &Request, study: impl Fn(&Selection) -> T + Sync) -> Vec<T> {
+    fn of_each<T: Send>(
+        &mut self,
+        selections: &[Selection],
+        request: &Request,
+        study: impl Fn(&Selection) -> T + Sync,
+    ) -> Vec<T> {
         let one = |selection: &Selection| {
             let result = contain_panic(|| study(selection));
             (request.progress)(selection);
-            result.map_err(|cause| format!("{}: a fault in lscriptc: {cause}", selection.home.folder().display()))
+            result.map_err(|cause| {
+                format!("{}: a fault in lscriptc: {cause}", selection.home.folder().display())
+            })
         };
         let results: Vec<_> = selections.iter().map(one).collect();
-        results.into_iter().filter_map(|result| result.map_err(|cause| self.problems.push(cause)).ok()).collect()
+        results
+            .into_iter()
+            .filter_map(|result| result.map_err(|cause| self.problems.push(cause)).ok())
+            .collect()
     }
 }

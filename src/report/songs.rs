@@ -32,8 +32,15 @@ fn play(home: &Mod, song: &Song) -> Option<Played> {
     let (difficulty, file) = song.chart(None)?;
     let report = home.files().chart(file).and_then(|chart| {
         let (events, difficulty) = (home.files().events(&chart)?, difficulty.clone());
-        let subject = Subject::Song(Box::new(host::Song { chart, events, difficulty, focus: None, alone: false }));
-        let mut report = Session::start(home.files().clone(), &subject, Options::default()).finish();
+        let subject = Subject::Song(Box::new(host::Song {
+            chart,
+            events,
+            difficulty,
+            focus: None,
+            alone: false,
+        }));
+        let mut report =
+            Session::start(home.files().clone(), &subject, Options::default()).finish();
         report.messages.retain(|message| message.kind == MessageKind::Error);
         Ok(report)
     });
@@ -48,13 +55,17 @@ pub(super) fn study(Selection { home, .. }: &Selection) -> Vec<Played> {
 /// An error without the callback, file and line, so that one kind counts as one.
 fn gist(error: &str) -> &str {
     let after_place = error.rsplit_once("\"]:").and_then(|(_, rest)| rest.split_once(": "));
-    let after_script = || [".lua: ", ".lscript: "].into_iter().find_map(|ending| error.split_once(ending));
+    let after_script =
+        || [".lua: ", ".lscript: "].into_iter().find_map(|ending| error.split_once(ending));
     after_place.or_else(after_script).map_or(error, |(_, gist)| gist)
 }
 
 impl Songs {
     pub(super) fn sum(mods: Vec<Vec<Played>>) -> Self {
-        let mut sum = Self { playable_mods: mods.iter().filter(|songs| !songs.is_empty()).count(), ..Self::default() };
+        let mut sum = Self {
+            playable_mods: mods.iter().filter(|songs| !songs.is_empty()).count(),
+            ..Self::default()
+        };
         for (name, played) in mods.into_iter().flatten() {
             sum.songs += 1;
             match played {
@@ -75,11 +86,15 @@ impl Songs {
         }
         let errors: BTreeSet<_> = report.messages.iter().map(|error| gist(&error.text)).collect();
         errors.into_iter().for_each(|error| self.errors.add(error, 1));
-        let doubtful: u64 = report.not_simulated.iter().filter(|it| it.affects_flow).map(|it| it.count).sum();
+        let doubtful: u64 =
+            report.not_simulated.iter().filter(|it| it.affects_flow).map(|it| it.count).sum();
         self.engine_calls += report.engine_calls;
         self.doubtful_calls += doubtful;
         self.doubtful_songs += usize::from(doubtful > 0);
-        report.not_simulated.iter().for_each(|it| self.not_simulated.add(&it.name, it.count as usize));
+        report
+            .not_simulated
+            .iter()
+            .for_each(|it| self.not_simulated.add(&it.name, it.count as usize));
     }
 }
 
@@ -89,6 +104,9 @@ mod tests {
     fn an_error_counts_without_its_place() {
         let error = r#"Failed to call function "onCreate" at mods/a/x.lua: [string "mods/a/x.lua"]:3: boom: now"#;
         assert_eq!(super::gist(error), "boom: now");
-        assert_eq!(super::gist("Failed to run script at x.lua: engine exception: no"), "engine exception: no");
+        assert_eq!(
+            super::gist("Failed to run script at x.lua: engine exception: no"),
+            "engine exception: no"
+        );
     }
 }

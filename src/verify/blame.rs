@@ -67,7 +67,8 @@ impl Watcher {
             None if host.time() >= self.last_moments => whereabouts(host, object),
             None => return false,
         };
-        let is_same = now.len() == self.seen.len() && now.iter().zip(&self.seen).all(|(a, b)| same(a, b));
+        let is_same =
+            now.len() == self.seen.len() && now.iter().zip(&self.seen).all(|(a, b)| same(a, b));
         self.seen = now;
         !is_same
     }
@@ -81,7 +82,13 @@ fn whereabouts(host: &Host, object: &Obj) -> Vec<Reading> {
 }
 
 /// The scripts that touched the watched object up to `time`, latest first.
-pub(super) fn touches(pair: &Pair, scenario: &Scenario, side: Side, watch: Watch, time: f64) -> Vec<Touch> {
+pub(super) fn touches(
+    pair: &Pair,
+    scenario: &Scenario,
+    side: Side,
+    watch: Watch,
+    time: f64,
+) -> Vec<Touch> {
     let watcher = Rc::new(RefCell::new(Watcher {
         watch,
         last_moments: time - 1.5 / f64::from(scenario.options.fps),
@@ -97,6 +104,8 @@ pub(super) fn touches(pair: &Pair, scenario: &Scenario, side: Side, watch: Watch
     Fixtures::of(session.host());
     while session.host().time() < time && session.step() {}
     let touches = std::mem::take(&mut watcher.borrow_mut().touches);
-    let touch = |(location, time, is_write)| Some(Touch { place: pair.place(&location, side)?, time, is_write });
+    let touch = |(location, time, is_write)| {
+        Some(Touch { place: pair.place(&location, side)?, time, is_write })
+    };
     touches.into_iter().rev().filter_map(touch).collect()
 }

@@ -13,8 +13,14 @@ const NOTE_GAP: f64 = 250.0;
 
 /// A chart with the title, stage and cast of `model` that reaches `step` and lasts at least `seconds`.
 /// Gives its length in seconds too.
-pub(super) fn build(mut model: Value, step: u32, seconds: f64, note_types: &[&str]) -> Option<(Chart, f64)> {
-    let (steps, seconds) = (f64::from(step) + 32.0, seconds.max(MIN_SECONDS).max(note_types.len() as f64 * 2.0));
+pub(super) fn build(
+    mut model: Value,
+    step: u32,
+    seconds: f64,
+    note_types: &[&str],
+) -> Option<(Chart, f64)> {
+    let (steps, seconds) =
+        (f64::from(step) + 32.0, seconds.max(MIN_SECONDS).max(note_types.len() as f64 * 2.0));
     let bpm = (steps * 15.0 / seconds).clamp(MIN_BPM, MAX_BPM).ceil();
     let (length, bar) = (seconds.max(steps * 15.0 / bpm) * 1000.0, 240_000.0 / bpm);
     let is_players_bar = |index: usize| index / 2 % 2 == 1;

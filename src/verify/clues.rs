@@ -34,7 +34,8 @@ fn words_of(text: &str) -> impl Iterator<Item = &str> {
 /// Each side of a comparison that is a constant, with the other side.
 fn compared_constants(analysis: &Analysis, expr: ExprId) -> Option<(ExprId, BinaryOp, Constant)> {
     let ExprKind::Binary { op, left, right } = analysis.ast[expr].kind else { return None };
-    let sides = [(left, right), (right, left)].into_iter().filter(|_| op.is_equality() || op.is_ordering());
+    let sides =
+        [(left, right), (right, left)].into_iter().filter(|_| op.is_equality() || op.is_ordering());
     sides.into_iter().find_map(|(subject, other)| Some((subject, op, analysis.constant(other)?)))
 }
 
@@ -42,7 +43,9 @@ fn compared_constants(analysis: &Analysis, expr: ExprId) -> Option<(ExprId, Bina
 pub(super) fn awaited_steps(analysis: &Analysis) -> Vec<u32> {
     let ast = analysis.ast;
     let step_in = |expr: ExprId| {
-        let (subject, _, Constant::Number(number)) = compared_constants(analysis, expr)? else { return None };
+        let (subject, _, Constant::Number(number)) = compared_constants(analysis, expr)? else {
+            return None;
+        };
         let code = ast.code(subject).to_lowercase();
         let units = [("step", 1.0), ("beat", 4.0), ("section", 16.0)];
         let (_, steps) = units.into_iter().find(|(unit, _)| code.contains(unit))?;
@@ -56,7 +59,8 @@ pub(super) fn awaited_steps(analysis: &Analysis) -> Vec<u32> {
             _ => None,
         };
         let parts = condition.into_iter().flat_map(|&(it, _)| ast.descendants(it).chain([it]));
-        steps[block.index()] = parts.filter_map(step_in).fold(steps[ast[owner].block.index()], u32::max);
+        steps[block.index()] =
+            parts.filter_map(step_in).fold(steps[ast[owner].block.index()], u32::max);
     }
     steps
 }
@@ -94,7 +98,8 @@ impl Clues {
                 TableKey::Computed(key) => Some(key),
                 _ => None,
             };
-            let numbers = key.into_iter().chain([field.value]).filter_map(|it| analysis.constant_number(it));
+            let numbers =
+                key.into_iter().chain([field.value]).filter_map(|it| analysis.constant_number(it));
             let steps = numbers.filter(|number| number.fract() == 0.0 && *number <= MAX_STEP);
             self.listed_step = steps.fold(self.listed_step, |last, step| last.max(step as u32));
             if matches!(analysis.role, Role::Event(_)) {
@@ -103,21 +108,32 @@ impl Clues {
         }
     }
 
-    fn note_comparison(&mut self, analysis: &Analysis, subject: ExprId, op: BinaryOp, constant: Constant) {
+    fn note_comparison(
+        &mut self,
+        analysis: &Analysis,
+        subject: ExprId,
+        op: BinaryOp,
+        constant: Constant,
+    ) {
         let code = analysis.ast.code(subject).to_lowercase();
         let values = match &constant {
             Constant::String(text) => vec![text.clone()],
             Constant::Number(number) if op.is_equality() => vec![number.to_string()],
-            Constant::Number(number) => vec![(number + 1.0).to_string(), (number - 1.0).to_string()],
+            Constant::Number(number) => {
+                vec![(number + 1.0).to_string(), (number - 1.0).to_string()]
+            }
             Constant::Nil | Constant::Bool(_) => return,
         };
-        let is_note_callback = |name: &str| name.contains("NoteHit") || name.ends_with("Miss") || name == "onSpawnNote";
+        let is_note_callback = |name: &str| {
+            name.contains("NoteHit") || name.ends_with("Miss") || name == "onSpawnNote"
+        };
         let argument = callback_argument(analysis, subject);
         match (argument, constant) {
             (Some(("onEvent", 0)), Constant::String(name)) => _ = self.event_names.insert(name),
             (Some(("onEvent", index @ (1 | 2))), _) => self.event_values[index - 1].extend(values),
             (argument, Constant::String(text))
-                if code.contains("notetype") || argument.is_some_and(|(name, at)| is_note_callback(name) && at == 2) =>
+                if code.contains("notetype")
+                    || argument.is_some_and(|(name, at)| is_note_callback(name) && at == 2) =>
             {
                 self.note_types.insert(text);
             }
@@ -150,10 +166,12 @@ fn callback_argument(analysis: &Analysis, expr: ExprId) -> Option<(&'static str,
     let func = ast.func_of(expr);
     let callback = analysis.graph.callback(func)?;
     let with_parts = |expr| ast.descendants(expr).chain([expr]);
-    let mut names = with_parts(expr).flat_map(|part| with_parts(analysis.origin(part)).chain([part]));
+    let mut names =
+        with_parts(expr).flat_map(|part| with_parts(analysis.origin(part)).chain([part]));
     names.find_map(|name| {
         let variable = analysis.scopes.id_of(name)?;
-        let index = ast[func].params.iter().position(|&it| analysis.scopes.id_of(it) == Some(variable))?;
+        let index =
+            ast[func].params.iter().position(|&it| analysis.scopes.id_of(it) == Some(variable))?;
         Some((callback.name, index))
     })
 }

@@ -55,9 +55,11 @@ pub(super) fn scenes(hosts: [&Host; 2], scenes @ [a, b]: [&Scene; 2]) -> Option<
     let length = a.things.len().max(b.things.len());
     let index = (0..length).find(|&index| !match_at(scenes, [index, index]))?;
     let has_moved = |place: &dyn Fn(usize) -> [usize; 2]| {
-        (index + 1..length).any(|other| match_at(scenes, place(other)) && !match_at(scenes, [other; 2]))
+        (index + 1..length)
+            .any(|other| match_at(scenes, place(other)) && !match_at(scenes, [other; 2]))
     };
-    let count = |scene: &Scene| scene.things.iter().filter(|it| Some(it.sort) == sort_at(a, index)).count();
+    let count =
+        |scene: &Scene| scene.things.iter().filter(|it| Some(it.sort) == sort_at(a, index)).count();
     let is_out_of_place = sort_at(a, index) != sort_at(b, index)
         || count(a) != count(b)
         || has_moved(&|other| [index, other]) && has_moved(&|other| [other, index]);
@@ -80,7 +82,8 @@ fn order(hosts: [&Host; 2], scenes: [&Scene; 2], index: usize) -> Mismatch {
     };
     let things = things.map(|thing| thing.filter(|thing| belongs(thing.sort)));
     let place = scenes[0].things.iter().take(index).filter(|thing| belongs(thing.sort)).count();
-    let name = |side: usize| things[side].map_or("nothing".into(), |it| names::name(hosts[side], it));
+    let name =
+        |side: usize| things[side].map_or("nothing".into(), |it| names::name(hosts[side], it));
     Mismatch {
         object: object.to_owned(),
         field: format!("[{}]", place + 1),

@@ -72,8 +72,10 @@ impl std::fmt::Display for Difference {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Self { scenario, time, what, .. } = self;
         write!(f, "in {scenario} at {time:.2} s, {what} is")?;
-        let sides =
-            [(&self.before, "before", &self.written_before), (&self.after, "after", &self.written_after)];
+        let sides = [
+            (&self.before, "before", &self.written_before),
+            (&self.after, "after", &self.written_after),
+        ];
         for (index, (value, side, place)) in sides.into_iter().enumerate() {
             write!(f, "{} {value} {side}", if index == 0 { "" } else { " and" })?;
             if let Some(Place { script, line }) = place {

@@ -37,9 +37,12 @@ struct Fault<'a> {
 fn faults(ast: &Ast) -> Vec<(&'static str, Edit, usize)> {
     let changes = ast.exprs().filter_map(|expr| {
         let (kind, edit) = match ast[expr].kind {
-            ExprKind::Number(number) => ("number", Edit::replace(ast[expr].span, format!("{}", number * 2.0 + 1.0))),
+            ExprKind::Number(number) => {
+                ("number", Edit::replace(ast[expr].span, format!("{}", number * 2.0 + 1.0)))
+            }
             ExprKind::Field { object, name, .. } if ast.code(object) == "FlxEase" => {
-                let other = catalog::eases().find(|ease| ease.ends_with("InOut") && *ease != ast.text(name))?;
+                let other = catalog::eases()
+                    .find(|ease| ease.ends_with("InOut") && *ease != ast.text(name))?;
                 ("ease", Edit::replace(name, other))
             }
             _ => return None,
@@ -47,10 +50,14 @@ fn faults(ast: &Ast) -> Vec<(&'static str, Edit, usize)> {
         Some((kind, edit, ast[ast[expr].stmt].span.start()))
     });
     let lines = ast.stmts().filter(|&stmt| {
-        matches!(ast[stmt].kind, StmtKind::Call(_) | StmtKind::Assign { .. } | StmtKind::Compound { .. })
-            && !ast.text(ast[stmt].span).contains('\n')
+        matches!(
+            ast[stmt].kind,
+            StmtKind::Call(_) | StmtKind::Assign { .. } | StmtKind::Compound { .. }
+        ) && !ast.text(ast[stmt].span).contains('\n')
     });
-    changes.chain(lines.map(|stmt| ("line", Edit::delete(ast[stmt].span), ast[stmt].span.start()))).collect()
+    changes
+        .chain(lines.map(|stmt| ("line", Edit::delete(ast[stmt].span), ast[stmt].span.start())))
+        .collect()
 }
 
 /// Plants up to `count` faults, one at a time, and replays the scenarios that run each.
@@ -62,23 +69,39 @@ pub fn mutants(pair: &Pair, evidence: &Evidence, count: usize, seed: u64) -> Vec
     let scripts: BTreeMap<_, _> = pair.names().map(String::as_str).filter_map(read).collect();
     let running = |fault: &Fault| {
         let (name, line) = (fault.name.to_owned(), fault.line);
-        evidence.0.iter().filter(move |(_, reach)| reach.get(&name).is_some_and(|ran| ran.lines.contains(&line)))
+        evidence
+            .0
+            .iter()
+            .filter(move |(_, reach)| reach.get(&name).is_some_and(|ran| ran.lines.contains(&line)))
     };
     let mut all = Vec::new();
     for (&name, (source, _)) in &scripts {
-        let (Ok(ast), lines) = (parse(&source.text), LineIndex::new(&source.text)) else { continue };
-        let found = faults(&ast).into_iter().map(|(kind, edit, at)| Fault { name, kind, edit, line: lines.line(at) });
+        let (Ok(ast), lines) = (parse(&source.text), LineIndex::new(&source.text)) else {
+            continue;
+        };
+        let found = faults(&ast).into_iter().map(|(kind, edit, at)| Fault {
+            name,
+            kind,
+            edit,
+            line: lines.line(at),
+        });
         all.extend(found.filter(|fault| running(fault).next().is_some()));
     }
-    all.sort_by_cached_key(|fault| FxBuildHasher.hash_one((seed, fault.name, fault.edit.span.start(), fault.kind)));
+    all.sort_by_cached_key(|fault| {
+        FxBuildHasher.hash_one((seed, fault.name, fault.edit.span.start(), fault.kind))
+    });
     all.truncate(count);
     let plant = |fault: &Fault| {
         let (source, script) = &scripts[fault.name];
-        let text = apply_edits(&source.text, std::slice::from_ref(&fault.edit)).filter(|it| compile_error(it).is_none())?;
-        let (faulty, lines) = (pair.with_after(script, source.encode(&text)?), LineIndex::new(&source.text));
-        let reported = running(fault).any(|(scenario, _)| replay(&faulty, scenario, Manner::default()).difference.is_some());
+        let text = apply_edits(&source.text, std::slice::from_ref(&fault.edit))
+            .filter(|it| compile_error(it).is_none())?;
+        let (faulty, lines) =
+            (pair.with_after(script, source.encode(&text)?), LineIndex::new(&source.text));
+        let reported = running(fault)
+            .any(|(scenario, _)| replay(&faulty, scenario, Manner::default()).difference.is_some());
         let line = lines.line(fault.edit.span.start());
-        let (script, code) = (script.path.display().to_string(), lines.line_text(line).trim().to_owned());
+        let (script, code) =
+            (script.path.display().to_string(), lines.line_text(line).trim().to_owned());
         Some(Mutant { script, line, kind: fault.kind, code, reported })
     };
     all.par_iter().with_max_len(1).filter_map(plant).collect()

@@ -86,13 +86,15 @@ impl Pair {
 
     /// The name that a script's key on one side stands for.
     pub(super) fn name_of<'a>(&'a self, key: &'a str, side: Side) -> &'a str {
-        let renamed = self.changes.iter().find(|(_, change)| side == Side::After && change.key == key);
+        let renamed =
+            self.changes.iter().find(|(_, change)| side == Side::After && change.key == key);
         renamed.map_or(key, |(name, _)| name)
     }
 
     /// The key behind an engine path or a path on disk. Another mod's script keeps its path.
     pub(super) fn key_of(&self, path: &str, side: Side) -> String {
-        let is_it = |script: &&Script| script.engine_path == path || script.path.as_os_str() == path;
+        let is_it =
+            |script: &&Script| script.engine_path == path || script.path.as_os_str() == path;
         self.side(side).scripts().iter().find(is_it).map_or(path, |script| &script.key).to_owned()
     }
 

@@ -69,7 +69,9 @@ impl Planner {
     pub fn new(pair: &Pair) -> Self {
         let home = pair.side(Side::Before);
         let charts = home.songs().into_iter().flat_map(|song| {
-            song.charts.into_iter().map(move |(difficulty, file)| (song.name.clone(), difficulty, file))
+            song.charts
+                .into_iter()
+                .map(move |(difficulty, file)| (song.name.clone(), difficulty, file))
         });
         let songs = charts.filter_map(|(name, difficulty, file)| {
             let chart = home.files().chart(&file).ok()?;
@@ -124,10 +126,12 @@ impl Planner {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for wish in wishes {
             let role = &wish.target.script.role;
-            let loading = self.played.iter().copied().find(|&it| self.songs[it].loads.contains(wish.name));
+            let loading =
+                self.played.iter().copied().find(|&it| self.songs[it].loads.contains(wish.name));
             let model = loading.filter(|_| *role != Role::Global);
             let shares_song = model.is_some() && matches!(role, Role::Song(_) | Role::Stage(_));
-            let focus = matches!(role, Role::Lone | Role::NeverLoaded(_)).then(|| wish.name.to_owned());
+            let focus =
+                matches!(role, Role::Lone | Role::NeverLoaded(_)).then(|| wish.name.to_owned());
             let setting = Setting { model, role: (!shares_song).then(|| role.clone()), focus };
             groups.entry(setting).or_default().push(wish);
         }
@@ -135,7 +139,9 @@ impl Planner {
     }
 
     pub fn varied(&self, variation: &Variation, wishes: &[Wish]) -> Vec<Scenario> {
-        let is_hinted = |wish: &&Wish| variation.hints.is_empty() || wish.target.clues.mentions(variation.hints);
+        let is_hinted = |wish: &&Wish| {
+            variation.hints.is_empty() || wish.target.clues.mentions(variation.hints)
+        };
         let groups = self.groups(wishes).into_iter().filter_map(|(setting, group)| {
             let group: Vec<_> = group.into_iter().filter(is_hinted).collect();
             (!group.is_empty()).then(|| self.build(&setting, &group, variation, &[]))?
@@ -151,25 +157,45 @@ impl Planner {
                 let texts = group.iter().flat_map(|wish| wish.target.clues.compared_with(subjects));
                 (field, texts.collect::<IndexSet<_>>())
             });
-            let cast = |turn| asked.iter().filter_map(|(field, texts)| Some((*field, texts.get_index(turn)?.as_str()))).collect();
+            let cast = |turn| {
+                asked
+                    .iter()
+                    .filter_map(|(field, texts)| Some((*field, texts.get_index(turn)?.as_str())))
+                    .collect()
+            };
             let casts = (0..MAX_CASTS).map(cast).take_while(|cast: &Vec<_>| !cast.is_empty());
             scenarios.extend(casts.filter_map(|cast| self.build(&setting, &group, &PLAIN, &cast)));
         }
         scenarios
     }
 
-    fn build(&self, setting: &Setting, group: &[&Wish], variation: &Variation, cast: &[(&str, &str)]) -> Option<Scenario> {
+    fn build(
+        &self,
+        setting: &Setting,
+        group: &[&Wish],
+        variation: &Variation,
+        cast: &[(&str, &str)],
+    ) -> Option<Scenario> {
         let clues: Vec<_> = group.iter().map(|wish| &wish.target.clues).collect();
         let is_plain = variation.name == PLAIN.name && cast.is_empty();
-        let how = cast.iter().fold(variation.name.to_owned(), |how, (_, name)| format!("{how}, {name}"));
+        let how =
+            cast.iter().fold(variation.name.to_owned(), |how, (_, name)| format!("{how}, {name}"));
         let (mut scenario, seconds) = match &setting.role {
-            Some(Role::State(name)) => {
-                (Scenario::new(format!("state {name} ({how})"), Subject::State(name.clone())), AFTERMATH)
-            }
+            Some(Role::State(name)) => (
+                Scenario::new(format!("state {name} ({how})"), Subject::State(name.clone())),
+                AFTERMATH,
+            ),
             _ => {
-                let listed = clues.iter().filter(|it| is_plain && setting.model.is_none() && it.mentions(&["curstep"]));
-                let steps = group.iter().map(|wish| wish.step).chain(listed.map(|it| it.listed_step));
-                let events = self.events(setting, &clues, if is_plain { MAX_EVENTS } else { MAX_EVENTS / 4 });
+                let listed = clues
+                    .iter()
+                    .filter(|it| is_plain && setting.model.is_none() && it.mentions(&["curstep"]));
+                let steps =
+                    group.iter().map(|wish| wish.step).chain(listed.map(|it| it.listed_step));
+                let events = self.events(
+                    setting,
+                    &clues,
+                    if is_plain { MAX_EVENTS } else { MAX_EVENTS / 4 },
+                );
                 self.build_song(setting, &clues, events, steps.max()?, cast, &how)?
             }
         };
@@ -193,12 +219,15 @@ impl Planner {
         let (own, label) = match &setting.role {
             Some(Role::Stage(name)) => (Some(("stage", name.as_str())), Some(name)),
             Some(Role::Song(name)) => (Some(("song", name.as_str())), Some(name)),
-            Some(Role::Character(name)) if real.is_none() => (Some(("player2", name.as_str())), Some(name)),
+            Some(Role::Character(name)) if real.is_none() => {
+                (Some(("player2", name.as_str())), Some(name))
+            }
             Some(Role::Event(name) | Role::NoteType(name)) => (None, Some(name)),
             _ => (None, real.map(|real| &real.chart.song)),
         };
         cast.iter().chain(&own).for_each(|(field, name)| model[field] = json!(name));
-        let mut note_types: IndexSet<_> = clues.iter().flat_map(|it| &it.note_types).map(String::as_str).collect();
+        let mut note_types: IndexSet<_> =
+            clues.iter().flat_map(|it| &it.note_types).map(String::as_str).collect();
         note_types.extend(real.iter().flat_map(|real| real.chart.note_types()));
         let seconds = guesses.last().map_or(0.0, |last| last.time / 1000.0 + AFTERMATH);
         let difficulty = model["difficulty"].as_str()?.to_owned();
@@ -214,10 +243,13 @@ impl Planner {
         let mut names = BTreeSet::new();
         let context = setting.model.iter().flat_map(|&index| &self.songs[index].song.events);
         let context = context.filter(|event| names.insert(&event.name));
-        let mut events: Vec<_> = context.map(|it| [&it.name, &it.value1, &it.value2].map(String::clone)).collect();
+        let mut events: Vec<_> =
+            context.map(|it| [&it.name, &it.value1, &it.value2].map(String::clone)).collect();
         let lists: Vec<_> = clues
             .iter()
-            .flat_map(|clues| clues.event_names.iter().map(move |name| (name, self.values(name, clues))))
+            .flat_map(|clues| {
+                clues.event_names.iter().map(move |name| (name, self.values(name, clues)))
+            })
             .collect();
         let in_turn = (0..MAX_VALUES_PER_EVENT).flat_map(|turn| {
             lists.iter().filter_map(move |(name, values)| {
@@ -226,19 +258,25 @@ impl Planner {
             })
         });
         events.extend(in_turn.take(limit));
-        let timed = events.into_iter().zip(1..).map(|([name, value1, value2], turn)| {
-            ChartEvent { time: f64::from(turn) * EVENT_GAP, name, value1, value2 }
+        let timed = events.into_iter().zip(1..).map(|([name, value1, value2], turn)| ChartEvent {
+            time: f64::from(turn) * EVENT_GAP,
+            name,
+            value1,
+            value2,
         });
         timed.collect()
     }
 
     /// The values that charts give an event, then those that the script tests for.
     fn values(&self, name: &str, clues: &Clues) -> IndexSet<[String; 2]> {
-        let real = self.songs.iter().flat_map(|real| &real.song.events).filter(|event| event.name == name);
-        let mut values: IndexSet<_> = real.map(|event| [event.value1.clone(), event.value2.clone()]).collect();
+        let real =
+            self.songs.iter().flat_map(|real| &real.song.events).filter(|event| event.name == name);
+        let mut values: IndexSet<_> =
+            real.map(|event| [event.value1.clone(), event.value2.clone()]).collect();
         values.truncate(MAX_VALUES_PER_EVENT / 4);
         let [firsts, seconds] = [0, 1].map(|index| {
-            let mut all: IndexSet<_> = values.first().map(|real| real[index].clone()).into_iter().collect();
+            let mut all: IndexSet<_> =
+                values.first().map(|real| real[index].clone()).into_iter().collect();
             all.extend(clues.splits_lists.then(|| "1,2,0.5,1,1".to_owned()));
             all.insert(COMMON_VALUES[0].to_owned());
             all.extend(clues.event_values[index].iter().take(MAX_VALUES_PER_EVENT).cloned());
@@ -246,7 +284,8 @@ impl Planner {
             all
         });
         // Each value once beside a plain one, before any pair of them.
-        let mut pairs: Vec<_> = (0..firsts.len()).flat_map(|a| (0..seconds.len()).map(move |b| (a, b))).collect();
+        let mut pairs: Vec<_> =
+            (0..firsts.len()).flat_map(|a| (0..seconds.len()).map(move |b| (a, b))).collect();
         pairs.sort_by_key(|&(a, b)| (a.min(b), a.max(b)));
         values.extend(pairs.into_iter().map(|(a, b)| [firsts[a].clone(), seconds[b].clone()]));
         values

@@ -47,7 +47,8 @@ impl Pass {
 }
 
 fn digests(pair: &Pair, reach: &[Reach; 2]) -> BTreeMap<String, u64> {
-    let loaded = pair.changes.iter().filter(|(name, _)| reach.iter().any(|side| side.contains_key(*name)));
+    let loaded =
+        pair.changes.iter().filter(|(name, _)| reach.iter().any(|side| side.contains_key(*name)));
     loaded.map(|(name, change)| (name.clone(), change.digest)).collect()
 }
 
@@ -74,7 +75,10 @@ pub struct Proof<'a> {
 impl<'a> Proof<'a> {
     /// Later pairs may change fewer scripts than this one, but no others.
     pub fn new(pair: &Pair, progress: &'a (dyn Fn(&str) + Sync)) -> Self {
-        let targets = pair.changes.par_iter().filter_map(|(name, _)| Some((name.clone(), Target::new(pair, name)?)));
+        let targets = pair
+            .changes
+            .par_iter()
+            .filter_map(|(name, _)| Some((name.clone(), Target::new(pair, name)?)));
         Self {
             targets: targets.collect(),
             planner: Planner::new(pair),
@@ -104,7 +108,9 @@ impl<'a> Proof<'a> {
     /// Whether a scenario still differs by `time`.
     pub fn still_differs(&self, pair: &Pair, scenario: &Scenario, time: f64) -> bool {
         (self.progress)(&scenario.name);
-        replay(pair, scenario, Manner { stops_at_failures: false, until: Some(time) }).difference.is_some()
+        replay(pair, scenario, Manner { stops_at_failures: false, until: Some(time) })
+            .difference
+            .is_some()
     }
 
     pub fn into_evidence(self) -> Evidence {
@@ -117,12 +123,15 @@ impl<'a> Proof<'a> {
 
     pub fn exercise(&self, name: &str) -> Exercise {
         let target = self.targets.get(name);
-        target.map(|target| target.exercise(self.ran(name, target.side).as_ref())).unwrap_or_default()
+        target
+            .map(|target| target.exercise(self.ran(name, target.side).as_ref()))
+            .unwrap_or_default()
     }
 
     /// What ran of a script on one side; `None` if it was never loaded.
     fn ran(&self, name: &str, side: usize) -> Option<Ran> {
-        let mut runs = self.trials.iter().filter_map(|trial| trial.passed.as_ref()?.reach[side].get(name));
+        let mut runs =
+            self.trials.iter().filter_map(|trial| trial.passed.as_ref()?.reach[side].get(name));
         let mut all = runs.next()?.clone();
         runs.for_each(|ran| _ = add(&mut all, ran));
         Some(all)
@@ -130,7 +139,8 @@ impl<'a> Proof<'a> {
 
     fn try_open_trials(&mut self, pair: &Pair) -> Vec<Objection> {
         let (manner, progress) = (self.manner, self.progress);
-        let open = self.trials.par_iter_mut().with_max_len(1).filter(|trial| trial.passed.is_none());
+        let open =
+            self.trials.par_iter_mut().with_max_len(1).filter(|trial| trial.passed.is_none());
         let objections = open.flat_map_iter(|trial| {
             progress(&trial.scenario.name);
             let result = replay(pair, &trial.scenario, manner);
@@ -146,10 +156,16 @@ impl<'a> Proof<'a> {
 
     /// Adds the scenarios of the next kind. False when no kind is left.
     fn plan_wave(&mut self, pair: &Pair) -> bool {
-        let mut covered: Reach = pair.names().filter_map(|name| Some((name.clone(), self.ran(name, self.targets.get(name)?.side)?))).collect();
+        let mut covered: Reach = pair
+            .names()
+            .filter_map(|name| Some((name.clone(), self.ran(name, self.targets.get(name)?.side)?)))
+            .collect();
         let wishes = self.targets.iter().filter(|(name, _)| pair.changes.contains_key(*name));
         let wishes = wishes.filter_map(|(name, target)| {
-            let step = covered.get(name).map_or_else(|| target.awaited_step(&Ran::default()).or(Some(0)), |ran| target.awaited_step(ran))?;
+            let step = covered.get(name).map_or_else(
+                || target.awaited_step(&Ran::default()).or(Some(0)),
+                |ran| target.awaited_step(ran),
+            )?;
             Some(Wish { name, target, step })
         });
         let wishes: Vec<_> = wishes.collect();
@@ -173,8 +189,11 @@ impl<'a> Proof<'a> {
             };
             let reaches: Vec<_> = candidates.par_iter_mut().with_max_len(1).map(rehearse).collect();
             let is_added = |wish: &Wish| wish.target.side == 1 && !covered.contains_key(wish.name);
-            let (has_added, mut reaches) = (wave == 3 && wishes.iter().any(is_added), reaches.iter());
-            candidates.retain(|_| reaches.next().is_some_and(|reach| extends(&mut covered, reach, pair)) || has_added);
+            let (has_added, mut reaches) =
+                (wave == 3 && wishes.iter().any(is_added), reaches.iter());
+            candidates.retain(|_| {
+                reaches.next().is_some_and(|reach| extends(&mut covered, reach, pair)) || has_added
+            });
         }
         self.trials.extend(candidates.into_iter().map(|scenario| Trial { scenario, passed: None }));
         true
@@ -183,11 +202,16 @@ impl<'a> Proof<'a> {
     /// The songs in which the player died, in practice mode.
     fn survived(&self, wishes: &[Wish]) -> Vec<Scenario> {
         let is_cut_short = |pass: &Pass| {
-            pass.end == Some(End::GameOver) && wishes.iter().any(|wish| pass.reach[0].contains_key(wish.name))
+            pass.end == Some(End::GameOver)
+                && wishes.iter().any(|wish| pass.reach[0].contains_key(wish.name))
         };
-        let fatal = self.trials.iter().filter(|trial| trial.passed.as_ref().is_some_and(is_cut_short));
+        let fatal =
+            self.trials.iter().filter(|trial| trial.passed.as_ref().is_some_and(is_cut_short));
         let in_practice = fatal.map(|Trial { scenario, .. }| {
-            let mut scenario = Scenario { name: format!("{} in practice mode", scenario.name), ..scenario.clone() };
+            let mut scenario = Scenario {
+                name: format!("{} in practice mode", scenario.name),
+                ..scenario.clone()
+            };
             variations::set(&mut scenario.options, "practice=true");
             scenario
         });
@@ -197,10 +221,14 @@ impl<'a> Proof<'a> {
     /// Reopens the trials that passed with other versions of their scripts, and drops those of them
     /// that reach nothing of their own any more. False if there are none.
     fn reopen_stale_trials(&mut self, pair: &Pair) -> bool {
-        let is_stale = |trial: &Trial| trial.passed.as_ref().is_some_and(|pass| !pass.holds_for(pair));
+        let is_stale =
+            |trial: &Trial| trial.passed.as_ref().is_some_and(|pass| !pass.holds_for(pair));
         let mut covered = Reach::new();
         self.trials.retain_mut(|trial| {
-            let is_useful = trial.passed.as_ref().is_some_and(|pass| extends(&mut covered, &pass.reach[0], pair));
+            let is_useful = trial
+                .passed
+                .as_ref()
+                .is_some_and(|pass| extends(&mut covered, &pass.reach[0], pair));
             let is_stale = is_stale(trial);
             trial.passed.take_if(|_| is_stale);
             is_useful || !is_stale
@@ -237,18 +265,29 @@ fn object(pair: &Pair, scenario: &Scenario, replay: Replay) -> Vec<Objection> {
     for ((side, watch), written) in SIDES.into_iter().zip(replay.watches).zip(written) {
         let found = match watch {
             Some(watch) => blame::touches(pair, scenario, side, watch, time),
-            None => Vec::from_iter(written.take().map(|place| Touch { place, time, is_write: true })),
+            None => {
+                Vec::from_iter(written.take().map(|place| Touch { place, time, is_write: true }))
+            }
         };
         *written = found.first().map(|touch| touch.place.clone());
-        touches.extend(found.into_iter().map(|touch| (pair.name_of(&touch.place.script, side).to_owned(), touch)));
+        touches.extend(
+            found
+                .into_iter()
+                .map(|touch| (pair.name_of(&touch.place.script, side).to_owned(), touch)),
+        );
     }
     touches.retain(|(name, _)| pair.changes.contains_key(name));
     touches.sort_by(|(_, a), (_, b)| b.time.total_cmp(&a.time));
     // The creation counts as part of the first frame.
-    let is_fresh = |touch: &Touch| touch.is_write && touch.time >= time - 1.5 / f64::from(scenario.options.fps);
+    let is_fresh = |touch: &Touch| {
+        touch.is_write && touch.time >= time - 1.5 / f64::from(scenario.options.fps)
+    };
     let mut writers = touches.iter().filter(|(_, touch)| is_fresh(touch)).map(|(name, _)| name);
-    let is_certain = writers.next().is_some_and(|first| *first == touches[0].0 && writers.all(|other| other == first));
-    let suspects = touches.into_iter().map(|(name, _)| name).chain(digests(pair, &replay.reach).into_keys());
+    let is_certain = writers
+        .next()
+        .is_some_and(|first| *first == touches[0].0 && writers.all(|other| other == first));
+    let suspects =
+        touches.into_iter().map(|(name, _)| name).chain(digests(pair, &replay.reach).into_keys());
     let suspects = suspects.collect::<indexmap::IndexSet<_>>().into_iter().collect();
     let (difference, scenario) = (Box::new(difference), Box::new(scenario.clone()));
     vec![Objection::Differs { difference, scenario, suspects, is_certain }]

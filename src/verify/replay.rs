@@ -118,7 +118,8 @@ impl Lockstep<'_> {
     }
 
     fn compare_messages(&mut self) -> Option<Difference> {
-        let [(errors, prints), (errors_after, prints_after)] = self.runs.each_mut().map(Run::read_messages);
+        let [(errors, prints), (errors_after, prints_after)] =
+            self.runs.each_mut().map(Run::read_messages);
         self.note_errors_before(errors);
         let is_new = |error: &Message| match self.runs[1].changed_source(error) {
             Some(name) => !self.failures.contains_key(&name),
@@ -144,15 +145,21 @@ impl Lockstep<'_> {
         let effects = compare::unmatched(effects, |it| (it.name.clone(), it.arguments.clone()));
         effects.iter().flatten().next()?;
         let call = |effect: &Effect| format!("{}({})", effect.name, effect.arguments.join(", "));
-        let text = |effect: &Option<Effect>| effect.as_ref().map_or("absent".into(), |it| names::text(&call(it)));
-        let place = |side: usize| self.runs[0].pair.place(&effects[side].as_ref()?.location, SIDES[side]);
+        let text = |effect: &Option<Effect>| {
+            effect.as_ref().map_or("absent".into(), |it| names::text(&call(it)))
+        };
+        let place =
+            |side: usize| self.runs[0].pair.place(&effects[side].as_ref()?.location, SIDES[side]);
         let difference = self.difference("effect", "", effects.each_ref().map(text));
         Some(Difference { written_before: place(0), written_after: place(1), ..difference })
     }
 
     fn compare_scenes(&mut self) -> Option<Mismatch> {
         self.runs.iter_mut().for_each(Run::capture);
-        compare::scenes(self.runs.each_ref().map(Run::host), self.runs.each_ref().map(|run| &run.scene))
+        compare::scenes(
+            self.runs.each_ref().map(Run::host),
+            self.runs.each_ref().map(|run| &run.scene),
+        )
     }
 
     fn compare_ends(&self) -> Option<Difference> {
@@ -172,7 +179,8 @@ pub(super) struct Manner {
 
 pub(super) fn replay(pair: &Pair, scenario: &Scenario, manner: Manner) -> Replay {
     let runs = SIDES.map(|side| Run::start(pair, scenario, side));
-    let mut both = Lockstep { runs, scenario, failures: BTreeMap::new(), known_errors: BTreeSet::new() };
+    let mut both =
+        Lockstep { runs, scenario, failures: BTreeMap::new(), known_errors: BTreeSet::new() };
     let (mut difference, mut watches) = (None, [None; 2]);
     while difference.is_none() && manner.until.is_none_or(|end| both.runs[0].host().time() < end) {
         let mut goes_on = both.runs.each_mut().map(Run::advance);

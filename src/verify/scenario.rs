@@ -73,8 +73,10 @@ impl Scenario {
             let host = session.host();
             position = position.max(host.song_position());
             let is_failing = !self.guesses.is_empty() && errors.have_grown(pair, host);
-            let latest = self.guesses.partition_point(|guess| guess.time <= position).checked_sub(1);
-            stumbles.extend(latest.filter(|_| is_failing && !was_failing).map(|at| (at, host.time())));
+            let latest =
+                self.guesses.partition_point(|guess| guess.time <= position).checked_sub(1);
+            stumbles
+                .extend(latest.filter(|_| is_failing && !was_failing).map(|at| (at, host.time())));
             was_failing = is_failing;
         }
         session.leave();

@@ -17,8 +17,17 @@ pub(super) const KEY: &str = "";
 const SPRITE_FIELDS: [&str; 9] =
     ["visible", "x", "y", "angle", "alpha", "flipX", "flipY", "antialiasing", "blend"];
 const TEXT_FIELDS: [&str; 11] = [
-    "text", "size", "font", "alignment", "fieldWidth", "bold", "italic", "wordWrap", "borderStyle",
-    "borderColor", "borderSize",
+    "text",
+    "size",
+    "font",
+    "alignment",
+    "fieldWidth",
+    "bold",
+    "italic",
+    "wordWrap",
+    "borderStyle",
+    "borderColor",
+    "borderSize",
 ];
 const BAR_FIELDS: [&str; 4] = ["value", "min", "max", "fillDirection"];
 const CAMERA_FIELDS: [&str; 12] = [
@@ -32,8 +41,18 @@ const CAMERA_EFFECTS: [[&str; 2]; 3] = [
     ["_fxShakeDuration", "_fxShakeIntensity"],
 ];
 const SONG_FIELDS: [&str; 12] = [
-    "health", "songScore", "songMisses", "songHits", "combo", "songSpeed", "playbackRate",
-    "defaultCamZoom", "camZooming", "cameraSpeed", "paused", "isDead",
+    "health",
+    "songScore",
+    "songMisses",
+    "songHits",
+    "combo",
+    "songSpeed",
+    "playbackRate",
+    "defaultCamZoom",
+    "camZooming",
+    "cameraSpeed",
+    "paused",
+    "isDead",
 ];
 const SOUND_FIELDS: [&str; 5] = ["name", "volume", "time", "pitch", "looped"];
 const WINDOW_FIELDS: [&str; 8] =
@@ -314,7 +333,8 @@ impl Scene {
 
     fn all_fields(&mut self, object: &Obj, depth: usize) {
         let class = object.shape().path.as_ptr() as usize;
-        let fields = self.public_fields.entry(class).or_insert_with(|| public_fields(object)).clone();
+        let fields =
+            self.public_fields.entry(class).or_insert_with(|| public_fields(object)).clone();
         fields.iter().for_each(|field| self.value(field, object.field(field), depth));
     }
 }
@@ -326,9 +346,8 @@ fn public_fields(object: &Obj) -> std::rc::Rc<[&'static str]> {
         return [].into();
     }
     let members = object.shape().members().filter(|member| member.is_field() && !member.private);
-    let is_plumbing = |owner, name| {
-        SHADER_BASES.contains(&owner) && !matches!(name, "data" | "glFragmentSource")
-    };
+    let is_plumbing =
+        |owner, name| SHADER_BASES.contains(&owner) && !matches!(name, "data" | "glFragmentSource");
     members.filter(|m| !is_plumbing(m.owner, m.name)).map(|member| member.name).collect()
 }
 

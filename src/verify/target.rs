@@ -56,15 +56,18 @@ impl Exercise {
 
 impl Target {
     pub fn new(pair: &Pair, name: &str) -> Option<Self> {
-        let (side, script) = (0..2).find_map(|side| Some((side, pair.script(name, SIDES[side])?)))?;
+        let (side, script) =
+            (0..2).find_map(|side| Some((side, pair.script(name, SIDES[side])?)))?;
         let source = Source::decode(&pair.side(SIDES[side]).read(&script).ok()?);
         let (ast, _) = parse_tolerant(&source.text);
         let analysis = Analysis::new(&ast, script.dialect, &script.role);
         let (lines, steps) = (LineIndex::new(&source.text), clues::awaited_steps(&analysis));
-        let statements = ast.stmts().filter(|&it| !matches!(ast[it].kind, StmtKind::Do(_) | StmtKind::Other));
+        let statements =
+            ast.stmts().filter(|&it| !matches!(ast[it].kind, StmtKind::Do(_) | StmtKind::Other));
         let statements = statements.map(|stmt| (ast[stmt].span, stmt, None));
         let calls = analysis.psych_calls.iter().filter(|_| script.dialect == Dialect::Lua);
-        let calls = calls.map(|call| (ast[call.expr].span, ast[call.expr].stmt, Some(call.function.name)));
+        let calls =
+            calls.map(|call| (ast[call.expr].span, ast[call.expr].stmt, Some(call.function.name)));
         let goals = statements.chain(calls).map(|(span, stmt, function)| Goal {
             line: lines.line(span.start()),
             function,
@@ -87,7 +90,8 @@ impl Target {
         let has_calls = self.goals.iter().any(|goal| goal.function.is_some());
         let counts = |goal: &&Goal| goal.function.is_some() == has_calls;
         let (was_loaded, ran) = (ran.is_some(), ran.cloned().unwrap_or_default());
-        let mut missed_lines: Vec<_> = self.unmet(&ran).filter(counts).map(|goal| goal.line).collect();
+        let mut missed_lines: Vec<_> =
+            self.unmet(&ran).filter(counts).map(|goal| goal.line).collect();
         let total = self.goals.iter().filter(counts).count();
         let is_enough = was_loaded && (total - missed_lines.len()) as f64 >= ENOUGH * total as f64;
         missed_lines.sort_unstable();

@@ -19,11 +19,16 @@ pub(super) struct Variation {
     pub apply: fn(&mut Options, &[&Clues], f64) -> bool,
 }
 
-pub(super) const PLAIN: Variation = Variation { name: "perfect play", hints: &[], apply: |_, _, _| true };
+pub(super) const PLAIN: Variation =
+    Variation { name: "perfect play", hints: &[], apply: |_, _, _| true };
 
 pub(super) const VARIATIONS: [Variation; 9] = [
     PLAIN,
-    Variation { name: "keys", hints: &["key", "control", "mouse", "ghost", "rating", "notetype", "notehit"], apply: keys },
+    Variation {
+        name: "keys",
+        hints: &["key", "control", "mouse", "ghost", "rating", "notetype", "notehit"],
+        apply: keys,
+    },
     Variation {
         name: "misses",
         hints: &["miss", "health", "rating", "combo"],
@@ -33,7 +38,11 @@ pub(super) const VARIATIONS: [Variation; 9] = [
         },
     },
     Variation { name: "a pause", hints: &["pause", "resume", "substate"], apply: pause },
-    Variation { name: "downscroll", hints: &["downscroll"], apply: |options, _, _| set(options, "downscroll=true") },
+    Variation {
+        name: "downscroll",
+        hints: &["downscroll"],
+        apply: |options, _, _| set(options, "downscroll=true"),
+    },
     Variation { name: "other preferences", hints: &[], apply: flip_preferences },
     Variation {
         name: "story mode",
@@ -62,7 +71,9 @@ pub(super) fn set(options: &mut Options, preference: &str) -> bool {
 fn keys(options: &mut Options, clues: &[&Clues], seconds: f64) -> bool {
     let words = clues.iter().flat_map(|clues| &clues.words);
     let mut named: BTreeSet<_> = words.filter_map(|word| Input::key_named(word)).collect();
-    named.extend(clues.iter().any(|it| it.mentions(&["mouse"])).then(|| Input::key_named("click")).flatten());
+    named.extend(
+        clues.iter().any(|it| it.mentions(&["mouse"])).then(|| Input::key_named("click")).flatten(),
+    );
     named.retain(|key| !DISRUPTIVE_KEYS.contains(key) && !LANE_KEYS.contains(key));
     let mut tap = |keys: &[&'static str], gap: f64| {
         let times = (1..).map(|count| f64::from(count) * gap).take_while(|time| *time < seconds);
@@ -77,7 +88,9 @@ fn keys(options: &mut Options, clues: &[&Clues], seconds: f64) -> bool {
 
 fn pause(options: &mut Options, _: &[&Clues], _: f64) -> bool {
     let keys = ["ENTER", "DOWN", "UP", "SPACE"].into_iter().zip(0..);
-    options.inputs.extend(keys.flat_map(|(key, turn)| Input::hold(PAUSE_AT + 0.4 * f64::from(turn), key, None)));
+    options.inputs.extend(
+        keys.flat_map(|(key, turn)| Input::hold(PAUSE_AT + 0.4 * f64::from(turn), key, None)),
+    );
     true
 }
 
@@ -90,11 +103,14 @@ fn game_over(options: &mut Options, _: &[&Clues], _: f64) -> bool {
 
 /// Turns over every switch that the scripts name.
 fn flip_preferences(options: &mut Options, clues: &[&Clues], _: f64) -> bool {
-    let is_named = |name: &str| clues.iter().any(|clues| clues.words.contains(&name.to_lowercase()));
-    let members = catalog::class("backend.ClientPrefs").into_iter().flat_map(|class| &class.members);
+    let is_named =
+        |name: &str| clues.iter().any(|clues| clues.words.contains(&name.to_lowercase()));
+    let members =
+        catalog::class("backend.ClientPrefs").into_iter().flat_map(|class| &class.members);
     let flipped = members.filter_map(|member| {
         let default = member.default?.parse::<bool>().ok()?;
-        let mut globals = catalog::lua_globals().filter(|it| it.initial.strip_prefix("ClientPrefs.") == Some(member.name));
+        let mut globals = catalog::lua_globals()
+            .filter(|it| it.initial.strip_prefix("ClientPrefs.") == Some(member.name));
         let is_read = is_named(member.name) || globals.any(|global| is_named(global.name));
         is_read.then(|| format!("{}={}", member.name, !default).parse::<Preference>().ok())?
     });

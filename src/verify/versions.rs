@@ -36,20 +36,29 @@ pub fn pair_of(before: &Selection, after: &Selection) -> Result<Pair> {
 /// Two versions that lie side by side in one mod must not both run.
 fn without_rival(home: &Mod, old: &Script, new: &Script) -> Mod {
     let mut overlay = Overlay::default();
-    let is_new = |script: &&Script| script.key != old.key && script.path.canonicalize().ok() == new.path.canonicalize().ok();
+    let is_new = |script: &&Script| {
+        script.key != old.key && script.path.canonicalize().ok() == new.path.canonicalize().ok()
+    };
     home.scripts().iter().filter(is_new).for_each(|script| overlay.hide(&script.engine_path));
     home.with_overlay(&overlay)
 }
 
 fn changed_scripts(before: &Selection, after: &Selection) -> Result<Vec<Replacement>> {
     let read = |side: &Selection| -> Result<BTreeMap<_, _>> {
-        side.scripts.iter().map(|script| Ok((script.key.clone(), side.home.read(script)?))).collect()
+        side.scripts
+            .iter()
+            .map(|script| Ok((script.key.clone(), side.home.read(script)?)))
+            .collect()
     };
     let (old, mut new) = (read(before)?, read(after)?);
     let mut replacements = Vec::new();
     for (name, bytes) in &old {
         let renamed = || new.keys().find(|key| stem(key) == stem(name) && !old.contains_key(*key));
-        let key = Some(name).filter(|name| new.contains_key(*name)).or_else(renamed).unwrap_or(name).clone();
+        let key = Some(name)
+            .filter(|name| new.contains_key(*name))
+            .or_else(renamed)
+            .unwrap_or(name)
+            .clone();
         let contents = new.remove(&key);
         if key != *name || contents.as_ref() != Some(bytes) {
             replacements.push((name.clone(), key, contents));
@@ -62,12 +71,17 @@ fn changed_scripts(before: &Selection, after: &Selection) -> Result<Vec<Replacem
 fn overlay_data(before: &Mod, after: &Mod, folder: &str, overlay: &mut Overlay) -> Result<()> {
     for entry in after.files().list(&after.engine_path(folder)) {
         let key = format!("{folder}{}", entry.name);
-        let is_data = key.rsplit_once('.').is_some_and(|(_, ending)| DATA_ENDINGS.contains(&&*ending.to_lowercase()));
+        let is_data = key
+            .rsplit_once('.')
+            .is_some_and(|(_, ending)| DATA_ENDINGS.contains(&&*ending.to_lowercase()));
         if entry.is_folder && !entry.name.starts_with('.') && key.matches('/').count() < MAX_DEPTH {
             overlay_data(before, after, &format!("{key}/"), overlay)?;
-        } else if let Some(file) = after.files().file(&after.engine_path(&key)).filter(|_| is_data) {
+        } else if let Some(file) = after.files().file(&after.engine_path(&key)).filter(|_| is_data)
+        {
             let (path, bytes) = (before.engine_path(&key), file.read()?);
-            if before.files().file(&path).map(|old| old.read()).transpose()?.as_ref() != Some(&bytes) {
+            if before.files().file(&path).map(|old| old.read()).transpose()?.as_ref()
+                != Some(&bytes)
+            {
                 overlay.write(&path, bytes);
             }
         }

@@ -3,9 +3,12 @@
 mod check;
 mod check_input;
 mod haxe;
+mod migrate;
 mod modchart;
 mod probes;
+mod proof;
 mod psych;
 mod sandbox;
 mod states;
 mod support;
+mod verify;

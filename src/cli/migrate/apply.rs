@@ -7,19 +7,26 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
-use super::manifest::{self, BACKUP_ENDING, Entry, Manifest, Record, STAGED_ENDING, sha256, sha256_of};
+use super::manifest::{
+    self, BACKUP_ENDING, Entry, Manifest, Record, STAGED_ENDING, sha256, sha256_of,
+};
 use super::{is_taken, undo, with_ending};
 use crate::migrate::{FileOutcome, Output};
 
 pub(super) fn in_place(manifest: &mut Manifest, files: &[FileOutcome]) -> anyhow::Result<()> {
-    let written: Vec<_> = files.iter().filter_map(|file| Some((file, file.output.as_ref()?))).collect();
+    let written: Vec<_> =
+        files.iter().filter_map(|file| Some((file, file.output.as_ref()?))).collect();
     if written.is_empty() {
         return Ok(());
     }
     let entries: Vec<_> = written.iter().map(|(file, output)| entry(file, output)).collect();
     for entry in &entries {
         let path = manifest.path_of(&entry.source);
-        ensure!(sha256_of(&path).as_ref() == Some(&entry.source_sha256), "{}: it changed during the migration, so nothing is written", path.display());
+        ensure!(
+            sha256_of(&path).as_ref() == Some(&entry.source_sha256),
+            "{}: it changed during the migration, so nothing is written",
+            path.display()
+        );
     }
     let index = manifest.migrations.len();
     manifest.migrations.push(Record { complete: false, files: entries });
@@ -62,5 +69,6 @@ fn swap_in(written: &[(&FileOutcome, &Output)]) -> anyhow::Result<()> {
 /// Never over another file.
 pub(super) fn rename(from: &Path, to: &Path) -> anyhow::Result<()> {
     ensure!(!is_taken(to), "{}: it exists, and is not overwritten", to.display());
-    std::fs::rename(from, to).with_context(|| format!("{}: cannot rename it to {}", from.display(), to.display()))
+    std::fs::rename(from, to)
+        .with_context(|| format!("{}: cannot rename it to {}", from.display(), to.display()))
 }

@@ -12,7 +12,12 @@ use crate::project::Selection;
 
 /// Gives the folder that stands for the mod's. A whole mod is copied with all its files; of a part
 /// of one, only the scripts are.
-pub(super) fn write(selection: &Selection, files: &[FileOutcome], paths: &[PathBuf], out: &Path) -> anyhow::Result<PathBuf> {
+pub(super) fn write(
+    selection: &Selection,
+    files: &[FileOutcome],
+    paths: &[PathBuf],
+    out: &Path,
+) -> anyhow::Result<PathBuf> {
     let folder = or_here(selection.home.folder()).canonicalize()?;
     let given: Vec<_> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let above = given.iter().find(|path| folder.starts_with(path));
@@ -21,7 +26,8 @@ pub(super) fn write(selection: &Selection, files: &[FileOutcome], paths: &[PathB
         Some(path) => out.join(folder.strip_prefix(path.parent().unwrap_or(path))?),
         None => out.to_owned(),
     };
-    std::fs::create_dir_all(out).with_context(|| format!("{}: cannot make this folder", out.display()))?;
+    std::fs::create_dir_all(out)
+        .with_context(|| format!("{}: cannot make this folder", out.display()))?;
     let mut keys: BTreeSet<_> = files.iter().map(|file| file.script.key.clone()).collect();
     if above.is_some() && !selection.home.is_lone() {
         keys.extend(keys_below(&folder, &out.canonicalize()?));
@@ -35,13 +41,17 @@ pub(super) fn write(selection: &Selection, files: &[FileOutcome], paths: &[PathB
         ensure!(!is_taken(&path), "{}: it exists, and is not overwritten", path.display());
     }
     let failed = |key: &str| format!("{}: cannot write it", below(&root, key).display());
-    let staging = tempfile::Builder::new().prefix(".lscriptc-").tempdir_in(out).with_context(|| failed(""))?;
+    let staging = tempfile::Builder::new()
+        .prefix(".lscriptc-")
+        .tempdir_in(out)
+        .with_context(|| failed(""))?;
     let staged = |index: usize| staging.path().join(index.to_string());
     for (index, key) in keys.iter().enumerate() {
         std::fs::copy(below(&folder, key), staged(index)).with_context(|| failed(key))?;
     }
     for (index, output) in (keys.len()..).zip(&outputs) {
-        manifest::create(&staged(index), &output.bytes).with_context(|| failed(&output.script.key))?;
+        manifest::create(&staged(index), &output.bytes)
+            .with_context(|| failed(&output.script.key))?;
     }
     for (index, key) in all.into_iter().enumerate() {
         let path = below(&root, key);

@@ -56,13 +56,15 @@ impl Entry {
     /// A mod may come from a stranger, so its manifest may name nothing but its own scripts.
     fn is_plausible(&self) -> bool {
         let is_inside = |key: &str| {
-            !key.contains('\\') && Path::new(key).components().all(|part| matches!(part, Component::Normal(_)))
+            !key.contains('\\')
+                && Path::new(key).components().all(|part| matches!(part, Component::Normal(_)))
         };
         is_inside(&self.source)
             && is_inside(&self.output)
             && self.backup == format!("{}{BACKUP_ENDING}", self.source)
             && Dialect::of_path(self.output.as_ref()) == Some(Dialect::LScript)
-            && Path::new(&self.source).with_extension("") == Path::new(&self.output).with_extension("")
+            && Path::new(&self.source).with_extension("")
+                == Path::new(&self.output).with_extension("")
     }
 }
 
@@ -74,7 +76,8 @@ impl Manifest {
             return Ok(Self { version: VERSION, migrations: Vec::new(), folder });
         }
         let text = File::outside(&path).read_text()?;
-        let manifest = Self::parse(&text).with_context(|| format!("{}: cannot use this manifest", path.display()))?;
+        let manifest = Self::parse(&text)
+            .with_context(|| format!("{}: cannot use this manifest", path.display()))?;
         Ok(Self { folder, ..manifest })
     }
 
@@ -85,7 +88,11 @@ impl Manifest {
         }
         let manifest: Self = serde_json::from_value(json)?;
         for entry in manifest.migrations.iter().flat_map(|record| &record.files) {
-            ensure!(entry.is_plausible(), "its entry for {} is not that of a script in this folder", entry.source);
+            ensure!(
+                entry.is_plausible(),
+                "its entry for {} is not that of a script in this folder",
+                entry.source
+            );
         }
         Ok(manifest)
     }
@@ -97,7 +104,9 @@ impl Manifest {
     /// Whether the file is an output that has not been edited since.
     pub fn wrote(&self, key: &str) -> bool {
         let mut entries = self.migrations.iter().flat_map(|record| &record.files);
-        entries.any(|it| it.output == key && sha256_of(&self.path_of(key)).as_ref() == Some(&it.output_sha256))
+        entries.any(|it| {
+            it.output == key && sha256_of(&self.path_of(key)).as_ref() == Some(&it.output_sha256)
+        })
     }
 
     /// Replaces the file in one step. With nothing left to record, removes it.
@@ -106,8 +115,11 @@ impl Manifest {
         let saved = if self.migrations.is_empty() {
             remove_if_present(&path)
         } else {
-            let (staged, text) = (with_ending(&path, STAGED_ENDING), serde_json::to_string_pretty(self)? + "\n");
-            remove_if_present(&staged).and_then(|()| create(&staged, text.as_bytes())).and_then(|()| std::fs::rename(&staged, &path))
+            let (staged, text) =
+                (with_ending(&path, STAGED_ENDING), serde_json::to_string_pretty(self)? + "\n");
+            remove_if_present(&staged)
+                .and_then(|()| create(&staged, text.as_bytes()))
+                .and_then(|()| std::fs::rename(&staged, &path))
         };
         // Where the system allows it, makes the rename outlast a power cut.
         let _ = std::fs::File::open(or_here(&self.folder)).and_then(|folder| folder.sync_all());
@@ -124,5 +136,6 @@ pub(super) fn create(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
 }
 
 pub(super) fn remove_if_present(path: &Path) -> std::io::Result<()> {
-    std::fs::remove_file(path).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    std::fs::remove_file(path)
+        .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }

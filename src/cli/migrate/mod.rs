@@ -96,11 +96,15 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     }
     drop(progress);
     output::show(&table, arguments)?;
-    let reasons = table.rows.iter().flat_map(|row| row.file.reasons.iter().map(move |reason| (row, reason)));
+    let reasons =
+        table.rows.iter().flat_map(|row| row.file.reasons.iter().map(move |reason| (row, reason)));
     let unreadable = reasons.filter(|(_, reason)| reason.kind == "unreadable");
-    errors.extend(unreadable.map(|(row, why)| anyhow!("{}: {}", row.file.script.path.display(), why.message)));
+    errors.extend(
+        unreadable.map(|(row, why)| anyhow!("{}: {}", row.file.script.path.display(), why.message)),
+    );
     errors.iter().for_each(|error| note(&printable(&format!("error: {error:#}\n"))));
-    let falls_short = |row: &Row| row.file.status == Status::Kept || row.file.verdict == Verdict::Differs;
+    let falls_short =
+        |row: &Row| row.file.status == Status::Kept || row.file.verdict == Verdict::Differs;
     Ok(match table.rows.iter().any(falls_short) {
         _ if !errors.is_empty() => Exit::CouldNotRun,
         true => Exit::Findings,
@@ -108,7 +112,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     })
 }
 
-fn migrate_mod(selection: &Selection, arguments: &Arguments, progress: &Progress, table: &mut Table) -> anyhow::Result<()> {
+fn migrate_mod(
+    selection: &Selection,
+    arguments: &Arguments,
+    progress: &Progress,
+    table: &mut Table,
+) -> anyhow::Result<()> {
     let folder = selection.home.folder();
     let mut manifest = Manifest::read(folder)?;
     let options = Options {
@@ -118,8 +127,11 @@ fn migrate_mod(selection: &Selection, arguments: &Arguments, progress: &Progress
         force: arguments.force,
     };
     let standing = |script: &Script| standing(script, &manifest, arguments.out.is_none());
-    let migration = contain_panic(|| migrate::migrate(selection, options, &standing, &|name| progress.tell(name)));
-    let migration = migration.map_err(|cause| anyhow!("{}: a fault in lscriptc: {cause}", folder.display()))?;
+    let migration = contain_panic(|| {
+        migrate::migrate(selection, options, &standing, &|name| progress.tell(name))
+    });
+    let migration =
+        migration.map_err(|cause| anyhow!("{}: a fault in lscriptc: {cause}", folder.display()))?;
     let root = match &arguments.out {
         Some(out) => copy::write(selection, &migration.files, &arguments.paths, out)?,
         None => folder.to_owned(),
@@ -140,7 +152,8 @@ fn standing(script: &Script, manifest: &Manifest, needs_backup: bool) -> Standin
     if manifest.wrote(&script.key) {
         return Standing::Done;
     }
-    let output = Some(script.path.with_extension("lscript")).filter(|output| *output != script.path);
+    let output =
+        Some(script.path.with_extension("lscript")).filter(|output| *output != script.path);
     let backup = needs_backup.then(|| with_ending(&script.path, manifest::BACKUP_ENDING));
     match output.into_iter().chain(backup).find(|path| is_taken(path)) {
         Some(path) => {

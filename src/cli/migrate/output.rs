@@ -13,16 +13,25 @@ use crate::source::{Source, printable};
 use crate::verify::Verdict;
 
 const OLD_BUILDS: &str = "Parker Engine 0.2.8 builds before commit b6dfee7 fire every .lscript callback twice: update the game before you play these files.\n";
-const LONE: &str = "A script outside any mod was taken for a song script whose tags no other script uses.\n";
+const LONE: &str =
+    "A script outside any mod was taken for a song script whose tags no other script uses.\n";
 
 pub(super) fn show(table: &Table, arguments: &Arguments) -> anyhow::Result<()> {
     match arguments.format {
         Format::Json => {
-            let files: Vec<_> = table.rows.iter().map(|row| file_json(row, arguments.diff)).collect();
+            let files: Vec<_> =
+                table.rows.iter().map(|row| file_json(row, arguments.diff)).collect();
             print(&format!("{:#}\n", json!({"version": 1, "files": files})))?;
         }
         Format::Text if arguments.diff => {
-            print(&table.rows.iter().filter_map(diff).map(|diff| shown_diff(&diff)).collect::<String>())?;
+            print(
+                &table
+                    .rows
+                    .iter()
+                    .filter_map(diff)
+                    .map(|diff| shown_diff(&diff))
+                    .collect::<String>(),
+            )?;
             note(&(text(table) + "Nothing was written.\n"));
         }
         Format::Text => print(&text(table))?,
@@ -37,7 +46,12 @@ fn diff(Row { file, .. }: &Row) -> Option<String> {
     let output = file.output.as_ref()?;
     let [before, after] = [&file.bytes, &output.bytes].map(|bytes| Source::decode(bytes).text);
     let [old, new] = [&file.script, &output.script].map(|script| script.path.display().to_string());
-    Some(similar::TextDiff::from_lines(&before, &after).unified_diff().header(&old, &new).to_string())
+    Some(
+        similar::TextDiff::from_lines(&before, &after)
+            .unified_diff()
+            .header(&old, &new)
+            .to_string(),
+    )
 }
 
 fn shown_diff(diff: &str) -> String {
@@ -45,8 +59,14 @@ fn shown_diff(diff: &str) -> String {
 }
 
 fn file_json(row @ Row { file, destination }: &Row, with_diff: bool) -> Value {
-    let reasons = file.reasons.iter().map(|it| json!({"line": it.line, "kind": it.kind, "message": it.message}));
-    let repairs = file.repairs.iter().map(|it| json!({"line": it.line, "rule": it.rule, "summary": it.summary}));
+    let reasons = file
+        .reasons
+        .iter()
+        .map(|it| json!({"line": it.line, "kind": it.kind, "message": it.message}));
+    let repairs = file
+        .repairs
+        .iter()
+        .map(|it| json!({"line": it.line, "rule": it.rule, "summary": it.summary}));
     let mut json = json!({
         "source": file.script.path.display().to_string(),
         "output": destination.as_ref().map(|path| path.display().to_string()),
@@ -65,10 +85,16 @@ fn file_json(row @ Row { file, destination }: &Row, with_diff: bool) -> Value {
 }
 
 fn details(file: &FileOutcome) -> Vec<String> {
-    let reasons = file.reasons.iter().map(|reason| format!("line {}: {}", reason.line, reason.message));
-    let repairs = file.repairs.iter().map(|it| format!("line {}: repaired {}: {}", it.line, it.rule, it.summary));
+    let reasons =
+        file.reasons.iter().map(|reason| format!("line {}: {}", reason.line, reason.message));
+    let repairs = file
+        .repairs
+        .iter()
+        .map(|it| format!("line {}: repaired {}: {}", it.line, it.rule, it.summary));
     let mut lines: Vec<_> = reasons.chain(repairs).collect();
-    lines.extend(file.difference.iter().filter(|_| file.status == Status::Migrated).map(ToString::to_string));
+    lines.extend(
+        file.difference.iter().filter(|_| file.status == Status::Migrated).map(ToString::to_string),
+    );
     if file.verdict == Verdict::Unproven && !file.never_ran.is_empty() {
         lines.push(format!("never ran: {}", line_list(&file.never_ran)));
     }
@@ -86,7 +112,12 @@ fn file_text(file: &FileOutcome) -> String {
     let mut text = format!("{style}{word:<9}{style:#} {}", printable(&path));
     if file.status == Status::Migrated {
         let Calls { total, exercised, .. } = file.calls;
-        let _ = write!(text, "  ({}; {exercised} of {} ran)", file.verdict.name(), counted(total, "call"));
+        let _ = write!(
+            text,
+            "  ({}; {exercised} of {} ran)",
+            file.verdict.name(),
+            counted(total, "call")
+        );
     }
     for detail in details(file) {
         let _ = write!(text, "\n            {}", printable(&detail).replace('\n', " "));

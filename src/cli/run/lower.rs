@@ -14,19 +14,29 @@ pub(super) fn apply(Choice { home, subject, .. }: &mut Choice) {
     };
     let is_focus = |path: &String| focus.as_ref().is_some_and(|(file, _)| file.path == *path);
     let mut scripts = home.scripts().to_vec();
-    let named = scripts.iter().filter(|it| is_focus(&it.engine_path)).map(|it| it.key.clone()).collect();
+    let named =
+        scripts.iter().filter(|it| is_focus(&it.engine_path)).map(|it| it.key.clone()).collect();
     scripts.retain(|script| !alone || is_focus(&script.engine_path));
     let selection = Selection { home: home.clone(), scripts, named, unreadable: Vec::new() };
     let options = Options { verify: false, ..Options::default() };
     let migration = migrate::migrate(&selection, options, &|_| Standing::Open, &|_| {});
-    let is_played = |path: &String| is_focus(path) || loaded.iter().any(|it| it.engine_path == *path);
-    for file in migration.files.iter().filter(|it| it.status == Status::Kept && is_played(&it.script.engine_path)) {
+    let is_played =
+        |path: &String| is_focus(path) || loaded.iter().any(|it| it.engine_path == *path);
+    for file in migration
+        .files
+        .iter()
+        .filter(|it| it.status == Status::Kept && is_played(&it.script.engine_path))
+    {
         for reason in &file.reasons {
             let path = file.script.path.display();
             note(&printable(&format!("{path}:{}: stays .lua: {}\n", reason.line, reason.message)));
         }
     }
-    let output = migration.files.iter().find(|it| is_focus(&it.script.engine_path)).and_then(|it| it.output.as_ref());
+    let output = migration
+        .files
+        .iter()
+        .find(|it| is_focus(&it.script.engine_path))
+        .and_then(|it| it.output.as_ref());
     *home = migration.pair.after().clone();
     if let Some((focus, output)) = focus.zip(output)
         && let Some(file) = home.files().file(&output.script.engine_path)

@@ -1,0 +1,117 @@
+//! `lscriptc verify`.
+
+use serde_json::{Value, json};
+
+use crate::support::Sandbox;
+
+fn verify(before: &str, after: &str) -> Value {
+    let sandbox = Sandbox::with(&[("a.lua", before), ("b.lscript", after)]);
+    let output = sandbox.run(&["verify", "a.lua", "b.lscript", "--format", "json"]);
+    let json = output.json();
+    assert_eq!(output.code, i32::from(json["verdict"] == "differs"), "{json}");
+    json
+}
+
+fn in_create(code: &str) -> String {
+    format!("function onCreatePost()\n{code}\nend")
+}
+
+#[test]
+fn a_difference_names_the_object_the_values_and_the_lines() {
+    let before =
+        "function onBeatHit()\n if curBeat == 2 then\n  setProperty('dad.x', 5)\n end\nend";
+    let after = "function onBeatHit(beat)\n if beat == 2 then game.dad.x = 6 end\nend";
+    let difference = &verify(before, after)["difference"];
+    assert_eq!(
+        [&difference["what"], &difference["before"], &difference["after"]],
+        ["dad.x", "5", "6"]
+    );
+    assert_eq!(difference["written_before"], json!({"script": "a.lua", "line": 3}));
+    assert_eq!(difference["written_after"], json!({"script": "a.lscript", "line": 2}));
+    assert!(difference["time"].as_f64().unwrap() > 2.0);
+    assert_eq!(verify(before, &after.replace('6', "5"))["verdict"], "same");
+}
+
+#[test]
+fn all_that_a_player_can_notice_is_compared() {
+    for (code, what) in [
+        ("makeLuaSprite('a') makeGraphic('a', 9, 9, 'FF0000') addLuaSprite('a')", "draw order"),
+        ("setObjectOrder('dadGroup', 0)", "draw order"),
+        ("setObjectCamera('scoreTxt', 'other')", "scoreTxt.camera"),
+        ("setProperty('dad.color', 255)", "dad.color"),
+        ("setProperty('dad.scale.y', 2)", "dad.scale.y"),
+        ("setTextSize('scoreTxt', 9)", "scoreTxt.size"),
+        ("setHealthBarColors('FF0000', '0000FF')", "healthBar.emptyColor"),
+        ("cameraFlash('hud', 'FFFFFF', 1, true)", "camHUD.fxFlashAlpha"),
+        ("setProperty('health', 1.5)", "game.health"),
+        ("playSound('confirmMenu', 1)", "effect"),
+        ("debugPrint('hello')", "message"),
+        ("initSaveData('s') setDataFromSave('s', 'best', 1)", "saves"),
+        ("setPropertyFromClass('backend.ClientPrefs', 'flashing', false)", "ClientPrefs.flashing"),
+    ] {
+        let found = verify(&in_create(code), &in_create(""));
+        assert!(
+            found["difference"]["what"].as_str().is_some_and(|it| it.starts_with(what)),
+            "{code}: {found}"
+        );
+    }
+}
+
+#[test]
+fn a_new_error_is_a_difference() {
+    let found = verify(&in_create("local a = 1"), &in_create("local a = nil + 1"));
+    assert_eq!(found["difference"]["what"], "error");
+}
+
+#[test]
+fn built_scenarios_reach_what_a_plain_song_misses() {
+    for (callback, condition) in [
+        ("onStepHit()", "curStep == 1500"),
+        ("onEvent(name, a, b)", "name == 'Fog' and a == 'thick' and tonumber(b) == 7"),
+        ("goodNoteHit(id, lane, kind)", "kind == 'Bell'"),
+        ("noteMiss()", "true"),
+        ("onPause()", "true"),
+        ("onGameOver()", "true"),
+        ("onCreatePost()", "downscroll"),
+        ("onCreatePost()", "lowQuality"),
+        ("onCreatePost()", "isStoryMode"),
+        ("onCreatePost()", "songName == 'Other'"),
+        ("onUpdate()", "keyboardJustPressed('Q')"),
+    ] {
+        let before =
+            format!("function {callback} if {condition} then debugPrint('reached') end end");
+        let found = verify(&before, "-- nothing");
+        assert_eq!(found["difference"]["before"], "\"reached\"", "{before}: {found}");
+    }
+}
+
+#[test]
+fn code_that_never_ran_leaves_it_unproven() {
+    let found =
+        verify(&in_create("if os.time() < 0 then setProperty('dad.x', 1) end"), "-- nothing");
+    assert_eq!(found["verdict"], "unproven");
+    assert_eq!(found["unproven"], json!([{"script": "a.lua", "never_ran": [2]}]));
+}
+
+#[test]
+fn two_mods_are_compared_with_their_data() {
+    let stage = |zoom| {
+        format!(
+            r#"{{"defaultZoom": {zoom}, "boyfriend": [0, 0], "girlfriend": [0, 0], "opponent": [0, 0]}}"#
+        )
+    };
+    let sandbox = Sandbox::with(&[
+        ("old/stages/pier.lua", &in_create("setProperty('dad.x', getRandomInt(0, 999))")),
+        ("old/stages/pier.json", &stage(1)),
+        ("new/stages/pier.lscript", &in_create("game.dad.x = FlxG.random:int(0, 999)")),
+        ("new/stages/pier.json", &stage(1)),
+    ]);
+    assert!(sandbox.run(&["verify", "old", "new"]).stdout.starts_with("same"));
+    sandbox.write("new/stages/pier.json", stage(2));
+    assert!(
+        sandbox.run(&["verify", "old", "new"]).stdout.starts_with("differs: game.defaultCamZoom")
+    );
+    let mixed = sandbox.run(&["verify", "old", "new/stages/pier.lscript"]);
+    assert_eq!(mixed.code, 2);
+    assert!(mixed.stderr.contains("two scripts or two mods"));
+}
