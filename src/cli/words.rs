@@ -1,10 +1,28 @@
-//! Small pieces of English.
+//! Pieces of text that several commands print.
+
+use crate::source::printable;
 
 /// Of a longer list, only the first ranges are shown.
 const MAX_RANGES: usize = 12;
 
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+pub(super) fn counted(number: usize, noun: &str) -> String {
+    format!(
+        "{number} {noun}{}",
+        if number == 1 {
+            ""
+        } else if noun.ends_with('x') {
+            "es"
+        } else {
+            "s"
+        }
+    )
+}
+
+/// A unified diff that is safe to show.
+pub(super) fn diff([old, new]: [&str; 2], before: &str, after: &str) -> String {
+    let diff =
+        similar::TextDiff::from_lines(before, after).unified_diff().header(old, new).to_string();
+    diff.split("\r\n").map(printable).collect::<Vec<_>>().join("\r\n")
 }
 
 /// `3 of 4 (75.0%)`.

@@ -122,9 +122,7 @@ impl Job<'_> {
                     false => self.find_culprit(&suspects, &scenario, difference.time, proof),
                 };
                 let Some(culprit) = culprit else { return };
-                let own =
-                    difference.written_before.as_ref().filter(|place| place.script == *culprit);
-                let line = own.map_or(1, |place| place.line);
+                let line = self.source_line(culprit, &difference).unwrap_or(1);
                 held.insert(
                     culprit.clone(),
                     vec![Reason { line, kind: "differs", message: difference.to_string() }],
@@ -132,6 +130,18 @@ impl Job<'_> {
                 self.differences.insert(culprit.clone(), *difference);
             }
         }
+    }
+
+    /// Where the culprit wrote the value, or else the call that became the line which did.
+    fn source_line(&self, culprit: &str, difference: &Difference) -> Option<usize> {
+        let own = difference.written_before.as_ref().filter(|place| place.script == culprit);
+        own.map(|place| place.line).or_else(|| {
+            let (lowered, _) = self.draft.outputs.get(culprit)?;
+            let line =
+                difference.written_after.as_ref().filter(|place| place.script == lowered.key)?.line;
+            let earlier = lowered.calls.iter().filter(|call| call.output_line <= line);
+            Some(earlier.max_by_key(|call| call.output_line)?.source_line)
+        })
     }
 
     /// Holds back more and more suspects. The one that makes the difference go is to blame.

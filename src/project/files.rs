@@ -67,6 +67,10 @@ impl Overlay {
         self.change(path, Some(contents.into().into()));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty()
+    }
+
     pub fn hide(&mut self, path: &str) {
         self.change(path, None);
     }

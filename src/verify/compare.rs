@@ -78,7 +78,7 @@ fn order(hosts: [&Host; 2], scenes: [&Scene; 2], index: usize) -> Mismatch {
         () if has(Sort::is_drawn) => ("draw order", Sort::is_drawn),
         () if has(|sort| sort == Sort::Camera) => ("cameras", |sort| sort == Sort::Camera),
         () if has(|sort| sort == Sort::Sound) => ("sounds", |sort| sort == Sort::Sound),
-        () => ("saves", |_| true),
+        () => ("saves", |sort| sort == Sort::Save),
     };
     let things = things.map(|thing| thing.filter(|thing| belongs(thing.sort)));
     let place = scenes[0].things.iter().take(index).filter(|thing| belongs(thing.sort)).count();

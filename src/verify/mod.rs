@@ -71,6 +71,9 @@ pub struct Difference {
 impl std::fmt::Display for Difference {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Self { scenario, time, what, .. } = self;
+        if what == "error" {
+            return write!(f, "in {scenario} at {time:.2} s, there is a new error: {}", self.after);
+        }
         write!(f, "in {scenario} at {time:.2} s, {what} is")?;
         let sides = [
             (&self.before, "before", &self.written_before),

@@ -24,6 +24,7 @@ pub struct Pair {
     after: Mod,
     /// By the script's key before, or after if it is new.
     pub(super) changes: BTreeMap<String, Change>,
+    pub(super) has_other_changes: bool,
 }
 
 #[derive(Clone)]
@@ -41,7 +42,7 @@ impl Pair {
         replacements: impl IntoIterator<Item = (String, String, Option<Vec<u8>>)>,
         mut others: Overlay,
     ) -> Self {
-        let mut changes = BTreeMap::new();
+        let (mut changes, has_other_changes) = (BTreeMap::new(), !others.is_empty());
         for (name, key, bytes) in replacements {
             let digest = FxBuildHasher.hash_one((&key, &bytes));
             others.hide(&before.engine_path(&name));
@@ -50,7 +51,7 @@ impl Pair {
             }
             changes.insert(name, Change { key, digest });
         }
-        Self { after: before.with_overlay(&others), before, changes }
+        Self { after: before.with_overlay(&others), before, changes, has_other_changes }
     }
 
     /// This pair with other bytes for one script afterwards.

@@ -14,6 +14,7 @@ use super::target::Target;
 use super::variations::{self, PLAIN, Variation};
 use crate::host::{Song, Subject};
 use crate::project::{Chart, ChartEvent, Role, song_path};
+use crate::source::engine_text;
 
 /// Milliseconds from one built event to the next.
 const EVENT_GAP: f64 = 300.0;
@@ -63,6 +64,8 @@ struct Setting {
 pub(super) struct Planner {
     songs: Vec<RealSong>,
     played: BTreeSet<usize>,
+    /// Some script has a pause menu of its own, which a short pause might never leave.
+    has_own_pause: bool,
 }
 
 impl Planner {
@@ -83,17 +86,40 @@ impl Planner {
             let name = format!("{name} ({difficulty})");
             Some(RealSong { name, loads, song: song(chart, events, difficulty) })
         });
-        Self { songs: songs.collect(), played: BTreeSet::new() }
+        let texts = home.scripts().iter().filter_map(|script| home.read(script).ok());
+        let has_own_pause = texts
+            .map(|bytes| engine_text(&bytes).into_owned())
+            .any(|text| text.contains("onPause") && text.contains("Function_Stop"));
+        Self { songs: songs.collect(), played: BTreeSet::new(), has_own_pause }
     }
 
     fn play(&mut self, index: usize) -> Scenario {
         self.played.insert(index);
         let RealSong { name, song, .. } = &self.songs[index];
-        Scenario::new(name.clone(), Subject::Song(Box::new(song.clone())))
+        let mut scenario = Scenario::new(name.clone(), Subject::Song(Box::new(song.clone())));
+        self.interrupt(&mut scenario);
+        scenario
     }
 
-    /// As few real songs as load all the scripts that any song loads.
+    fn interrupt(&self, scenario: &mut Scenario) {
+        if !self.has_own_pause && matches!(scenario.subject, Subject::Song(_)) {
+            variations::interrupt(&mut scenario.options);
+        }
+    }
+
+    /// As few real songs as load all the scripts that any song loads. If only data changed, all songs.
     pub fn covering_songs(&mut self, pair: &Pair) -> Vec<Scenario> {
+        if pair.changes.is_empty() {
+            let mut titles = BTreeSet::new();
+            let firsts: Vec<_> = (0..self.songs.len())
+                .filter(|&it| titles.insert(self.songs[it].song.chart.path()))
+                .collect();
+            return firsts
+                .into_iter()
+                .filter(|_| pair.has_other_changes)
+                .map(|index| self.play(index))
+                .collect();
+        }
         let mut left: BTreeSet<_> = pair.names().cloned().collect();
         let mut scenarios = Vec::new();
         loop {
@@ -199,6 +225,9 @@ impl Planner {
                 self.build_song(setting, &clues, events, steps.max()?, cast, &how)?
             }
         };
+        if is_plain {
+            self.interrupt(&mut scenario);
+        }
         scenario.options.seconds = Some(seconds + PRELUDE);
         variations::set(&mut scenario.options, "practice=true");
         (variation.apply)(&mut scenario.options, &clues, seconds).then_some(scenario)

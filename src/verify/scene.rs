@@ -54,6 +54,7 @@ const SONG_FIELDS: [&str; 12] = [
     "paused",
     "isDead",
 ];
+const SWAP_FIELDS: [&str; 5] = ["hue", "saturation", "brightness", "daAlpha", "flash"];
 const SOUND_FIELDS: [&str; 5] = ["name", "volume", "time", "pitch", "looped"];
 const WINDOW_FIELDS: [&str; 8] =
     ["x", "y", "width", "height", "title", "fullscreen", "borderless", "opacity"];
@@ -131,6 +132,8 @@ pub(super) struct Scene {
     pub things: Vec<Thing>,
     readings: Vec<Reading>,
     cameras: Vec<Obj>,
+    /// The destroyed members of the state, in order. Rating pop-ups pile up there by the thousand.
+    destroyed: Vec<Obj>,
     /// By the address of a class's path.
     sorts: FxHashMap<usize, Option<Sort>>,
     public_fields: FxHashMap<usize, std::rc::Rc<[&'static str]>>,
@@ -155,9 +158,11 @@ impl Scene {
         let is_dead = game.as_ref().is_some_and(|game| game.flag("isDead"));
         game.iter().filter(|_| !is_dead).for_each(|game| self.add(game, Sort::Song));
         let states = std::iter::successors(host.current_state().ok(), |s| s.try_child("subState"));
-        for state in states.take(MAX_DEPTH) {
-            if state.flag("persistentDraw") || state.field("subState").is_null() {
-                self.add_members(&state, 0);
+        for (level, state) in states.take(MAX_DEPTH).enumerate() {
+            match state.flag("persistentDraw") || state.field("subState").is_null() {
+                true if level == 0 => self.add_state(&state),
+                true => self.add_members(&state, 0),
+                false => {}
             }
         }
         // The game-over screen is on the first camera alone.
@@ -179,23 +184,44 @@ impl Scene {
         &self.readings
     }
 
+    fn add_state(&mut self, state: &Obj) {
+        let Some(members) = state.try_child("members") else { return };
+        let mut passed = 0;
+        for member in members.items().iter().filter_map(Value::as_object) {
+            if self.destroyed.get(passed) == Some(member) {
+                passed += 1;
+            } else if member.flag("exists") {
+                self.add_member(member, 0);
+            } else if member.field("scrollFactor").is_null() && member.is_a(SPRITE) {
+                self.destroyed.insert(passed, member.clone());
+                passed += 1;
+            }
+        }
+        self.destroyed.truncate(passed);
+    }
+
     fn add_members(&mut self, group: &Obj, depth: usize) {
         let Some(members) = group.try_child("members").filter(|_| depth < MAX_DEPTH) else {
             return;
         };
-        let items = members.items();
-        for member in items.iter().filter_map(Value::as_object).filter(|m| m.flag("exists")) {
-            let class = member.shape().path.as_ptr() as usize;
-            let sort = *self.sorts.entry(class).or_insert_with(|| Sort::of_member(member));
-            let Some(sort) = sort.filter(|_| self.readings.len() < MAX_READINGS) else { continue };
-            self.add(member, sort);
-            match (sort, member) {
-                (Sort::Group, group) => self.add_members(group, depth + 1),
-                (Sort::SpriteGroup, sprites) => {
-                    sprites.try_child("group").inspect(|group| self.add_members(group, depth + 1));
-                }
-                _ => {}
+        for member in
+            members.items().iter().filter_map(Value::as_object).filter(|it| it.flag("exists"))
+        {
+            self.add_member(member, depth);
+        }
+    }
+
+    fn add_member(&mut self, member: &Obj, depth: usize) {
+        let class = member.shape().path.as_ptr() as usize;
+        let sort = *self.sorts.entry(class).or_insert_with(|| Sort::of_member(member));
+        let Some(sort) = sort.filter(|_| self.readings.len() < MAX_READINGS) else { return };
+        self.add(member, sort);
+        match sort {
+            Sort::Group => self.add_members(member, depth + 1),
+            Sort::SpriteGroup => {
+                member.try_child("group").iter().for_each(|it| self.add_members(it, depth + 1))
             }
+            _ => {}
         }
     }
 
@@ -235,7 +261,13 @@ impl Scene {
 
     #[inline]
     fn fields(&mut self, object: &Obj, fields: &[&'static str]) {
-        fields.iter().for_each(|field| self.value(field, object.field(field), 0));
+        self.readings.reserve(fields.len());
+        for field in fields {
+            match object.field(field) {
+                value @ (Value::Object(_) | Value::Function(_)) => self.value(field, value, 0),
+                value => self.readings.push(Reading { field, value }),
+            }
+        }
     }
 
     fn point(&mut self, object: &Obj, [field, x, y]: [&'static str; 3]) {
@@ -260,7 +292,13 @@ impl Scene {
         self.push("color", sprite.int("color") & 0xFF_FFFF);
         POINTS.into_iter().for_each(|point| self.point(sprite, point));
         self.drawing_cameras(sprite);
-        self.fields(sprite, &["clipRect", "shader"]);
+        // An arrow's own shader only holds what its `colorSwap` says.
+        let swap = sprite.try_child("colorSwap");
+        swap.iter().for_each(|swap| self.fields(swap, &SWAP_FIELDS));
+        match swap.is_some_and(|swap| swap.field("shader") == sprite.field("shader")) {
+            true => self.fields(sprite, &["clipRect"]),
+            false => self.fields(sprite, &["clipRect", "shader"]),
+        }
         // The multipliers only mirror `color` and `alpha`.
         let transform = sprite.try_child("colorTransform");
         for field in ["redOffset", "greenOffset", "blueOffset", "alphaOffset"] {
@@ -269,7 +307,6 @@ impl Scene {
                 self.push(field, offset);
             }
         }
-        sprite.try_child("colorSwap").inspect(|swap| self.all_fields(swap, MAX_DEPTH));
     }
 
     fn bar(&mut self, bar: &Obj) {

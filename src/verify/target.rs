@@ -19,6 +19,8 @@ struct Goal {
     function: Option<&'static str>,
     /// The latest step that the conditions around it wait for.
     step: u32,
+    /// Nothing calls its function.
+    is_dead: bool,
 }
 
 impl Goal {
@@ -72,6 +74,7 @@ impl Target {
             line: lines.line(span.start()),
             function,
             step: steps[ast[stmt].block.index()],
+            is_dead: analysis.graph.entries(ast[ast[stmt].block].func).is_empty(),
         });
         Some(Self { goals: goals.collect(), clues: Clues::of(&analysis), script, side })
     }
@@ -80,9 +83,9 @@ impl Target {
         self.goals.iter().filter(|goal| !goal.is_met(ran))
     }
 
-    /// The latest step that code which has not run waits for; `None` if all has run.
+    /// The latest step that code which has not run waits for; `None` if all that can has run.
     pub fn awaited_step(&self, ran: &Ran) -> Option<u32> {
-        self.unmet(ran).map(|goal| goal.step).max()
+        self.unmet(ran).filter(|goal| !goal.is_dead).map(|goal| goal.step).max()
     }
 
     /// `ran` is `None` for a script that was never loaded.

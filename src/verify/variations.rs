@@ -10,6 +10,7 @@ const LANE_KEYS: [&str; 4] = ["LEFT", "DOWN", "UP", "RIGHT"];
 /// They pause the song or kill the player.
 const DISRUPTIVE_KEYS: [&str; 3] = ["ENTER", "ESCAPE", "R"];
 const PAUSE_AT: f64 = 6.1;
+const SHORT_PAUSES: [f64; 4] = [0.4, 3.3, 5.2, 8.9];
 
 pub(super) struct Variation {
     pub name: &'static str,
@@ -92,6 +93,14 @@ fn pause(options: &mut Options, _: &[&Clues], _: f64) -> bool {
         keys.flat_map(|(key, turn)| Input::hold(PAUSE_AT + 0.4 * f64::from(turn), key, None)),
     );
     true
+}
+
+/// Pauses a few times for a moment, which catches tweens and timers on their way.
+pub(super) fn interrupt(options: &mut Options) {
+    for time in SHORT_PAUSES {
+        options.inputs.extend(Input::hold(time, "ESCAPE", None));
+        options.inputs.extend(Input::hold(time + 0.3, "SPACE", None));
+    }
 }
 
 fn game_over(options: &mut Options, _: &[&Clues], _: f64) -> bool {

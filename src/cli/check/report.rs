@@ -5,8 +5,9 @@ use std::path::Path;
 use super::formats::Format;
 use super::{Arguments, excerpt};
 use crate::check::{Fixed, Input, Repair};
+use crate::cli::words::{counted, diff};
 use crate::project;
-use crate::source::{LineIndex, Position, Safety, Severity, printable};
+use crate::source::{LineIndex, Position, Safety, Severity};
 
 #[derive(Default)]
 pub struct Report {
@@ -39,19 +40,6 @@ pub fn shown_path(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-pub fn count(number: usize, noun: &str) -> String {
-    format!(
-        "{number} {noun}{}",
-        if number == 1 {
-            ""
-        } else if noun.ends_with('x') {
-            "es"
-        } else {
-            "s"
-        }
-    )
-}
-
 impl FileReport {
     /// `before` is the text to show a difference from.
     pub fn new(
@@ -70,7 +58,7 @@ impl FileReport {
         };
         let diff = before
             .filter(|before| *before != text)
-            .map(|before| diff(&path, before, text))
+            .map(|before| diff([&path, &path], before, text))
             .unwrap_or_default();
         let lines = LineIndex::new(if result.remaining.is_empty() { "" } else { text });
         let findings = result.remaining.into_iter().map(|found| Finding {
@@ -84,12 +72,6 @@ impl FileReport {
         });
         Self { path, findings: findings.collect(), repairs: result.repairs, excerpts, diff }
     }
-}
-
-fn diff(path: &str, before: &str, after: &str) -> String {
-    let diff =
-        similar::TextDiff::from_lines(before, after).unified_diff().header(path, path).to_string();
-    diff.split("\r\n").map(printable).collect::<Vec<_>>().join("\r\n")
 }
 
 impl Report {
@@ -115,21 +97,21 @@ impl Report {
         let levels = [Severity::Error, Severity::Warning, Severity::Note]
             .into_iter()
             .filter(|&level| of_level(level) > 0);
-        let found: Vec<_> = levels.map(|level| count(of_level(level), level.name())).collect();
+        let found: Vec<_> = levels.map(|level| counted(of_level(level), level.name())).collect();
         let found = if found.is_empty() { "no problems".into() } else { found.join(", ") };
         let repairs: usize = self.files.iter().map(|file| file.repairs.len()).sum();
         let mut text = match (self.files.len(), repairs) {
             (0, _) => "Found no `.lua` or `.lscript` file to check.".into(),
-            (files, 0) => format!("Checked {}: {found}.", count(files, "file")),
+            (files, 0) => format!("Checked {}: {found}.", counted(files, "file")),
             (files, _) if arguments.diff => format!(
                 "Checked {}: `--fix` would make {}, leaving {found}.",
-                count(files, "file"),
-                count(repairs, "fix")
+                counted(files, "file"),
+                counted(repairs, "fix")
             ),
             (files, _) => format!(
                 "Checked {} and made {}, leaving {found}.",
-                count(files, "file"),
-                count(repairs, "fix")
+                counted(files, "file"),
+                counted(repairs, "fix")
             ),
         };
         for (safety, flags) in [(Safety::Safe, "--fix"), (Safety::Unsafe, "--fix --unsafe")] {

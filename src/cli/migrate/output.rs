@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 use serde_json::{Value, json};
 
 use super::{Arguments, Row, Table, print};
-use crate::cli::words::{counted, line_list, share};
+use crate::cli::words::{self, counted, line_list, share};
 use crate::cli::{Format, note};
 use crate::migrate::{Calls, FileOutcome, Status};
 use crate::source::{Source, printable};
@@ -24,14 +24,7 @@ pub(super) fn show(table: &Table, arguments: &Arguments) -> anyhow::Result<()> {
             print(&format!("{:#}\n", json!({"version": 1, "files": files})))?;
         }
         Format::Text if arguments.diff => {
-            print(
-                &table
-                    .rows
-                    .iter()
-                    .filter_map(diff)
-                    .map(|diff| shown_diff(&diff))
-                    .collect::<String>(),
-            )?;
+            print(&table.rows.iter().filter_map(diff).collect::<String>())?;
             note(&(text(table) + "Nothing was written.\n"));
         }
         Format::Text => print(&text(table))?,
@@ -46,16 +39,7 @@ fn diff(Row { file, .. }: &Row) -> Option<String> {
     let output = file.output.as_ref()?;
     let [before, after] = [&file.bytes, &output.bytes].map(|bytes| Source::decode(bytes).text);
     let [old, new] = [&file.script, &output.script].map(|script| script.path.display().to_string());
-    Some(
-        similar::TextDiff::from_lines(&before, &after)
-            .unified_diff()
-            .header(&old, &new)
-            .to_string(),
-    )
-}
-
-fn shown_diff(diff: &str) -> String {
-    printable(&diff.replace("\r\n", "\n")).into_owned()
+    Some(words::diff([&old, &new], &before, &after))
 }
 
 fn file_json(row @ Row { file, destination }: &Row, with_diff: bool) -> Value {
