@@ -1,6 +1,6 @@
 //! The scenarios of one mod, kept across rounds so that only what a change touches is replayed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
@@ -31,6 +31,8 @@ struct Trial {
     scenario: Scenario,
     /// Of its last replay that found nothing.
     passed: Option<Pass>,
+    /// The changed scripts that it loaded, if its last replay ended at a failure rather than a difference.
+    failed_with: Option<Vec<String>>,
 }
 
 struct Pass {
@@ -97,6 +99,7 @@ impl<'a> Proof<'a> {
     /// Replays until something speaks against the pair. If nothing does, every scenario
     /// has passed with exactly this pair.
     pub fn run(&mut self, pair: &Pair) -> Vec<Objection> {
+        self.drop_songs_of_failed_scripts(pair);
         loop {
             let objections = self.try_open_trials(pair);
             if !objections.is_empty() || !(self.plan_wave(pair) || self.reopen_stale_trials(pair)) {
@@ -137,6 +140,22 @@ impl<'a> Proof<'a> {
         Some(all)
     }
 
+    /// A whole song is not worth a replay once the scripts that it was chosen for are out.
+    fn drop_songs_of_failed_scripts(&mut self, pair: &Pair) {
+        let passes = self.trials.iter().filter_map(|trial| trial.passed.as_ref());
+        let mut loaded: BTreeSet<_> =
+            passes.flat_map(|pass| pass.digests.keys().cloned()).collect();
+        self.trials.retain(|trial| {
+            let is_whole_song = trial.scenario.options.seconds.is_none();
+            let Some(names) = trial.failed_with.as_ref().filter(|_| is_whole_song) else {
+                return true;
+            };
+            let known = loaded.len();
+            loaded.extend(names.iter().filter(|name| pair.changes.contains_key(*name)).cloned());
+            loaded.len() > known
+        });
+    }
+
     fn try_open_trials(&mut self, pair: &Pair) -> Vec<Objection> {
         let (manner, progress) = (self.manner, self.progress);
         let open =
@@ -144,10 +163,12 @@ impl<'a> Proof<'a> {
         let objections = open.flat_map_iter(|trial| {
             progress(&trial.scenario.name);
             let result = replay(pair, &trial.scenario, manner);
+            let digests = digests(pair, &result.reach);
+            trial.failed_with =
+                (!result.failures.is_empty()).then(|| digests.keys().cloned().collect());
             if result.difference.is_some() || !result.failures.is_empty() {
                 return object(pair, &trial.scenario, result);
             }
-            let digests = digests(pair, &result.reach);
             trial.passed = Some(Pass { reach: result.reach, digests, end: result.end });
             Vec::new()
         });
@@ -195,7 +216,11 @@ impl<'a> Proof<'a> {
                 reaches.next().is_some_and(|reach| extends(&mut covered, reach, pair)) || has_added
             });
         }
-        self.trials.extend(candidates.into_iter().map(|scenario| Trial { scenario, passed: None }));
+        self.trials.extend(candidates.into_iter().map(|scenario| Trial {
+            scenario,
+            passed: None,
+            failed_with: None,
+        }));
         true
     }
 
