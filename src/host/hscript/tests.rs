@@ -11,7 +11,8 @@ use crate::project::{Mod, Overlay};
 pub fn host_with(files: &[(&str, &str)]) -> Rc<Host> {
     let mut overlay = Overlay::default();
     files.iter().for_each(|(path, text)| overlay.write(path, *text));
-    let host = Host::new(Mod::in_memory("m").files().with_overlay(&overlay), Options::default());
+    let host =
+        Host::new(Mod::in_memory("m").files().with_overlay(&overlay), Options::default(), None);
     add_library(&host, "Type", "").unwrap();
     host
 }
