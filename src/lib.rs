@@ -12,6 +12,7 @@ mod lower;
 mod migrate;
 mod project;
 mod report;
+mod render;
 mod source;
 mod verify;
 

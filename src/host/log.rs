@@ -28,6 +28,16 @@ pub struct Location {
     pub line: Option<usize>,
 }
 
+/// `script:line`, as far as they are known.
+impl std::fmt::Display for Location {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match (&self.script, self.line) {
+            (Some(script), Some(line)) => write!(f, "{script}:{line}"),
+            (script, _) => f.write_str(script.as_deref().unwrap_or("")),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Message {
     /// Seconds since the first frame.

@@ -27,10 +27,11 @@ use crate::project::Files;
 pub use log::{Effect, Location, Message, MessageKind, NotSimulated};
 pub use model::{Args, Definitions, Kind, Obj, Outcome, Text, Thrown, Value};
 pub use player::{Input, Play};
+pub use psych::FLX_VIDEO_SPRITE;
 use script::{LUA_CALLBACK, Script};
 pub use session::{Report, Session, Subject};
-pub use song::Song;
 pub use song::prefs::Preference;
+pub use song::{CHARACTER, Fired, ICON, NOTE, RECEPTOR, SPLASH, Song};
 pub use states::script_for_state;
 pub use trace::{Coverage, Edge, Ran, Trace};
 

@@ -4,6 +4,7 @@ mod choose;
 mod inputs;
 mod lower;
 mod output;
+mod pictures;
 
 use std::path::PathBuf;
 
@@ -17,7 +18,8 @@ const EXAMPLES: &str = "\
 Examples:
   lscriptc run mods/MyMod --song low-tide --difficulty hard
   lscriptc run mods/MyMod/stages/pier.lua --seconds 20 --print dad.x
-  lscriptc run song.lscript --play miss --set downscroll=true";
+  lscriptc run song.lscript --play miss --set downscroll=true
+  lscriptc run mods/MyMod --screenshot 12=stage.png --report run.html";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -69,6 +71,8 @@ pub struct Arguments {
     /// Show an expression, such as `health` or `dad.x`, whenever it changes
     #[arg(long = "print", value_name = "EXPR")]
     watched: Vec<String>,
+    #[command(flatten)]
+    pictures: pictures::Requests,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }
@@ -101,7 +105,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     }
     note(&format!("{}\n", source::printable(&choice.description)));
     super::check::note_errors(&choice.home, &choice.scripts());
-    let report = Session::start(choice.home.files().clone(), &choice.subject, options).finish();
+    let session = Session::start(choice.home.files().clone(), &choice.subject, options);
+    let report = arguments.pictures.play(session, &choice.description)?;
     print(&match arguments.format {
         Format::Text => output::text(&report),
         Format::Json => super::versioned_json(&report)?,

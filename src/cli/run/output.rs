@@ -18,10 +18,9 @@ fn clock(seconds: f64) -> String {
 }
 
 fn line(message: &Message) -> String {
-    let place = match (&message.location.script, message.location.line) {
-        (Some(script), Some(line)) => format!("{script}:{line}: "),
-        (Some(script), None) => format!("{script}: "),
-        (None, _) => String::new(),
+    let place = match message.location.script {
+        Some(_) => format!("{}: ", message.location),
+        None => String::new(),
     };
     let label = |colour: AnsiColor, word| {
         format!("{style}{word}:{style:#} ", style = colour.on_default().bold())
@@ -46,7 +45,12 @@ fn line(message: &Message) -> String {
 }
 
 pub(super) fn text(report: &Report) -> String {
-    let mut text: String = report.messages.iter().map(line).collect();
+    report.messages.iter().map(line).chain([summary(report)]).collect()
+}
+
+/// How the run ended, and what it did not simulate.
+pub(super) fn summary(report: &Report) -> String {
+    let mut text = String::new();
     let end = match report.end {
         End::SongEnd => "Played to the end",
         End::TimeLimit => "Stopped at the time limit",

@@ -13,7 +13,7 @@ pub fn default_camera(host: &Host) -> Outcome<Obj> {
     host.class(FLX_G).child("camera")
 }
 
-fn front_end(host: &Host) -> Outcome<Obj> {
+pub(super) fn front_end(host: &Host) -> Outcome<Obj> {
     host.get(&host.class(FLX_G), "cameras")?.object()
 }
 

@@ -5,10 +5,12 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::{SPRITE, sprite, timer};
+use super::{BACKDROP, SPRITE, animation, sprite, timer};
 use crate::host::{Args, Definitions, Host, Obj, Outcome};
 
 pub const TRAIL: &str = "flixel.addons.effects.FlxTrail";
+const BOTH_AXES: i32 = 0x11;
+const FLIPS: [&str; 2] = ["flipX", "flipY"];
 const FLICKER: &str = "flixel.effects.FlxFlicker";
 
 /// Where a trail's target has been, latest first.
@@ -21,6 +23,8 @@ struct Pose {
     y: f64,
     angle: f64,
     scale: (f64, f64),
+    frame: i32,
+    flips: [bool; 2],
 }
 
 fn lengthen_trail(host: &Host, trail: &Obj, amount: i32) -> Outcome {
@@ -58,6 +62,8 @@ fn update_trail(host: &Host, trail: &Obj, _: f64) -> Outcome {
         y: y - offset.1,
         angle: target.num("angle"),
         scale: target.child("scale")?.xy(),
+        frame: target.child("animation")?.int("frameIndex"),
+        flips: FLIPS.map(|field| target.flag(field)),
     });
     poses.truncate(copies.len());
     for (copy, pose) in copies.iter().zip(poses.iter()) {
@@ -67,9 +73,15 @@ fn update_trail(host: &Host, trail: &Obj, _: f64) -> Outcome {
         );
         if trail.flag("rotationsEnabled") {
             copy.store("angle", pose.angle);
+            let (x, y) = target.child("origin")?.xy();
+            sprite::set_point(host, copy, "origin", x, y)?;
         }
         if trail.flag("scalesEnabled") {
             sprite::set_point(host, copy, "scale", pose.scale.0, pose.scale.1)?;
+        }
+        if trail.flag("framesEnabled") && trail.field("_graphic").is_null() {
+            animation::set_frame_index(host, &copy.child("animation")?, pose.frame)?;
+            FLIPS.into_iter().zip(pose.flips).for_each(|(field, flip)| copy.store(field, flip));
         }
         copy.store("exists", true);
     }
@@ -128,8 +140,8 @@ fn start_flicker(host: &Host, args: &Args) -> Outcome<Obj> {
 }
 
 pub(super) fn define(classes: &mut Definitions) {
-    classes.class("flixel.addons.display.FlxBackdrop").constructor(|host, this, args| {
-        this.store("repeatAxes", &args[1]);
+    classes.class(BACKDROP).constructor(|host, this, args| {
+        this.store("repeatAxes", if args[1].is_null() { BOTH_AXES } else { args.int(1) });
         this.store("spacing", host.point(args.num(2), args.num(3))?);
         sprite::load_graphic(host, this, host.resolve_graphic(&args[0]), None)
     });

@@ -1,11 +1,10 @@
 //! `FlxG`, states and substates, and the order of one frame.
 
-use super::{SCREEN_HEIGHT, SCREEN_WIDTH, basic, camera, sound, timer, tween};
+use super::{SCREEN_HEIGHT, SCREEN_WIDTH, SUBSTATE, basic, camera, sound, timer, tween};
 use crate::host::{Definitions, End, FLX_G, Host, Obj, Outcome, Value};
 
 const STATE: &str = "flixel.FlxState";
 const SCALE_MODE: &str = "flixel.system.scaleModes.BaseScaleMode";
-const SUBSTATE: &str = "flixel.FlxSubState";
 
 /// Makes a state current on fresh cameras. Its `create` is the caller's to run.
 pub fn enter_state(host: &Host, state: &Obj) -> Outcome {
@@ -88,6 +87,14 @@ pub(super) fn define(classes: &mut Definitions) {
         .getter("bgColor", |host, _| Ok(camera::default_camera(host)?.field("bgColor")))
         .setter("bgColor", |host, _, colour| {
             host.set(&camera::default_camera(host)?, "bgColor", colour)
+        });
+    classes
+        .class(SUBSTATE)
+        .constructor(|host, this, args| host.set(this, "bgColor", &args[0]))
+        .getter("bgColor", |_, this| Ok(this.field("_bgColor")))
+        .setter("bgColor", |_, this, colour| {
+            this.store("_bgColor", colour);
+            Ok(())
         });
     classes.class(SUBSTATE).method("close", |host, this, _| {
         let parent = this

@@ -13,7 +13,8 @@ pub mod input;
 pub mod sound;
 pub mod sprite;
 mod sprite_group;
-mod text;
+mod stage;
+pub mod text;
 pub mod timer;
 pub mod tween;
 mod type_text;
@@ -35,6 +36,8 @@ pub const GROUP: &str = "flixel.group.FlxTypedGroup";
 pub const SPRITE_GROUP: &str = "flixel.group.FlxTypedSpriteGroup";
 pub const TEXT: &str = "flixel.text.FlxText";
 pub const BAR: &str = "flixel.ui.FlxBar";
+pub const BACKDROP: &str = "flixel.addons.display.FlxBackdrop";
+pub const SUBSTATE: &str = "flixel.FlxSubState";
 
 pub const SCREEN_WIDTH: f64 = 1280.0;
 pub const SCREEN_HEIGHT: f64 = 720.0;

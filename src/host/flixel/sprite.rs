@@ -4,6 +4,10 @@ use super::graphics::{Sheet, frame_objects};
 use super::{SPRITE, animation, basic};
 use crate::host::{Definitions, Host, Obj, Outcome, Value};
 
+/// Fields of a `ColorTransform`.
+pub const MULTIPLIERS: [&str; 3] = ["redMultiplier", "greenMultiplier", "blueMultiplier"];
+pub const OFFSETS: [&str; 3] = ["redOffset", "greenOffset", "blueOffset"];
+
 pub fn frame_size(sprite: &Obj) -> (f64, f64) {
     (sprite.num("frameWidth"), sprite.num("frameHeight"))
 }
@@ -151,26 +155,6 @@ pub(super) fn define(classes: &mut Definitions) {
         .update(update)
         .action("destroy", |_, this, _| destroy(this))
         .no_effect(&["drawFrame", "graphicLoaded", "updateFramePixels"])
-        .part("colorTransform", "openfl.geom.ColorTransform")
-        .method("setColorTransform", |host, this, args| {
-            let transform = host.get(this, "colorTransform")?.object()?;
-            let multipliers =
-                ["redMultiplier", "greenMultiplier", "blueMultiplier", "alphaMultiplier"];
-            let fields = multipliers.into_iter().chain([
-                "redOffset",
-                "greenOffset",
-                "blueOffset",
-                "alphaOffset",
-            ]);
-            fields.zip(args.all()).for_each(|(field, value)| transform.store(field, value));
-            let channel = |index| (args.num(index).clamp(0.0, 1.0) * 255.0).round() as u8;
-            this.store("color", i32::from_be_bytes([0, channel(0), channel(1), channel(2)]));
-            host.set(this, "alpha", &args[3])
-        })
-        .setter("alpha", |_, this, alpha| {
-            this.store("alpha", alpha.number().clamp(0.0, 1.0));
-            Ok(())
-        })
         .setter("blend", |host, this, blend| {
             if let Some(name) = blend.as_str() {
                 host.warn(format!(
@@ -180,6 +164,7 @@ pub(super) fn define(classes: &mut Definitions) {
             this.store("blend", blend);
             Ok(())
         });
+    define_colour(classes);
     define_graphic(classes);
     classes
         .class(SPRITE)
@@ -196,6 +181,52 @@ pub(super) fn define(classes: &mut Definitions) {
         })
         .method("getGraphicMidpoint", |host, this, args| {
             host.result_point(&args[0], graphic_midpoint(this)?)
+        });
+}
+
+/// A new colour or alpha replaces the multipliers of the colour transform.
+fn update_colour_transform(sprite: &Obj) {
+    let Some(transform) = sprite.try_child("colorTransform") else { return };
+    for (field, channel) in MULTIPLIERS.into_iter().zip(&sprite.int("color").to_be_bytes()[1..]) {
+        transform.store(field, f64::from(*channel) / 255.0);
+    }
+    transform.store("alphaMultiplier", sprite.field("alpha"));
+}
+
+fn recolour(sprite: &Obj, field: &'static str, value: Value) -> Outcome {
+    if sprite.field(field) != value {
+        sprite.store(field, value);
+        update_colour_transform(sprite);
+    }
+    Ok(())
+}
+
+fn define_colour(classes: &mut Definitions) {
+    classes
+        .class(SPRITE)
+        .setter("color", |_, this, colour| recolour(this, "color", colour))
+        .setter("alpha", |_, this, alpha| {
+            recolour(this, "alpha", alpha.number().clamp(0.0, 1.0).into())
+        })
+        .getter("colorTransform", |host, this| {
+            if this.field("colorTransform").is_null() {
+                this.store("colorTransform", host.allocate("openfl.geom.ColorTransform")?);
+                update_colour_transform(this);
+            }
+            Ok(this.field("colorTransform"))
+        })
+        .method("setColorTransform", |host, this, args| {
+            let channel = |index| (args.num(index).clamp(0.0, 1.0) * 255.0).round() as u8;
+            this.store("color", i32::from_be_bytes([0, channel(0), channel(1), channel(2)]));
+            host.set(this, "alpha", &args[3])?;
+            let transform = host.get(this, "colorTransform")?.object()?;
+            let fields =
+                [&MULTIPLIERS[..], &["alphaMultiplier"], &OFFSETS, &["alphaOffset"]].concat();
+            fields
+                .into_iter()
+                .zip(args.all())
+                .for_each(|(field, value)| transform.store(field, value));
+            Ok(())
         });
 }
 

@@ -1,25 +1,49 @@
-//! `FlxText`. Its size is estimated from the proportions of the game's own font.
+//! `FlxText`. It is measured in its own font if that is at hand, and else as in the game's.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
 
 use super::{TEXT, basic, sprite};
-use crate::host::{Definitions, Host, Obj, Outcome, Value};
+use crate::host::{Definitions, Host, Obj, Outcome, Text, Value};
+use crate::project::{Font, Line};
 
-const ADVANCE_PER_SIZE: f64 = 0.586;
-const LINE_HEIGHT_PER_SIZE: f64 = 0.9;
-const GUTTER: f64 = 4.0;
+/// The margins of a text field, both sides together.
+pub const GUTTER: f64 = 4.0;
 const BORDER_STYLE: &str = "flixel.text.FlxTextBorderStyle";
 
-fn measure(text: &Obj) -> (f64, f64) {
-    let (size, field_width) = (text.num("size"), text.num("fieldWidth"));
-    let content = text.text("text");
-    let widths =
-        content.split('\n').map(|line| line.chars().count() as f64 * size * ADVANCE_PER_SIZE);
-    let wraps = field_width > GUTTER && text.flag("wordWrap");
-    let rows =
-        |width: f64| if wraps { (width / (field_width - GUTTER)).ceil().max(1.0) } else { 1.0 };
-    let (widest, lines) =
-        widths.fold((0.0_f64, 0.0), |(widest, lines), w| (widest.max(w), lines + rows(w)));
-    let width = if field_width > 0.0 { field_width } else { widest + GUTTER };
-    (width.ceil(), (lines * size * LINE_HEIGHT_PER_SIZE + GUTTER).ceil())
+pub struct Layout {
+    pub content: Text,
+    pub font: Font,
+    pub lines: Vec<Line>,
+    /// Of the frame.
+    pub size: (f64, f64),
+}
+
+/// By what a text's `font` holds, which is an engine path.
+#[derive(Default)]
+struct Fonts(RefCell<FxHashMap<Text, Font>>);
+
+impl Host {
+    fn font(&self, path: Text) -> Font {
+        let load = |path: &Text| {
+            let files = self.files();
+            files.file(path).and_then(|file| files.font(&file).ok()).unwrap_or_default()
+        };
+        self.state::<Fonts>().0.borrow_mut().entry(path).or_insert_with_key(load).clone()
+    }
+
+    pub fn lay_out(&self, text: &Obj) -> Layout {
+        let (size, field_width) = (text.num("size"), text.num("fieldWidth"));
+        let (content, font) = (text.text("text"), self.font(text.text("font")));
+        let wraps = field_width > GUTTER && text.flag("wordWrap");
+        let limit = if wraps { (field_width - GUTTER) / size } else { f64::INFINITY };
+        let lines = font.lines(&content, limit);
+        let widest = lines.iter().map(|line| line.width).fold(0.0, f64::max);
+        let width = if field_width > 0.0 { field_width } else { widest * size + GUTTER };
+        let height = lines.len() as f64 * size * font.ascent_and_line_height().1 + GUTTER;
+        Layout { content, font, lines, size: (width.ceil(), height.ceil()) }
+    }
 }
 
 /// Like Flixel, only when the size is needed, and then it resets the hitbox.
@@ -28,7 +52,7 @@ fn regenerate(host: &Host, text: &Obj) -> Outcome {
         return Ok(());
     }
     text.store("_regen", false);
-    let size = measure(text);
+    let size = host.lay_out(text).size;
     let is_destroyed = text.field("origin").is_null();
     if size == sprite::frame_size(text) || is_destroyed {
         Ok(())

@@ -5,10 +5,7 @@
 
 use super::MANAGER;
 use crate::host::flixel::sprite::set_point;
-use crate::host::{Definitions, Host, Obj, Outcome};
-
-const NOTE: &str = "obj.Note";
-const RECEPTOR: &str = "obj.StrumNote";
+use crate::host::{Definitions, Host, NOTE, Obj, Outcome, RECEPTOR};
 
 /// A field, with the fields that hold its last written value and its offset.
 type Tracked = [&'static str; 3];

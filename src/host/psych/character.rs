@@ -1,9 +1,8 @@
 //! The three characters, by the words that scripts use for them.
 
 use super::{Call, Functions};
+pub use crate::host::CHARACTER;
 use crate::host::{Host, Obj, Outcome};
-
-pub const CHARACTER: &str = "obj.Character";
 
 const FIELDS: [&str; 3] = ["boyfriend", "dad", "gf"];
 const GROUPS: [&str; 3] = ["boyfriendGroup", "dadGroup", "gfGroup"];

@@ -10,7 +10,7 @@ use crate::host::model::Slot;
 use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Thrown, Value};
 use crate::project::{CharacterAnimation, CharacterData};
 
-const CHARACTER: &str = "obj.Character";
+pub const CHARACTER: &str = "obj.Character";
 pub(super) const BOYFRIEND: &str = "obj.Boyfriend";
 
 /// The engine hides a character without unloading it.

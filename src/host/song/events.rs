@@ -156,8 +156,40 @@ fn play_video(host: &Host, game: &Obj, name: &str, can_skip: bool) -> Outcome {
 }
 
 /// `triggerEventNote`: the built-in effect, and then `onEvent`. The arguments are the name and two values.
+/// An event that a chart or a script set off.
+pub struct Fired {
+    pub time: f64,
+    pub song_time: f64,
+    pub name_and_values: [String; 3],
+}
+
+#[derive(Default)]
+struct History(std::cell::RefCell<Vec<Fired>>);
+
+impl Host {
+    fn note_event(&self, name_and_values: [&str; 3]) {
+        const MAX_EVENTS: usize = 10_000;
+        const MAX_LETTERS: usize = 200;
+        let history = self.state::<History>();
+        if history.0.borrow().len() < MAX_EVENTS {
+            history.0.borrow_mut().push(Fired {
+                time: self.time(),
+                song_time: self.song_position() / 1000.0,
+                name_and_values: name_and_values
+                    .map(|text| crate::source::clip(text, MAX_LETTERS).into()),
+            });
+        }
+    }
+
+    /// The events since this was last asked.
+    pub fn take_events(&self) -> Vec<Fired> {
+        self.state::<History>().0.take()
+    }
+}
+
 fn trigger(host: &Host, game: &Obj, arguments: &[Value]) -> Outcome {
     let [name, first, second] = [0, 1, 2].map(|index| arguments[index].as_str().unwrap_or(""));
+    host.note_event([name, first, second]);
     match name {
         "Hey!" => hey(host, game, first, second)?,
         "Set GF Speed" => game.store("gfSpeed", parse_int(first).unwrap_or(1).max(1)),

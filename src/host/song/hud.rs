@@ -85,6 +85,7 @@ pub(super) fn create_time_bar(host: &Host, game: &Obj) -> Outcome {
     background.store("color", BLACK);
     let bar = bar(host, game, &background, "LEFT_TO_RIGHT", "songPercent", 1.0)?;
     host.invoke(&bar, "createFilledBar", &[BLACK.into(), WHITE.into()])?;
+    bar.store("numDivisions", 800);
     if &*kind == "Song Name" {
         store_all(
             &time,

@@ -24,8 +24,13 @@ mod score;
 
 use super::{Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
 pub use beats::update_music_beat_state;
+pub use character::CHARACTER;
 pub use create::{Song, create};
 pub use frame::sustain_shift;
+pub use events::Fired;
+pub use note::NOTE;
+pub use props::{ICON, SPLASH};
+pub use receptor::RECEPTOR;
 
 /// The three characters: the field of each, of its group and of its cache, in the order of their slot numbers.
 const CAST: [[&str; 3]; 3] = [

@@ -4,7 +4,7 @@ use super::{LANE_WIDTH, PIXEL_ZOOM, store_all};
 use crate::host::flixel::{current_animation, play_animation, sprite};
 use crate::host::{Args, Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
 
-pub(super) const NOTE: &str = "obj.Note";
+pub const NOTE: &str = "obj.Note";
 pub(super) const COLOURS: [&str; 4] = ["purple", "blue", "green", "red"];
 pub(super) const DEFAULT_SKIN: &str = "NOTE_assets";
 

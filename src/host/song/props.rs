@@ -4,8 +4,8 @@ use super::note::COLOURS;
 use crate::host::flixel::{current_animation, play_animation, sprite};
 use crate::host::{Args, Definitions, Host, Obj, Outcome, Value};
 
-pub(super) const ICON: &str = "obj.HealthIcon";
-pub(super) const SPLASH: &str = "obj.NoteSplash";
+pub const ICON: &str = "obj.HealthIcon";
+pub const SPLASH: &str = "obj.NoteSplash";
 pub(super) const ATTACHED: &str = "obj.AttachedSprite";
 pub(super) const SCENERY: &str = "obj.BGSprite";
 

@@ -4,7 +4,7 @@ use super::{LANE_WIDTH, note, store_all};
 use crate::host::flixel::{SCREEN_WIDTH, current_animation, ease, play_animation, sprite};
 use crate::host::{Args, Definitions, Host, Obj, Outcome, PLAY_STATE};
 
-const RECEPTOR: &str = "obj.StrumNote";
+pub const RECEPTOR: &str = "obj.StrumNote";
 const DIRECTIONS: [&str; 4] = ["left", "down", "up", "right"];
 
 pub(super) fn play(host: &Host, receptor: &Obj, name: &str, force: bool) -> Outcome {

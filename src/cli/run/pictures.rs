@@ -1,0 +1,109 @@
+//! `--screenshot` and `--report`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use super::{inputs, output};
+use crate::cli::note;
+use crate::host::{Report, Session};
+use crate::render::report::{Page, Recording};
+use crate::render::{Canvas, Omissions, Renderer};
+use crate::source::printable;
+
+#[derive(Clone)]
+struct Screenshot {
+    seconds: f64,
+    path: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Requests {
+    /// Draw the screen at this time, counted like --seconds; may be repeated
+    #[arg(long = "screenshot", value_name = "SECONDS=FILE.png", value_parser = screenshot)]
+    screenshots: Vec<Screenshot>,
+    /// Write a page with the run's timeline, plots and frames
+    #[arg(long, value_name = "FILE.html", value_parser = html_path)]
+    report: Option<PathBuf>,
+}
+
+fn screenshot(text: &str) -> Result<Screenshot, String> {
+    let (seconds, path) =
+        text.split_once('=').ok_or("write a time and a file, such as 12=stage.png")?;
+    Ok(Screenshot { seconds: inputs::seconds(seconds)?, path: png_path(path)? })
+}
+
+pub fn png_path(text: &str) -> Result<PathBuf, String> {
+    output_path(text, &["png"])
+}
+
+fn html_path(text: &str) -> Result<PathBuf, String> {
+    output_path(text, &["html", "htm"])
+}
+
+/// The extension is required, so that a slip cannot overwrite a script.
+fn output_path(text: &str, extensions: &[&str]) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    let extension = path.extension().unwrap_or_default();
+    if !extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted)) {
+        return Err(format!("the file's name must end in .{}", extensions[0]));
+    }
+    match path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        Some(folder) => Err(format!("there is no folder {}", folder.display())),
+        None => Ok(path),
+    }
+}
+
+fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+    note(&format!("Wrote {}\n", printable(&path.display().to_string())));
+    Ok(())
+}
+
+pub fn save_png(path: &Path, frame: &Canvas) -> anyhow::Result<()> {
+    save(path, &frame.to_png()?)
+}
+
+pub fn note_omissions(omissions: &Omissions) {
+    for sentence in omissions.sentences() {
+        note(&format!("{}\n", printable(&sentence).replace('\n', " ")));
+    }
+}
+
+impl Requests {
+    /// Plays the session to its end, and writes the pictures that were asked for.
+    pub fn play(&self, mut session: Session, description: &str) -> anyhow::Result<Report> {
+        let mut renderer = Renderer::default();
+        let mut recording = self.report.as_ref().map(|path| (path, Recording::default()));
+        let mut waiting: Vec<_> = self.screenshots.iter().collect();
+        loop {
+            let host = session.host();
+            for shot in waiting.extract_if(.., |shot| shot.seconds <= host.time()) {
+                save_png(&shot.path, &renderer.draw(host))?;
+            }
+            recording.iter_mut().for_each(|(_, it)| it.observe(&session, &mut renderer));
+            if !session.step() {
+                break;
+            }
+        }
+        let host = session.host();
+        for shot in waiting {
+            let (end, wanted) = (host.time(), shot.seconds);
+            note(&format!(
+                "The run ended at {end:.2} s, so its last frame stands for {wanted} s\n"
+            ));
+            save_png(&shot.path, &renderer.draw(host))?;
+        }
+        recording.iter_mut().for_each(|(_, it)| it.end(host, &mut renderer));
+        let report = session.finish();
+        if let Some((path, recording)) = &recording {
+            let summary = output::summary(&report);
+            let remarks = summary.lines().map(str::to_owned).chain(renderer.omissions.sentences());
+            let page =
+                Page { title: description, remarks: remarks.collect(), report: &report, recording };
+            save(path, page.to_html()?.as_bytes())?;
+        }
+        note_omissions(&renderer.omissions);
+        Ok(report)
+    }
+}
