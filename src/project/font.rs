@@ -11,8 +11,9 @@ use super::files::{File, Files};
 
 /// The proportions of the game's own font, which stand for any that is not at hand.
 pub const USUAL_ADVANCE: f64 = 0.586;
-const USUAL_ASCENT: f64 = 0.879;
 const USUAL_LINE_HEIGHT: f64 = 0.9;
+/// Leaves room within that height for the tails of letters.
+const USUAL_ASCENT: f64 = 0.74;
 
 /// Cheap to clone. The default is a font that is not at hand. Measures are shares of its size.
 #[derive(Clone, Default)]

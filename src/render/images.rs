@@ -52,6 +52,7 @@ fn decode(bytes: &[u8]) -> Result<Pixmap, String> {
     let decoder = match imagesize::image_type(bytes) {
         Ok(imagesize::ImageType::Png) => decode_png,
         Ok(imagesize::ImageType::Jpeg) => decode_jpeg,
+        _ if bytes.is_empty() => return Err("the file is empty".into()),
         _ => return Err("not a PNG or JPEG image".into()),
     };
     let (mut pixels, size) = contain_panic(|| decoder(bytes))??;

@@ -11,6 +11,8 @@ use crate::source::{clip, contain_panic};
 
 /// The fallback's own width of a letter, which is narrowed to the game font's.
 const FALLBACK_ADVANCE: f32 = 0.602;
+/// The game font's lines are low, too.
+const FALLBACK_FLATTENING: f32 = 0.9;
 /// A damaged font can make one letter endless.
 const MAX_SEGMENTS: usize = 400_000;
 
@@ -19,14 +21,15 @@ const MAX_SEGMENTS: usize = 400_000;
 pub struct Pen {
     path: PathBuilder,
     at: (f32, f32),
-    stretch: f32,
+    stretch: (f32, f32),
 }
 
 impl Pen {
     /// Writes one line from the left end of its baseline, leaving out what is not within `0..right`.
     pub fn write(&mut self, font: &Font, size: f32, text: &str, start: (f32, f32), right: f32) {
         let own = font.face();
-        self.stretch = if own.is_some() { 1.0 } else { USUAL_ADVANCE as f32 / FALLBACK_ADVANCE };
+        let squeezed = (USUAL_ADVANCE as f32 / FALLBACK_ADVANCE, FALLBACK_FLATTENING);
+        self.stretch = if own.is_some() { (1.0, 1.0) } else { squeezed };
         let Some(face) = own.or_else(|| FontRef::new(epaint_default_fonts::HACK_REGULAR).ok())
         else {
             return;
@@ -52,7 +55,7 @@ impl Pen {
     }
 
     fn place(&self, x: f32, y: f32) -> (f32, f32) {
-        (self.at.0 + x * self.stretch, self.at.1 - y)
+        (self.at.0 + x * self.stretch.0, self.at.1 - y * self.stretch.1)
     }
 }
 

@@ -21,7 +21,7 @@ const WHITE: Colour = [1.0; 4];
 const SIDE: f32 = 100.0;
 const MAX_PICTURE_SIDE: f32 = 1_024.0;
 const MAX_LABELS: usize = 100;
-const LABEL_SIZE: f32 = 12.0;
+const LABEL_SIZE: f32 = 13.0;
 
 pub fn draw(scene: &mut Scene, placed: &Placed, name: &str) -> Option<()> {
     scene.omissions.images.insert(name.to_owned());
@@ -223,7 +223,7 @@ fn paint_word(picture: &mut Pixmap, word: &str) -> Option<()> {
     let (width, height) = (picture.width() as f32, picture.height() as f32);
     let length = word.len() as f32 * USUAL_ADVANCE as f32;
     let size = (0.85 * width / length).min(height);
-    let start = ((width - length * size) / 2.0, height / 2.0 + 0.36 * size);
+    let start = ((width - length * size) / 2.0, height / 2.0 + 0.33 * size);
     let letters = lettering::plain_line(word, size, start)?;
     stroke(picture, &letters, DARK, size * 0.16, Transform::identity());
     stroke(picture, &letters, WHITE, size * 0.04, Transform::identity());

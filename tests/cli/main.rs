@@ -5,6 +5,7 @@ mod check_input;
 mod haxe;
 mod migrate;
 mod modchart;
+mod pictures;
 mod probes;
 mod proof;
 mod psych;
