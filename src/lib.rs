@@ -11,8 +11,8 @@ mod hscript;
 mod lower;
 mod migrate;
 mod project;
-mod report;
 mod render;
+mod report;
 mod source;
 mod verify;
 

@@ -7,6 +7,7 @@ use anyhow::{anyhow, bail};
 use serde_json::json;
 
 use super::progress::Progress;
+use super::run::pictures;
 use super::words::{counted, line_list};
 use super::{Exit, Format, print};
 use crate::project::{Selection, discover};
@@ -25,6 +26,9 @@ pub struct Arguments {
     /// An installed game, for its assets and global mods
     #[arg(long, value_name = "DIR")]
     game: Option<PathBuf>,
+    /// Draw the two frames of a difference side by side
+    #[arg(long, value_name = "FILE.png", value_parser = pictures::png_path)]
+    screenshot: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }
@@ -39,7 +43,7 @@ fn select(path: &Path, game: Option<&Path>) -> anyhow::Result<Selection> {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
-    let Arguments { before, after, game, format } = arguments;
+    let Arguments { before, after, game, screenshot, format } = arguments;
     let sides = [select(before, game.as_deref())?, select(after, game.as_deref())?];
     if before.is_dir() != after.is_dir() {
         bail!("{} and {}: give two scripts or two mods", before.display(), after.display());
@@ -48,13 +52,17 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let progress = Progress::new(1);
     let tell = |scenario: &str| progress.tell(scenario);
     let mut proof = Proof::new(&pair, &tell);
-    let difference = proof.run(&pair).into_iter().find_map(|objection| match objection {
-        Objection::Differs { difference, .. } => Some(*difference),
+    let found = proof.run(&pair).into_iter().find_map(|objection| match objection {
+        Objection::Differs { difference, scenario, .. } => Some((*difference, scenario)),
         Objection::Fails(_) => None,
     });
     let files: Vec<_> = pair.names().map(|name| (name, proof.exercise(name))).collect();
     let scenarios: Vec<_> = proof.into_evidence().scenarios().map(str::to_owned).collect();
     drop(progress);
+    if let (Some(path), Some((difference, scenario))) = (screenshot, &found) {
+        pictures::save_both(path, &scenario.sessions_at(&pair, difference.time))?;
+    }
+    let difference = found.map(|(difference, _)| difference);
     let weakest =
         files.iter().map(|(_, exercise)| exercise.verdict()).max().unwrap_or(Verdict::Same);
     let verdict = if difference.is_some() { Verdict::Differs } else { weakest };

@@ -4,7 +4,7 @@ mod choose;
 mod inputs;
 mod lower;
 mod output;
-mod pictures;
+pub(super) mod pictures;
 
 use std::path::PathBuf;
 

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use indexmap::IndexSet;
 
 use super::{inputs, output};
 use crate::cli::note;
 use crate::host::{Report, Session};
 use crate::render::report::{Page, Recording};
-use crate::render::{Canvas, Omissions, Renderer};
+use crate::render::{Canvas, Omissions, Renderer, side_by_side};
 use crate::source::printable;
 
 #[derive(Clone)]
@@ -60,12 +61,25 @@ fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub fn save_png(path: &Path, frame: &Canvas) -> anyhow::Result<()> {
+fn save_png(path: &Path, frame: &Canvas) -> anyhow::Result<()> {
     save(path, &frame.to_png()?)
 }
 
-pub fn note_omissions(omissions: &Omissions) {
-    for sentence in omissions.sentences() {
+/// The latest frames of a run before a change and one after it.
+pub fn save_both(path: &Path, sessions: &[Session; 2]) -> anyhow::Result<()> {
+    // A renderer each, since the two may have different images under one name.
+    let [before, after] = sessions.each_ref().map(|session| {
+        let mut renderer = Renderer::default();
+        (renderer.draw(session.host()), renderer.omissions)
+    });
+    save_png(path, &side_by_side([("before", &before.0), ("after", &after.0)]))?;
+    note_omissions([&before.1, &after.1]);
+    Ok(())
+}
+
+fn note_omissions<const N: usize>(omissions: [&Omissions; N]) {
+    let sentences: IndexSet<_> = omissions.into_iter().flat_map(Omissions::sentences).collect();
+    for sentence in sentences {
         note(&format!("{}\n", printable(&sentence).replace('\n', " ")));
     }
 }
@@ -103,7 +117,7 @@ impl Requests {
                 Page { title: description, remarks: remarks.collect(), report: &report, recording };
             save(path, page.to_html()?.as_bytes())?;
         }
-        note_omissions(&renderer.omissions);
+        note_omissions([&renderer.omissions]);
         Ok(report)
     }
 }
