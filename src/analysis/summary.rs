@@ -1,5 +1,7 @@
 //! The names that a script shares with the rest of its mod. Outlives the script's tree.
 
+use rustc_hash::FxHashSet;
+
 use super::{Analysis, Form, Key, Pattern, PsychCall, Root, Step, Ty, Usage, VarKind};
 use crate::catalog::{self, Dialect, Meaning};
 use crate::source::Span;
@@ -80,12 +82,18 @@ pub struct Summary {
 
 impl Summary {
     pub(super) fn new(mentions: Vec<Mention>) -> Self {
-        let mut by_name: Vec<usize> = (0..mentions.len()).collect();
+        let mut seen = FxHashSet::default();
+        let is_first = |&index: &usize| {
+            let Mention { namespace, act, name, owner, .. } = &mentions[index];
+            *act == Act::Make || seen.insert((namespace, act, name, owner))
+        };
+        let mut by_name: Vec<usize> = (0..mentions.len()).filter(is_first).collect();
         by_name.sort_by_cached_key(|&index| mentions[index].name.exact());
         Self { mentions, by_name }
     }
 
     /// The mentions that may be of this name, the exact ones first.
+    /// Of equal uses, only the first is given.
     pub fn matching<'s>(&'s self, name: &Pattern) -> impl Iterator<Item = &'s Mention> {
         let before = |name: &str| {
             self.by_name.partition_point(|&index| self.mentions[index].name.exact() < Some(name))

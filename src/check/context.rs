@@ -10,7 +10,7 @@ use super::globals::{MissingGlobal, missing_globals};
 use super::surroundings::Surroundings;
 use super::{Input, Rule};
 use crate::analysis::{
-    Access, Act, Analysis, Mention, Namespace, Pattern, Root, Ty, VarKind, Variable,
+    Access, Act, Analysis, Mention, Namespace, Pattern, Root, Summary, Ty, VarKind, Variable,
 };
 use crate::catalog::{self, Callback, Dialect};
 use crate::project::{NeverLoaded, Role};
@@ -126,13 +126,20 @@ impl<'a> Context<'a> {
     /// Whether a script of the mod, or its Haxe, may call this global function by name.
     pub fn is_sent(&self, function: &str) -> bool {
         let is_call = |m: &Mention| m.namespace == Namespace::Function && m.act == Act::Use;
-        self.in_mod(&Pattern::exactly(function), is_call).is_some() || self.is_in_haxe(function)
+        self.is_named_in_mod(function, is_call) || self.is_in_haxe(function)
     }
 
     /// A mention that may be of this name, from this script or else from another of the mod.
     pub fn in_mod(&self, name: &Pattern, test: impl Fn(&Mention) -> bool) -> Option<&'a Mention> {
         let own = self.analysis.summary.matching(name).find(|mention| test(mention));
         own.or_else(|| self.in_other_scripts(name, test))
+    }
+
+    /// As [`Self::in_mod`], but of the other scripts only those count that quote the whole name.
+    pub fn is_named_in_mod(&self, name: &str, test: impl Fn(&Mention) -> bool) -> bool {
+        let pattern = Pattern::exactly(name);
+        let has_it = |summary: &Summary| summary.matching(&pattern).any(&test);
+        has_it(&self.summary) || self.surroundings.summaries_naming(name).any(has_it)
     }
 
     pub fn in_other_scripts(
@@ -167,15 +174,21 @@ impl<'a> Context<'a> {
         }
         let mut known = self.foreign_types.borrow_mut();
         let ty = *known.entry(name.clone()).or_insert_with(|| {
-            let namespace = self
-                .in_mod(name, |made| makes(made) && made.name == *name)
-                .map(|made| made.namespace);
+            let exact = name.prefix();
+            let is_made_as = |namespace| {
+                self.is_named_in_mod(exact, |made| {
+                    makes(made) && made.name == *name && made.namespace == namespace
+                })
+            };
+            let namespace = [Namespace::Sprite, Namespace::Text]
+                .into_iter()
+                .find(|&namespace| is_made_as(namespace));
             let is_sole = |&namespace: &Namespace| {
-                self.in_mod(name, |made| makes(made) && made.namespace != namespace).is_none()
+                !self.is_named_in_mod(exact, |made| makes(made) && made.namespace != namespace)
             };
             namespace
                 .filter(is_sole)
-                .filter(|_| !self.is_in_haxe(name.prefix()))
+                .filter(|_| !self.is_in_haxe(exact) && !self.is_quoted_loosely(exact))
                 .map_or(Ty::Unknown, Namespace::object_type)
         });
         let mut typed = access.clone();

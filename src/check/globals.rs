@@ -1,7 +1,7 @@
 //! Globals that are read and never set. Several rules share them out.
 
 use super::context::Context;
-use crate::analysis::{Namespace, Pattern, VarKind, Variable};
+use crate::analysis::{Act, Namespace, VarKind, Variable};
 use crate::catalog::{self, LScriptGlobalKind, NewerName};
 use crate::source::ast::{BinaryOp, ExprId, ExprKind};
 
@@ -95,7 +95,9 @@ impl Context<'_> {
         has_hidden_globals(self)
             || self.scopes.computed_globals.iter().any(is_computed)
             || self.input.settings.has_global(name)
-            || self.is_made(&Pattern::exactly(name), |namespace| namespace == Namespace::Global)
+            || self.is_named_in_mod(name, |set| {
+                set.act == Act::Make && set.namespace == Namespace::Global
+            })
             || self.is_in_haxe(name)
             || (self.shares_globals() && is_shared())
     }

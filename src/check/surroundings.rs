@@ -37,8 +37,8 @@ struct Index {
     /// The hashes of what HScript and Python files quote.
     foreign: FxHashSet<u64>,
     loaders: OnceLock<Vec<usize>>,
-    /// Every global that some script assigns.
-    assigned: OnceLock<FxHashSet<String>>,
+    /// The scripts that share their globals through `require`.
+    sharers: OnceLock<Vec<usize>>,
 }
 
 struct Neighbour {
@@ -47,6 +47,7 @@ struct Neighbour {
     role: Role,
     has_haxe: bool,
     parsed: OnceLock<Summary>,
+    assigned: OnceLock<FxHashSet<String>>,
 }
 
 fn hash(text: &str) -> u64 {
@@ -108,7 +109,7 @@ impl<'a> Surroundings<'a> {
                 quoted,
                 foreign: self.foreign_names(),
                 loaders: OnceLock::new(),
-                assigned: OnceLock::new(),
+                sharers: OnceLock::new(),
             }
         })
     }
@@ -121,6 +122,7 @@ impl<'a> Surroundings<'a> {
             dialect,
             role: role.clone(),
             parsed: OnceLock::new(),
+            assigned: OnceLock::new(),
         };
         let mut seen: FxHashSet<&str> =
             self.inputs.iter().map(|input| input.script.engine_path.as_str()).collect();
@@ -182,8 +184,16 @@ impl<'a> Surroundings<'a> {
         places.filter(move |&&place| seen.insert(place)).map(|&place| self.summary(place))
     }
 
-    /// The summaries of the scripts that load others.
-    pub fn summaries_of_loaders(&self) -> impl Iterator<Item = &Summary> {
+    /// The summaries of the scripts that quote the whole name.
+    pub fn summaries_naming(&self, name: &str) -> impl Iterator<Item = &Summary> + use<'_, 'a> {
+        self.index().quoted.get(&hash(name)).into_iter().flatten().map(|&place| self.summary(place))
+    }
+
+    /// The summaries of the scripts that load others; first of those that hold the word `likely`.
+    pub fn summaries_of_loaders(
+        &self,
+        likely: &str,
+    ) -> impl Iterator<Item = &Summary> + use<'_, 'a> {
         let index = self.index();
         let loaders = index.loaders.get_or_init(|| {
             let loads = |text: &str| {
@@ -191,7 +201,9 @@ impl<'a> Surroundings<'a> {
             };
             (0..index.scripts.len()).filter(|&place| loads(&index.scripts[place].text)).collect()
         });
-        loaders.iter().map(|&place| self.summary(place))
+        let (first, rest): (Vec<usize>, Vec<usize>) =
+            loaders.iter().partition(|&&place| index.scripts[place].text.contains(likely));
+        first.into_iter().chain(rest).map(|place| self.summary(place))
     }
 
     pub fn is_in_other_languages(&self, name: &str) -> bool {
@@ -212,15 +224,21 @@ impl<'a> Surroundings<'a> {
     /// Whether a script that shares its globals through `require` may assign this one.
     pub fn assigns_global(&self, name: &str) -> bool {
         let index = self.index();
-        let assigned = index.assigned.get_or_init(|| {
-            let shares = |script: &&Neighbour| {
+        let sharers = index.sharers.get_or_init(|| {
+            let shares = |script: &Neighbour| {
                 matches!(script.role, Role::NeverLoaded(_))
                     || script.text.contains("require")
                     || script.text.contains("dofile")
             };
-            index.scripts.iter().filter(shares).flat_map(assigned_globals).collect()
+            (0..index.scripts.len()).filter(|&place| shares(&index.scripts[place])).collect()
         });
-        assigned.contains(name) || assigned.contains(ANY_GLOBAL)
+        let scripts = sharers.iter().map(|&place| &index.scripts[place]);
+        scripts.filter(|script| script.text.contains(name) || script.text.contains("_G[")).any(
+            |script| {
+                let assigned = script.assigned.get_or_init(|| assigned_globals(script));
+                assigned.contains(name) || assigned.contains(ANY_GLOBAL)
+            },
+        )
     }
 
     /// Whether a script of the other dialect, or in another language, holds all of these words.
@@ -249,7 +267,7 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-fn assigned_globals(script: &Neighbour) -> Vec<String> {
+fn assigned_globals(script: &Neighbour) -> FxHashSet<String> {
     let ast = parse_tolerant(&script.text).0;
     let scopes = crate::analysis::Scopes::new(&ast);
     let assigned = scopes

@@ -50,7 +50,7 @@ fn is_loaded_by_a_script(cx: &Context) -> bool {
     let exactly = [stem, key].map(|name| plain(&Pattern::exactly(name)));
     let mut loads = cx
         .surroundings
-        .summaries_of_loaders()
+        .summaries_of_loaders(stem.rsplit('/').next().unwrap_or(stem))
         .flat_map(|summary| summary.all(Namespace::Script, Act::Make));
     loads.any(|load| {
         let name = plain(&load.name);

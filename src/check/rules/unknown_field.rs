@@ -71,7 +71,7 @@ fn is_variable(cx: &Context, name: &str) -> bool {
             && mention.act == Act::Make
             && !mention.name.is_anything()
     };
-    cx.in_mod(&Pattern::exactly(name), is_it).is_some() || cx.is_in_haxe(name)
+    cx.is_named_in_mod(name, is_it) || cx.is_in_haxe(name)
 }
 
 fn report(cx: &Context, out: &mut Findings, access: &Access, at: usize) {

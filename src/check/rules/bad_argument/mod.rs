@@ -20,6 +20,7 @@ rule! {
     /// | `'#FF0000'`, `'red'` or a number for a colour string | a nearly transparent blue |
     /// | an argument left out | 0 |
     /// | `callMethod` without arguments, `startTween` without options | the callback ends |
+    /// | `math.random(-140, -160)`, with the higher bound first | the callback ends |
     /// | a tween of a field that the object lacks | the game crashes |
     "bad-argument": Error | Warning
 }
@@ -68,6 +69,7 @@ fn check(cx: &Context, out: &mut Findings) {
         }
         tweens::check_proxy(cx, out, access);
     }
+    check_random(cx, out);
 }
 
 fn check_count(cx: &Context, out: &mut Findings, call: &PsychCall) {
@@ -123,6 +125,40 @@ fn check_count(cx: &Context, out: &mut Findings, call: &PsychCall) {
         let names: Vec<_> = params.iter().map(|param| param.name).collect();
         out.warn(span, format!("`{name}` is not given `{}`, so it takes 0", param.name))
             .help(format!("its arguments are `{name}({})`", names.join(", ")));
+    }
+}
+
+/// LuaJIT takes the bounds in either order.
+fn check_random(cx: &Context, out: &mut Findings) {
+    let library = cx
+        .scopes
+        .global("math")
+        .filter(|math| math.writes.is_empty() && !cx.scopes.writes_field("random"));
+    let members =
+        library.into_iter().flat_map(|math| &math.reads).filter_map(|&read| cx.ast[read].parent);
+    for call in members
+        .filter(|&member| cx.ast.code(member) == "math.random")
+        .filter_map(|member| cx.ast.call_of(member))
+    {
+        let &[first, second] = cx.ast.args(call) else { continue };
+        if cx
+            .constant_number(first)
+            .zip(cx.constant_number(second))
+            .is_some_and(|(first, second)| first.trunc() > second.trunc())
+        {
+            let swap = [(first, second), (second, first)]
+                .map(|(place, other)| Edit::replace(cx.span(place), cx.ast.code(other)));
+            out.add(
+                cx.span(call),
+                "Luau needs the lower bound first, so this line stops the script with an error",
+            )
+            .help("swap the two numbers")
+            .fix(
+                Safety::Safe,
+                "the bounds of `math.random` are swapped, so the line no longer fails",
+                swap.into(),
+            );
+        }
     }
 }
 
@@ -189,6 +225,16 @@ mod tests {
             FlxTween.tween(game.dad, {}, 1) -- expect: bad-argument error
             FlxTween.tween(game.dad, { x = 1 }, 0) -- expect: bad-argument never
         ",
+        );
+    }
+
+    #[test]
+    fn random_bounds_are_put_in_order() {
+        expect_fix(
+            "data/a/a.lua",
+            Safe,
+            "x = math.random(-140, -160)",
+            "x = math.random(-160, -140)",
         );
     }
 
