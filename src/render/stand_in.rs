@@ -23,6 +23,8 @@ const MAX_PICTURE_SIDE: f32 = 1_024.0;
 const MAX_LABELS: usize = 100;
 const LABEL_SIZE: f32 = 13.0;
 
+type Painter = fn(&mut Pixmap, &Obj) -> Option<()>;
+
 pub fn draw(scene: &mut Scene, placed: &Placed, name: &str) -> Option<()> {
     scene.omissions.images.insert(name.to_owned());
     let sprite = placed.sprite;
@@ -33,7 +35,7 @@ pub fn draw(scene: &mut Scene, placed: &Placed, name: &str) -> Option<()> {
     } else if let Some(word) = word_in(name) {
         return draw_shape(scene, placed, |picture| paint_word(picture, &word));
     }
-    let shapes: [(&str, fn(&mut Pixmap, &Obj) -> Option<()>); 5] = [
+    let shapes: [(&str, Painter); 5] = [
         (NOTE, paint_arrow),
         (RECEPTOR, paint_arrow),
         (SPLASH, paint_splash),
