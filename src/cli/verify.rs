@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::progress::Progress;
 use super::run::pictures;
-use super::words::{counted, line_list};
+use super::words::{LATE, counted, line_list};
 use super::{Exit, Format, print};
 use crate::project::{Selection, discover};
 use crate::source::printable;
@@ -57,6 +57,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         Objection::Fails(_) => None,
     });
     let files: Vec<_> = pair.names().map(|name| (name, proof.exercise(name))).collect();
+    let is_late = proof.was_late();
     let scenarios: Vec<_> = proof.into_evidence().scenarios().map(str::to_owned).collect();
     drop(progress);
     if let (Some(path), Some((difference, scenario))) = (screenshot, &found) {
@@ -72,13 +73,15 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         unproven.map(|(name, exercise)| (name.as_str(), &exercise.missed_lines[..])).collect();
     print(&match (format, &difference) {
         (Format::Text, Some(difference)) => describe(difference),
-        (Format::Text, None) => summary(verdict, scenarios.len(), &unproven),
+        (Format::Text, None) => {
+            summary(verdict, scenarios.len(), &unproven) + if is_late { LATE } else { "" }
+        }
         (Format::Json, _) => {
             let unproven: Vec<_> = unproven
                 .iter()
                 .map(|(script, lines)| json!({"script": script, "never_ran": lines}))
                 .collect();
-            let report = json!({"version": 1, "verdict": verdict, "difference": difference, "scenarios": scenarios, "unproven": unproven});
+            let report = json!({"version": 1, "verdict": verdict, "difference": difference, "scenarios": scenarios, "unproven": unproven, "late_after_pause": is_late});
             format!("{report:#}\n")
         }
     })?;

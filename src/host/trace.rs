@@ -96,6 +96,10 @@ impl Host {
         self.log.effects.take()
     }
 
+    pub fn engine_calls(&self) -> u64 {
+        self.engine_calls.get()
+    }
+
     pub fn end(&self) -> Option<End> {
         self.end.borrow().as_ref().map(|(end, _)| *end)
     }

@@ -73,6 +73,8 @@ pub struct FileOutcome {
 pub struct Migration {
     pub files: Vec<FileOutcome>,
     pub evidence: Evidence,
+    /// Something lands one frame late as a pause ends.
+    pub is_late_after_pause: bool,
     /// The repaired originals, and the mod with the outputs in place.
     pub pair: Pair,
 }
@@ -103,6 +105,7 @@ impl Migration {
         };
         Self {
             files: selection.scripts.iter().map(outcome).collect(),
+            is_late_after_pause: proof.as_ref().is_some_and(Proof::was_late),
             evidence: proof.map(Proof::into_evidence).unwrap_or_default(),
             pair: job.originals.pair(&job.draft),
         }

@@ -51,9 +51,31 @@ fn match_at([a, b]: [&Scene; 2], [i, j]: [usize; 2]) -> bool {
         && (i >= a.things.len() || first_unequal(a.readings(i), b.readings(j)).is_none())
 }
 
-pub(super) fn scenes(hosts: [&Host; 2], scenes @ [a, b]: [&Scene; 2]) -> Option<Mismatch> {
+fn first_unlike(scenes @ [a, b]: [&Scene; 2]) -> Option<usize> {
+    (0..a.things.len().max(b.things.len())).find(|&index| !match_at(scenes, [index, index]))
+}
+
+pub(super) fn scenes(hosts: [&Host; 2], [a, b]: [&mut Scene; 2]) -> Option<Mismatch> {
+    let index = first_unlike([a, b])?;
+    // Once sorted, an object on the wrong camera would only seem out of place.
+    let is_in_both = index < a.things.len().min(b.things.len());
+    let on_other_camera =
+        is_in_both.then(|| unequal_field([a, b], index)).flatten() == Some("camera");
+    let by_camera = on_other_camera.then(|| field(hosts, [a, b], index));
+    a.sort_by_camera();
+    b.sort_by_camera();
+    let index = first_unlike([a, b])?;
+    Some(by_camera.unwrap_or_else(|| describe(hosts, [a, b], index)))
+}
+
+fn unequal_field(scenes: [&Scene; 2], index: usize) -> Option<&'static str> {
+    let [a, b] = scenes.map(|scene| scene.readings(index));
+    let at = first_unequal(a, b)?;
+    a.get(at).or(b.get(at)).map(|reading| reading.field)
+}
+
+fn describe(hosts: [&Host; 2], scenes @ [a, b]: [&Scene; 2], index: usize) -> Mismatch {
     let length = a.things.len().max(b.things.len());
-    let index = (0..length).find(|&index| !match_at(scenes, [index, index]))?;
     let has_moved = |place: &dyn Fn(usize) -> [usize; 2]| {
         (index + 1..length)
             .any(|other| match_at(scenes, place(other)) && !match_at(scenes, [other; 2]))
@@ -63,7 +85,7 @@ pub(super) fn scenes(hosts: [&Host; 2], scenes @ [a, b]: [&Scene; 2]) -> Option<
     let is_out_of_place = sort_at(a, index) != sort_at(b, index)
         || count(a) != count(b)
         || has_moved(&|other| [index, other]) && has_moved(&|other| [other, index]);
-    Some(if is_out_of_place { order(hosts, scenes, index) } else { field(hosts, scenes, index) })
+    if is_out_of_place { order(hosts, scenes, index) } else { field(hosts, scenes, index) }
 }
 
 fn watch(thing: &Thing, field: Option<&'static str>) -> Watch {
@@ -97,7 +119,7 @@ fn field(hosts: [&Host; 2], scenes: [&Scene; 2], index: usize) -> Mismatch {
     let readings = scenes.map(|scene| scene.readings(index));
     let at = first_unequal(readings[0], readings[1]).unwrap_or(0);
     let longer = if readings[0].len() >= readings[1].len() { readings[0] } else { readings[1] };
-    let field = longer.get(at).map(|reading| reading.field);
+    let field = unequal_field(scenes, index);
     let known = (0..2).find_map(|side| names::known_name(hosts[side], things[side]));
     Mismatch {
         object: known.unwrap_or_else(|| names::description(things[0])),

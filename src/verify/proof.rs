@@ -40,6 +40,7 @@ struct Pass {
     /// The version of each changed script that it loaded.
     digests: BTreeMap<String, u64>,
     end: Option<End>,
+    was_late: bool,
 }
 
 impl Pass {
@@ -116,6 +117,11 @@ impl<'a> Proof<'a> {
             .is_some()
     }
 
+    /// Whether something landed, or would have landed, one frame late as a pause ended.
+    pub fn was_late(&self) -> bool {
+        self.trials.iter().any(|trial| trial.passed.as_ref().is_some_and(|pass| pass.was_late))
+    }
+
     pub fn into_evidence(self) -> Evidence {
         let passed = self.trials.into_iter().filter_map(|trial| {
             let [_, after] = trial.passed?.reach;
@@ -162,14 +168,23 @@ impl<'a> Proof<'a> {
             self.trials.par_iter_mut().with_max_len(1).filter(|trial| trial.passed.is_none());
         let objections = open.flat_map_iter(|trial| {
             progress(&trial.scenario.name);
-            let result = replay(pair, &trial.scenario, manner);
+            let mut result = replay(pair, &trial.scenario, manner);
+            while let Some(time) = result.parted_at {
+                trial.scenario.drop_pause_before(time);
+                result = Replay { was_late: true, ..replay(pair, &trial.scenario, manner) };
+            }
             let digests = digests(pair, &result.reach);
             trial.failed_with =
                 (!result.failures.is_empty()).then(|| digests.keys().cloned().collect());
             if result.difference.is_some() || !result.failures.is_empty() {
                 return object(pair, &trial.scenario, result);
             }
-            trial.passed = Some(Pass { reach: result.reach, digests, end: result.end });
+            trial.passed = Some(Pass {
+                reach: result.reach,
+                digests,
+                end: result.end,
+                was_late: result.was_late,
+            });
             Vec::new()
         });
         objections.collect()

@@ -12,6 +12,7 @@ use crate::host::{Effect, End, Host, Message, MessageKind, Ran, Session, Trace};
 /// What ran of each script that was loaded, by its name.
 pub(super) type Reach = BTreeMap<String, Ran>;
 
+#[derive(Default)]
 pub(super) struct Replay {
     /// Before, and after.
     pub reach: [Reach; 2],
@@ -19,6 +20,10 @@ pub(super) struct Replay {
     pub failures: Vec<Failure>,
     pub difference: Option<Difference>,
     pub watches: [Option<Watch>; 2],
+    /// Something landed one frame late as a pause ended.
+    pub was_late: bool,
+    /// When a handler ran as a pause ended. What it started stays a frame apart, so the replay stops there.
+    pub parted_at: Option<f64>,
 }
 
 struct Run<'a> {
@@ -51,6 +56,16 @@ impl<'a> Run<'a> {
         }
         self.effects.extend(self.session.host().take_effects());
         goes_on
+    }
+
+    /// Whether the next frame is the one that ends a pause. In it the engine moves tweens and
+    /// timers but calls no `onUpdate`, from which a `.lscript` follows them.
+    fn is_resuming(&self) -> bool {
+        self.host().game().is_ok_and(|game| {
+            !game.field("subState").is_null()
+                && !game.flag("paused")
+                && !game.flag("persistentUpdate")
+        })
     }
 
     fn capture(&mut self) {
@@ -156,10 +171,8 @@ impl Lockstep<'_> {
 
     fn compare_scenes(&mut self) -> Option<Mismatch> {
         self.runs.iter_mut().for_each(Run::capture);
-        compare::scenes(
-            self.runs.each_ref().map(Run::host),
-            self.runs.each_ref().map(|run| &run.scene),
-        )
+        let [a, b] = &mut self.runs;
+        compare::scenes([a.session.host(), b.session.host()], [&mut a.scene, &mut b.scene])
     }
 
     fn compare_ends(&self) -> Option<Difference> {
@@ -177,38 +190,56 @@ pub(super) struct Manner {
     pub until: Option<f64>,
 }
 
+impl Lockstep<'_> {
+    /// The rest of the original may hold other scripts' failures.
+    fn collect_failures(&mut self, mut goes_on: bool) {
+        while goes_on {
+            goes_on = self.runs[0].advance();
+        }
+        let (errors, _) = self.runs[0].read_messages();
+        self.note_errors_before(errors);
+    }
+
+    /// Plays and compares one frame, and tells whether another follows.
+    fn frame(&mut self, manner: Manner, result: &mut Replay) -> bool {
+        let (is_resuming, calls) = (self.runs[0].is_resuming(), self.runs[0].host().engine_calls());
+        let goes_on = self.runs.each_mut().map(Run::advance);
+        let host = self.runs[0].host();
+        if is_resuming && host.engine_calls() > calls && self.scenario.resumes_at(host.time()) {
+            result.parted_at = Some(host.time());
+            return false;
+        }
+        let message = self.compare_messages();
+        if manner.stops_at_failures && !self.failures.is_empty() {
+            self.collect_failures(goes_on[0]);
+            return false;
+        }
+        result.difference =
+            message.or_else(|| self.compare_effects()).or_else(|| self.compare_ends());
+        match result.difference.is_none().then(|| self.compare_scenes()).flatten() {
+            Some(_) if is_resuming && goes_on == [true; 2] => result.was_late = true,
+            Some(Mismatch { object, field, values, watches }) => {
+                (result.difference, result.watches) =
+                    (Some(self.difference(&object, &field, values)), watches);
+            }
+            None => {}
+        }
+        result.difference.is_none() && goes_on == [true; 2]
+    }
+}
+
 pub(super) fn replay(pair: &Pair, scenario: &Scenario, manner: Manner) -> Replay {
     let runs = SIDES.map(|side| Run::start(pair, scenario, side));
     let mut both =
         Lockstep { runs, scenario, failures: BTreeMap::new(), known_errors: BTreeSet::new() };
-    let (mut difference, mut watches) = (None, [None; 2]);
-    while difference.is_none() && manner.until.is_none_or(|end| both.runs[0].host().time() < end) {
-        let mut goes_on = both.runs.each_mut().map(Run::advance);
-        difference = both.compare_messages();
-        if manner.stops_at_failures && !both.failures.is_empty() {
-            // The rest of the original may hold other scripts' failures.
-            while goes_on[0] {
-                goes_on[0] = both.runs[0].advance();
-            }
-            let (errors, _) = both.runs[0].read_messages();
-            both.note_errors_before(errors);
-            difference = None;
-            break;
-        }
-        difference = difference.or_else(|| both.compare_effects()).or_else(|| both.compare_ends());
-        if let Some(mismatch) = difference.is_none().then(|| both.compare_scenes()).flatten() {
-            difference = Some(both.difference(&mismatch.object, &mismatch.field, mismatch.values));
-            watches = mismatch.watches;
-        }
-        if goes_on.contains(&false) {
-            break;
-        }
-    }
+    let mut result = Replay::default();
+    while manner.until.is_none_or(|end| both.runs[0].host().time() < end)
+        && both.frame(manner, &mut result)
+    {}
     Replay {
         reach: both.runs.each_ref().map(|run| reach(pair, run.side, run.host())),
         end: both.runs[0].host().end(),
         failures: both.failures.into_values().filter(|_| manner.stops_at_failures).collect(),
-        difference,
-        watches,
+        ..result
     }
 }

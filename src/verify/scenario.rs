@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 
 use super::pair::{Pair, SIDES, Side};
 use super::replay::{self, Reach};
-use crate::host::{Host, Message, MessageKind, Options, Session, Subject, Trace};
+use crate::host::{Host, Input, Message, MessageKind, Options, Session, Subject, Trace};
 use crate::project::ChartEvent;
 
 /// How often a rehearsal drops events and tries again.
 const REHEARSALS: usize = 3;
+/// In seconds. Pauses lie further apart than this.
+const LONGEST_PAUSE: f64 = 1.4;
 
 #[derive(Clone)]
 pub struct Scenario {
@@ -34,6 +36,15 @@ impl Scenario {
             song.focus = focus.and_then(|it| Some((files.file(&it.engine_path)?, it.dialect)));
         }
         Session::start_traced(files.clone(), &subject, self.options.clone(), Some(trace))
+    }
+
+    /// Whether one of this scenario's own pauses has just ended.
+    pub(super) fn resumes_at(&self, time: f64) -> bool {
+        self.options.inputs.iter().any(|input| input.key == "ESCAPE" && is_in_pause(input, time))
+    }
+
+    pub(super) fn drop_pause_before(&mut self, time: f64) {
+        self.options.inputs.retain(|input| !is_in_pause(input, time));
     }
 
     /// Both sides, played up to a time.
@@ -82,6 +93,10 @@ impl Scenario {
         session.leave();
         (replay::reach(pair, Side::Before, session.host()), stumbles)
     }
+}
+
+fn is_in_pause(input: &Input, end: f64) -> bool {
+    (end - LONGEST_PAUSE..end + 0.1).contains(&input.time)
 }
 
 /// Follows the errors of changed scripts that an odd value could have caused.

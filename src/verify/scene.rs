@@ -1,5 +1,7 @@
 //! What a player could see or hear at the end of a frame, as a flat list of readings.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::host::flixel::bar::BarColours;
@@ -108,8 +110,9 @@ pub(super) struct Reading {
 pub(super) struct Thing {
     pub object: Obj,
     pub sort: Sort,
-    /// The index of its first reading.
-    start: usize,
+    /// The place of the first camera that draws it.
+    layer: usize,
+    readings: Range<usize>,
 }
 
 /// Objects that the engine makes on first use. Every run asks for them at the same moment,
@@ -132,6 +135,8 @@ pub(super) struct Scene {
     pub things: Vec<Thing>,
     readings: Vec<Reading>,
     cameras: Vec<Obj>,
+    /// The layer of the member that is being read.
+    layer: usize,
     /// The destroyed members of the state, in order. Rating pop-ups pile up there by the thousand.
     destroyed: Vec<Obj>,
     /// By the address of a class's path.
@@ -141,13 +146,21 @@ pub(super) struct Scene {
 
 impl Scene {
     pub fn readings(&self, index: usize) -> &[Reading] {
-        let end = self.things.get(index + 1).map_or(self.readings.len(), |next| next.start);
-        &self.readings[self.things[index].start..end]
+        &self.readings[self.things[index].readings.clone()]
+    }
+
+    /// Each camera draws all its objects before the next begins, so only their order among
+    /// themselves can be seen.
+    pub fn sort_by_camera(&mut self) {
+        let first = self.things.iter().take_while(|thing| !thing.sort.is_drawn()).count();
+        let count = self.things[first..].iter().take_while(|thing| thing.sort.is_drawn()).count();
+        self.things[first..first + count].sort_by_key(|thing| thing.layer);
     }
 
     fn reset(&mut self, host: &Host) {
         self.things.clear();
         self.readings.clear();
+        self.layer = 0;
         let list = host.class(FLX_G).try_child("cameras").and_then(|all| all.try_child("list"));
         self.cameras = list.map(|list| list.objects()).unwrap_or_default();
     }
@@ -215,6 +228,7 @@ impl Scene {
         let class = member.shape().path.as_ptr() as usize;
         let sort = *self.sorts.entry(class).or_insert_with(|| Sort::of_member(member));
         let Some(sort) = sort.filter(|_| self.readings.len() < MAX_READINGS) else { return };
+        let inherited = self.layer;
         self.add(member, sort);
         match sort {
             Sort::Group => self.add_members(member, depth + 1),
@@ -223,10 +237,11 @@ impl Scene {
             }
             _ => {}
         }
+        self.layer = inherited;
     }
 
     fn add(&mut self, object: &Obj, sort: Sort) {
-        self.things.push(Thing { object: object.clone(), sort, start: self.readings.len() });
+        let start = self.readings.len();
         match sort {
             Sort::Song => {
                 self.fields(object, &SONG_FIELDS);
@@ -252,6 +267,8 @@ impl Scene {
             Sort::Preferences => self.all_fields(object, MAX_DEPTH),
             Sort::Save => self.value("data", object.into(), 0),
         }
+        let readings = start..self.readings.len();
+        self.things.push(Thing { object: object.clone(), sort, layer: self.layer, readings });
     }
 
     #[inline]
@@ -320,8 +337,9 @@ impl Scene {
     /// Cameras count by their place in the game's list. None means those of the parent.
     fn drawing_cameras(&mut self, object: &Obj) {
         let Some(own) = object.try_child("_cameras") else { return self.push("camera", ()) };
-        for camera in own.items().iter() {
+        for camera in own.items().iter().rev() {
             let place = self.cameras.iter().position(|known| Some(known) == camera.as_object());
+            self.layer = place.unwrap_or(usize::MAX);
             self.push("camera", place.map_or(-1.0, |place| place as f64));
         }
     }

@@ -88,7 +88,7 @@ fn keys(options: &mut Options, clues: &[&Clues], seconds: f64) -> bool {
 }
 
 fn pause(options: &mut Options, _: &[&Clues], _: f64) -> bool {
-    let keys = ["ENTER", "DOWN", "UP", "SPACE"].into_iter().zip(0..);
+    let keys = ["ESCAPE", "DOWN", "UP", "SPACE"].into_iter().zip(0..);
     options.inputs.extend(
         keys.flat_map(|(key, turn)| Input::hold(PAUSE_AT + 0.4 * f64::from(turn), key, None)),
     );

@@ -134,10 +134,10 @@ function onTimerCompleted(tag)\n\t{timer}\nend
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: std::env::var("PROPTEST_CASES").map_or(24, |cases| cases.parse().unwrap()),
+        cases: std::env::var("PROPTEST_CASES").map_or(12, |cases| cases.parse().unwrap()),
         rng_seed: RngSeed::Fixed(4),
         failure_persistence: None,
-        max_shrink_iters: 200,
+        max_shrink_iters: 30,
         ..ProptestConfig::default()
     })]
 

@@ -115,3 +115,34 @@ fn two_mods_are_compared_with_their_data() {
     assert_eq!(mixed.code, 2);
     assert!(mixed.stderr.contains("two scripts or two mods"));
 }
+
+#[test]
+fn draw_order_counts_only_within_a_camera() {
+    let made = "makeLuaSprite('a') makeLuaSprite('b', '', 9, 9)";
+    let verdict = |extra: &str| {
+        let order = |first, second| {
+            in_create(&format!(
+                "{made} {extra} addLuaSprite('{first}', true) addLuaSprite('{second}', true)"
+            ))
+        };
+        let sandbox = Sandbox::with(&[("a.lua", &order("a", "b")), ("b.lua", &order("b", "a"))]);
+        sandbox.run(&["verify", "a.lua", "b.lua", "--format", "json"]).json()["verdict"].clone()
+    };
+    assert_eq!([verdict(""), verdict("setObjectCamera('b', 'hud')")], ["differs", "same"]);
+}
+
+#[test]
+fn only_the_frame_that_ends_a_pause_may_lag() {
+    let before = in_create("doTweenX('t', 'dad', 700, 2)");
+    let follow =
+        "function onUpdate() if clock then game.dad.x = from + (700 - from) * clock.value end end";
+    let after = |extra| {
+        format!(
+            "{follow}\n{}",
+            in_create(&format!("from, clock = game.dad.x, FlxTween.num(0, 1, 2) {extra}"))
+        )
+    };
+    let paused = verify(&before, &after("game.modchartTweens.t = clock"));
+    assert_eq!([&paused["verdict"], &paused["late_after_pause"]], [&json!("same"), &json!(true)]);
+    assert_eq!(verify(&before, &after(""))["difference"]["what"], "dad.x");
+}

@@ -73,6 +73,7 @@ struct Table {
     rows: Vec<Row>,
     scenarios: usize,
     has_lone_script: bool,
+    is_late_after_pause: bool,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
@@ -140,6 +141,7 @@ fn migrate_mod(
         apply::in_place(&mut manifest, &migration.files)?;
     }
     table.scenarios += migration.evidence.scenarios().len();
+    table.is_late_after_pause |= migration.is_late_after_pause;
     table.has_lone_script |= selection.home.is_lone();
     table.rows.extend(migration.files.into_iter().map(|file| Row {
         destination: file.output.as_ref().map(|output| below(&root, &output.script.key)),

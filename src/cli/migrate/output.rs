@@ -21,7 +21,10 @@ pub(super) fn show(table: &Table, arguments: &Arguments) -> anyhow::Result<()> {
         Format::Json => {
             let files: Vec<_> =
                 table.rows.iter().map(|row| file_json(row, arguments.diff)).collect();
-            print(&format!("{:#}\n", json!({"version": 1, "files": files})))?;
+            print(&format!(
+                "{:#}\n",
+                json!({"version": 1, "files": files, "late_after_pause": table.is_late_after_pause})
+            ))?;
         }
         Format::Text if arguments.diff => {
             print(&table.rows.iter().filter_map(diff).collect::<String>())?;
@@ -30,7 +33,12 @@ pub(super) fn show(table: &Table, arguments: &Arguments) -> anyhow::Result<()> {
         Format::Text => print(&text(table))?,
     }
     if table.rows.iter().any(|row| row.file.status == Status::Migrated) {
-        note(&[if table.has_lone_script { LONE } else { "" }, OLD_BUILDS].concat());
+        let notes = [
+            (table.has_lone_script, LONE),
+            (table.is_late_after_pause, words::LATE),
+            (true, OLD_BUILDS),
+        ];
+        notes.into_iter().filter(|(applies, _)| *applies).for_each(|(_, text)| note(text));
     }
     Ok(())
 }
