@@ -13,15 +13,26 @@ use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Luau allows about 490 nested blocks, and the parser needs far more than a default stack for them.
 const STACK_BYTES: usize = 256 << 20;
 
+const EXAMPLES: &str = "\
+Examples:
+  lscriptc check mods                 find what breaks in the game
+  lscriptc run mods/MyMod             play its first song in the terminal
+  lscriptc migrate mods/MyMod --diff  see its .lua files as .lscript
+  lscriptc explain doTweenX           look a name up
+
+Exit codes: 0 fine, 1 something is wrong with the scripts, 2 could not do the job.";
+
 /// Check, migrate and run the Luau scripts of Parker Engine mods.
 #[derive(Parser)]
-#[command(name = "lscriptc", version)]
+#[command(name = "lscriptc", version, after_help = EXAMPLES)]
 struct Arguments {
+    #[command(flatten)]
+    color: colorchoice_clap::Color,
     #[command(subcommand)]
     command: Command,
 }
@@ -38,6 +49,8 @@ enum Command {
     Report(report::Arguments),
     Check(check::Arguments),
     Explain(explain::Arguments),
+    /// Print a script that completes lscriptc's commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -66,8 +79,9 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
             );
         }
     };
+    arguments.color.write_global();
     let exit = on_large_stacks(|| dispatch(arguments.command)).unwrap_or_else(|error| {
-        note(&format!("error: {error:#}\n"));
+        note(&format!("error: {}\n", crate::source::printable(&format!("{error:#}"))));
         Exit::CouldNotRun
     });
     ExitCode::from(exit as u8)
@@ -81,7 +95,14 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Report(arguments) => report::run(&arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
+        Command::Completions { shell } => completions(shell),
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "lscriptc", &mut script);
+    print(&String::from_utf8(script)?).map(|()| Exit::Fine)
 }
 
 fn on_large_stacks(job: impl FnOnce() -> anyhow::Result<Exit> + Send) -> anyhow::Result<Exit> {

@@ -85,3 +85,17 @@ impl Sandbox {
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
+
+/// A chart of 120 BPM, so that a beat is 500 ms and a section 2 s.
+pub fn chart(title: &str, sections: serde_json::Value, events: serde_json::Value) -> String {
+    let song = serde_json::json!({
+        "song": title, "bpm": 120, "speed": 1, "needsVoices": false, "player1": "bf",
+        "player2": "dad", "gfVersion": "gf", "stage": "pier", "notes": sections, "events": events,
+    });
+    serde_json::json!({ "song": song }).to_string()
+}
+
+/// Runs one script on the built-in chart, with JSON output.
+pub fn run_script(name: &str, code: &str, flags: &[&str]) -> Output {
+    Sandbox::with(&[(name, code)]).run(&[&["run", name, "--format", "json"], flags].concat())
+}
