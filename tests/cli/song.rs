@@ -176,3 +176,26 @@ fn a_sprite_group_passes_its_changes_on() {
                 print(sprite.x, sprite.alpha, sprite.scale.y, group.width)";
     assert_eq!(run_script("a.lscript", code, &["--seconds", "0"]).messages("print"), ["111 0.5 3 20"]);
 }
+
+#[test]
+fn a_stage_listener_runs_once_a_frame_until_it_is_removed() {
+    let code = "function onCreatePost() runHaxeCode([[
+                    count = 0;
+                    tick = function(event) { if (++count == 3) FlxG.stage.removeEventListener('enterFrame', tick); };
+                    FlxG.stage.addEventListener('enterFrame', tick);
+                    FlxG.stage.addEventListener('enterFrame', tick);
+                ]]) end
+                function onSongStart()
+                    debugPrint(runHaxeCode([[return count + ' ' + FlxG.stage.hasEventListener('resize2');]]))
+                end";
+    assert_eq!(run_script("a.lua", code, &["--seconds", "4"]).messages("print"), ["3 false"]);
+}
+
+#[test]
+fn markup_leaves_the_text_without_its_markers() {
+    let code = "import('flixel.text.FlxTextFormatMarkerPair')
+                local text = FlxText:new()
+                text:applyMarkup('a *b* c', { FlxTextFormatMarkerPair:new(FlxTextFormat:new(), '*') })
+                print(text.text)";
+    assert_eq!(run_script("a.lscript", code, &["--seconds", "0"]).messages("print"), ["a b c"]);
+}

@@ -124,6 +124,10 @@ pub(super) fn update(host: &Host, controller: &Obj, elapsed: f64) -> Outcome {
     if duration <= 0.0 || animation.flag("finished") || animation.flag("paused") {
         return Ok(());
     }
+    // Every note loops a single frame, which changes nothing unless someone listens.
+    if animation.flag("looped") && last_frame(&animation)? == 0 && controller.field("callback").is_null() {
+        return Ok(());
+    }
     let speed = if controller.flag("followGlobalSpeed") { host.animation_speed.get() } else { 1.0 };
     animation.increase("_frameTimer", elapsed * speed * animation.num("timeScale"));
     for _ in 0..MAX_FRAMES_IN_UPDATE {

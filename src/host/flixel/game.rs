@@ -38,6 +38,7 @@ pub fn run_frame(host: &Host) -> Outcome {
     try_update(host, &host.current_state()?, elapsed)?;
     camera::update_all(host, elapsed)?;
     ["postUpdate", "preDraw", "postDraw"].into_iter().try_for_each(|name| host.signal(name))?;
+    host.enter_frame()?;
     host.buttons().end_frame();
     Ok(())
 }

@@ -32,7 +32,7 @@ pub fn centre_offsets(host: &Host, sprite: &Obj) -> Outcome {
 pub fn set_point(host: &Host, sprite: &Obj, field: &'static str, x: f64, y: f64) -> Outcome {
     let point = sprite.child(field)?;
     // Only a sprite group's points have setters.
-    if point.shape().path == super::POINT {
+    if !point.has_native() {
         point.store_xy(x, y);
         return Ok(());
     }

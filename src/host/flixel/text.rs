@@ -145,10 +145,25 @@ pub(super) fn define(classes: &mut Definitions) {
         set_border(host, this, &args[0], [1, 2, 3].map(|index| args[index].clone()));
         Ok(())
     });
+    text.chained("applyMarkup", |host, this, args| {
+        let rules = args[1].as_object().map(Obj::objects).unwrap_or_default();
+        if rules.is_empty() {
+            return Ok(());
+        }
+        let markers = rules.iter().map(|rule| rule.text("marker"));
+        let plain = markers.fold(args[0].to_string(), |text, marker| text.replace(&*marker, ""));
+        host.not_simulated("FlxText.addFormat", args.all(), false);
+        host.set(this, "text", plain)
+    });
     for name in ["addFormat", "removeFormat", "clearFormats"] {
         text.chained(name, move |host, _, args| {
             host.not_simulated(&format!("FlxText.{name}"), args.all(), false);
             Ok(())
         });
     }
+    classes.class("flixel.text.FlxTextFormatMarkerPair").constructor(|_, this, args| {
+        this.store("format", &args[0]);
+        this.store("marker", &args[1]);
+        Ok(())
+    });
 }

@@ -3,6 +3,7 @@
 mod array;
 pub mod colour;
 mod disk;
+mod events;
 mod json;
 pub mod map;
 pub mod math;
@@ -31,6 +32,7 @@ pub fn define(classes: &mut Definitions) {
         array::define,
         colour::define,
         disk::define,
+        events::define,
         map::define,
         math::define,
         random::define,

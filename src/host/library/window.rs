@@ -27,7 +27,7 @@ impl Host {
         self.get(&self.application()?, "window")?.object()
     }
 
-    fn display_stage(&self) -> Outcome<Obj> {
+    pub(super) fn display_stage(&self) -> Outcome<Obj> {
         self.get(&self.window()?, "stage")?.object()
     }
 }

@@ -122,19 +122,19 @@ impl Host {
     ///
     /// # Panics
     /// If the path is not catalogued. A script's paths go through [`Host::resolve_class`].
-    #[inline]
+    #[inline(always)]
     pub fn class(&self, path: &str) -> Obj {
         // Inlined with a constant path, this search folds away.
         let busy = BUSY_CLASSES
             .iter()
             .position(|busy| *busy == path)
             .map(|at| &self.heap.busy_classes[at]);
-        busy.and_then(OnceCell::get).cloned().unwrap_or_else(|| {
-            let class =
-                self.class_object(path).unwrap_or_else(|| panic!("{path} is not catalogued"));
-            busy.map(|busy| busy.set(class.clone()));
-            class
-        })
+        busy.and_then(OnceCell::get).cloned().unwrap_or_else(|| self.find_class(path, busy))
+    }
+
+    fn find_class(&self, path: &str, keep_in: Option<&OnceCell<Obj>>) -> Obj {
+        let class = self.class_object(path).unwrap_or_else(|| panic!("{path} is not catalogued"));
+        keep_in.map_or(class.clone(), |cell| cell.get_or_init(|| class).clone())
     }
 
     /// Haxe's `Type.resolveClass`.

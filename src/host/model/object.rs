@@ -60,6 +60,7 @@ impl Obj {
         self.0.shape
     }
 
+    #[inline]
     pub fn kind(&self) -> Kind {
         self.0.shape.kind
     }
@@ -75,6 +76,10 @@ impl Obj {
     /// The behaviour's own state, if it is of that type.
     pub fn native<T: Any>(&self) -> Option<Rc<T>> {
         self.0.native.borrow().clone()?.downcast().ok()
+    }
+
+    pub fn has_native(&self) -> bool {
+        self.0.native.borrow().is_some()
     }
 
     pub fn set_native<T: Any>(&self, state: Rc<T>) {
@@ -96,8 +101,13 @@ impl Obj {
     fn read<T>(&self, name: &'static str, view: impl FnOnce(&Value) -> T) -> T {
         match self.0.shape.slot_of(name) {
             Some(index) => view(self.0.slots.borrow().get(index).unwrap_or(&Value::Null)),
-            None => view(&self.entry(name).unwrap_or_default()),
+            None => self.read_entry(name, view),
         }
+    }
+
+    #[inline(never)]
+    fn read_entry<T>(&self, name: &str, view: impl FnOnce(&Value) -> T) -> T {
+        view(&self.entry(name).unwrap_or_default())
     }
 
     #[inline]
@@ -145,8 +155,14 @@ impl Obj {
     pub fn store(&self, name: &'static str, value: impl Into<Value>) {
         match self.0.shape.slot_of(name) {
             Some(index) => self.store_at(index, value.into()),
-            None if self.kind() == Kind::Anonymous => self.set_entry(name, value),
-            None => {}
+            None => self.store_entry(name, value.into()),
+        }
+    }
+
+    #[inline(never)]
+    fn store_entry(&self, name: &str, value: Value) {
+        if self.kind() == Kind::Anonymous {
+            self.set_entry(name, value);
         }
     }
 
@@ -167,7 +183,12 @@ impl Obj {
     #[inline]
     pub(super) fn store_at(&self, index: usize, value: Value) {
         if let Some(slot) = self.0.slots.borrow_mut().get_mut(index) {
-            *slot = value;
+            match (slot, value) {
+                // The usual writes, with nothing to drop.
+                (Value::Number(old), Value::Number(new)) => *old = new,
+                (Value::Bool(old), Value::Bool(new)) => *old = new,
+                (slot, value) => *slot = value,
+            }
         }
     }
 }
@@ -175,6 +196,7 @@ impl Obj {
 /// Elements of arrays. Any other object is an empty array that ignores changes.
 impl Obj {
     /// Borrows the elements: run no script or setter while holding them.
+    #[inline]
     pub fn items(&self) -> Ref<'_, [Value]> {
         let is_array = self.kind() == Kind::Array;
         Ref::map(self.0.slots.borrow(), |slots| if is_array { &slots[..] } else { &[] })
@@ -187,11 +209,13 @@ impl Obj {
         }
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.items().len()
     }
 
     /// The element at a 0-based index, or null.
+    #[inline]
     pub fn item(&self, index: usize) -> Value {
         self.items().get(index).cloned().unwrap_or_default()
     }

@@ -50,7 +50,8 @@ impl MethodEntry {
     }
 }
 
-const CACHE_SIZE: usize = 512;
+const CACHE_BITS: u32 = 11;
+const CACHE_SIZE: usize = 1 << CACHE_BITS;
 
 pub struct Shape {
     pub path: &'static str,
@@ -65,7 +66,7 @@ pub struct Shape {
     pub(super) describe: Option<fn(&super::Obj) -> String>,
     lineage: Vec<&'static str>,
     /// Field indices by the address of a name literal, so that the frame loop hashes no text.
-    slot_cache: [AtomicU64; CACHE_SIZE],
+    slot_cache: Box<[AtomicU64; CACHE_SIZE]>,
 }
 
 type Shapes = FxHashMap<(&'static str, bool), OnceLock<Shape>>;
@@ -124,7 +125,7 @@ impl Shape {
             update: None,
             describe: None,
             lineage: vec![path],
-            slot_cache: [const { AtomicU64::new(0) }; CACHE_SIZE],
+            slot_cache: Box::new([const { AtomicU64::new(0) }; CACHE_SIZE]),
         }
     }
 
@@ -215,16 +216,19 @@ impl Shape {
     #[inline]
     pub(super) fn slot_of(&self, name: &'static str) -> Option<usize> {
         let key = (name.as_ptr() as u64) << 6 | (name.len() as u64 & 63);
-        let line = &self.slot_cache[(key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 55) as usize];
-        let mut cached = line.load(Ordering::Relaxed);
-        if cached >> 10 != key {
-            cached = key << 10 | self.look_up_slot(name).map_or(0, |index| index as u64 + 1);
-            line.store(cached, Ordering::Relaxed);
-        }
-        ((cached & 1023) as usize).checked_sub(1)
+        let line = &self.slot_cache[(key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CACHE_BITS)) as usize];
+        let cached = line.load(Ordering::Relaxed);
+        if cached >> 10 == key { ((cached & 1023) as usize).checked_sub(1) } else { self.fill(line, key, name) }
     }
 
     #[cold]
+    #[inline(never)]
+    fn fill(&self, line: &AtomicU64, key: u64, name: &str) -> Option<usize> {
+        let index = self.look_up_slot(name);
+        line.store(key << 10 | index.map_or(0, |index| index as u64 + 1), Ordering::Relaxed);
+        index
+    }
+
     fn look_up_slot(&self, name: &str) -> Option<usize> {
         static FIELD_NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
             catalog::classes().flat_map(|class| &class.members).map(|member| member.name).collect()

@@ -80,8 +80,12 @@ impl Value {
     /// The value as a Float slot takes it.
     #[inline]
     pub fn number(&self) -> f64 {
+        if let Self::Number(number) = self { *number } else { self.convert_to_number() }
+    }
+
+    #[inline(never)]
+    fn convert_to_number(&self) -> f64 {
         match self {
-            Self::Number(number) => *number,
             Self::Bool(flag) => f64::from(*flag),
             Self::String(text) => Some(parse_float(text)).filter(|n| !n.is_nan()).unwrap_or(0.0),
             _ => 0.0,
@@ -211,6 +215,7 @@ impl Thrown {
         Self::Exception(message.into())
     }
 
+    #[cold]
     pub fn null_reference() -> Self {
         Self::exception("Null Object Reference")
     }

@@ -127,7 +127,9 @@ impl Host {
         let Ok(list) = self.script_list(dialect) else { return };
         let scripts =
             (0..list.len()).filter_map(|index| list.item(index).as_object().and_then(Script::of));
-        scripts.for_each(|script| script.set(self, name, &value));
+        // Nothing but its own code can read a global of a .lua.
+        let may_read = |script: &Rc<Script>| dialect == Dialect::LScript || script.vocabulary.has(name);
+        scripts.filter(may_read).for_each(|script| script.set(self, name, &value));
     }
 
     pub fn set_on_luas(&self, name: &str, value: impl Into<Value>) {

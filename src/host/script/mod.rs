@@ -6,6 +6,7 @@ mod lscript_globals;
 mod objects;
 mod proxy;
 mod vm;
+mod vocabulary;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -48,6 +49,7 @@ pub struct Script {
     lua: mlua::Lua,
     globals: mlua::Table,
     bytes: Vec<u8>,
+    vocabulary: vocabulary::Vocabulary,
     ref_field: mlua::LuaString,
     /// The objects behind its proxies, by id.
     refs: RefCell<FxHashMap<u32, Obj>>,
@@ -73,6 +75,7 @@ impl Script {
             object: objects::wrapper(host, dialect, &engine_path, menu_mode)?,
             globals: lua.globals(),
             ref_field: proxy::install(host, &lua, dialect)?,
+            vocabulary: vocabulary::Vocabulary::of(&bytes),
             refs: RefCell::default(),
             bindings: RefCell::default(),
             exceptions: Cell::new(0),
@@ -157,7 +160,7 @@ impl Script {
         if !self.accepts(host, name) || (self.dialect == Dialect::LScript && self.is_paused()) {
             return Value::Null;
         }
-        let Some(function) = self.function(name) else { return Value::Null };
+        let Some(function) = self.vocabulary.has(name).then(|| self.function(name)).flatten() else { return Value::Null };
         let failure = || format!("Failed to call function \"{name}\" at {}", self.engine_path);
         let result = self.protected(host, failure, || {
             if self.dialect == Dialect::Lua {
@@ -205,7 +208,11 @@ impl Script {
         if self.is_closed() {
             return;
         }
-        let converted = match (value.into(), self.dialect) {
+        let value = value.into();
+        if matches!(value, Value::Function(_)) {
+            self.vocabulary.add(name);
+        }
+        let converted = match (value, self.dialect) {
             (function @ Value::Function(_), Dialect::LScript) => self.bind(name, function),
             (value, _) => self.push(host, &value),
         };

@@ -74,32 +74,15 @@ pub(super) fn score_hit(host: &Host, game: &Obj, note: &Obj) -> Outcome {
     pop_up(host, game, &rating.text("image"))
 }
 
-/// A sprite that jumps up and fades after some beats. The game varies its flight at random.
-fn flying_sprite(
-    host: &Host,
-    game: &Obj,
-    image: &str,
-    [x, y]: [f64; 2],
-    scale: f64,
-    beats: f64,
-) -> Outcome<Obj> {
-    let (popup, rate, is_pixel) =
-        (host.allocate(SPRITE)?, game.num("playbackRate"), host.is_pixel_stage());
-    sprite::load_graphic(
-        host,
-        &popup,
-        host.find_image(&if is_pixel { format!("pixelUI/{image}-pixel") } else { image.into() }),
-        None,
-    )?;
+/// In the game it flies off at random and fades. Here it stands still, which costs a frame nothing.
+fn pop_up_sprite(host: &Host, image: &str, [x, y]: [f64; 2], scale: f64) -> Outcome<Obj> {
+    let (popup, is_pixel) = (host.allocate(SPRITE)?, host.is_pixel_stage());
+    let graphic = if is_pixel { host.find_image(&format!("pixelUI/{image}-pixel")) } else { host.find_image(image) };
+    sprite::load_graphic(host, &popup, graphic, None)?;
     popup.store_xy(POP_UP_X + x, (SCREEN_HEIGHT - popup.num("height")) / 2.0 + y);
+    popup.store("active", false);
     sprite::scale_by(host, &popup, if is_pixel { PIXEL_ZOOM * 0.85 } else { scale })?;
-    sprite::update_hitbox(host, &popup)?;
-    popup.store("velocity", host.point(0.0, -150.0 * rate)?);
-    popup.store("acceleration", host.point(0.0, 550.0 / beats * rate * rate)?);
-    let fade = host.tween(&popup, &[("alpha", 0.0)], 0.2 / rate, None)?;
-    fade.store("startDelay", host.conductor().num("crochet") / 1000.0 * beats / rate);
-    fade.store("onComplete", tween::callback(|host, fade| bury(host, &fade.child("_object")?)));
-    Ok(popup)
+    sprite::update_hitbox(host, &popup).map(|()| popup)
 }
 
 /// The one dead sprite that stands in the draw order for every spent pop-up.
@@ -109,7 +92,11 @@ struct SpentPopUp(std::cell::OnceCell<Obj>);
 fn bury(host: &Host, popup: &Obj) -> Outcome {
     sprite::destroy(popup);
     let (members, spent) = (host.game()?.child("members")?, host.state::<SpentPopUp>());
-    if let Some(index) = members.last_index_of(popup) {
+    let is_spent = |member: &&Value| member.as_object() == spent.0.get();
+    // The search ends at the older pop-ups, since one that was never shown is not in the list.
+    let live = members.items().iter().rev().take_while(|member| member.is_null() || !is_spent(member)).count();
+    let index = (members.len() - live..members.len()).find(|&at| members.item(at).as_object() == Some(popup));
+    if let Some(index) = index {
         members.edit_items(|items| items[index] = spent.0.get_or_init(|| popup.clone()).into());
     }
     Ok(())
@@ -129,33 +116,29 @@ fn pop_up(host: &Host, game: &Obj, image: &str) -> Outcome {
     let (offsets, combo) = (game.child("ratingOffsets")?, game.int("combo").max(0));
     let offset = |index| offsets.item(index).number();
     let (x, y) = (offset(0) + game.num("ratingX"), game.num("ratingY") - offset(1));
-    let rating = flying_sprite(host, game, image, [x - 40.0, y - 60.0], 0.7, 1.0)?;
+    let rating = pop_up_sprite(host, image, [x - 40.0, y - 60.0], 0.7)?;
     let digits = format!("{combo:03}");
-    let label = flying_sprite(
-        host,
-        game,
-        "combo",
-        [43.0 * digits.len() as f64 - 83.0, y + 60.0],
-        0.7,
-        2.0,
-    )?;
+    let label = pop_up_sprite(host, "combo", [43.0 * digits.len() as f64 - 83.0, y + 60.0], 0.7)?;
     rating.store("visible", game.field("showRating"));
     show(game, &rating)?;
     if game.flag("showCombo") && combo >= 2 {
         show(game, &label)?;
     }
+    let mut sprites = vec![rating.clone(), label.clone()];
     for (index, digit) in digits.chars().enumerate() {
         let place = [
             43.0 * index as f64 - 90.0 + offset(2) + game.num("numScoreX"),
             80.0 - offset(3) + game.num("numScoreY"),
         ];
-        let number = flying_sprite(host, game, &format!("num{digit}"), place, 0.5, 2.0)?;
+        let number = pop_up_sprite(host, &format!("num{digit}"), place, 0.5)?;
         if game.flag("showComboNum") {
             show(game, &number)?;
         }
+        sprites.push(number.clone());
         host.call_on_lscripts("popUpScore", &[(&rating).into(), (&label).into(), number.into()]);
     }
-    Ok(())
+    let seconds = (host.conductor().num("crochet") / 1000.0 + 0.2) / game.num("playbackRate");
+    host.start_timer(seconds, 1, move |host, _| sprites.iter().try_for_each(|popup| bury(host, popup))).map(drop)
 }
 
 /// Whether both dialects answer `Function_Stop`, which is what it takes to block some callbacks.
