@@ -50,7 +50,9 @@ enum Command {
     Check(check::Arguments),
     Explain(explain::Arguments),
     /// Print a script that completes lscriptc's commands and flags in a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -80,6 +82,10 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         }
     };
     arguments.color.write_global();
+    std::thread::spawn(|| {
+        note(&format!("error: {}\n", crate::source::printable(&crate::host::watchdog::patrol())));
+        std::process::exit(Exit::CouldNotRun as i32)
+    });
     let exit = on_large_stacks(|| dispatch(arguments.command)).unwrap_or_else(|error| {
         note(&format!("error: {}\n", crate::source::printable(&format!("{error:#}"))));
         Exit::CouldNotRun

@@ -1,11 +1,17 @@
 //! What a run may use. Work is counted in steps rather than seconds, so that runs repeat exactly.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use super::Host;
+use super::watchdog::{CALLBACK_SECONDS, Pulse};
 
 /// Luau calls and loop turns for one callback, with all that it sets off.
 const STEPS: u64 = 60_000_000;
+/// More than this in every frame makes the game unplayable.
+const STEPS_IN_FRAME: u64 = 1_000_000;
+/// How far the frames together may run over.
+const BACKLOG: u64 = 3 * STEPS;
 /// A call into the engine takes about as long as this many steps.
 pub const ENGINE_CALL_STEPS: u64 = 12;
 pub const SCRIPT_MEMORY: usize = 128 << 20;
@@ -19,6 +25,8 @@ pub const REPEATS_IN_FRAME: usize = 100_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
     Steps,
+    Backlog,
+    Time,
     Memory,
     Objects,
     Scripts,
@@ -29,6 +37,10 @@ impl Limit {
     pub fn reason(self) -> String {
         match self {
             Self::Steps => "it seems to loop forever, which would freeze the game".into(),
+            Self::Backlog => "it does so much in every frame that the game would crawl".into(),
+            Self::Time => {
+                format!("it seems to loop forever: one callback took {CALLBACK_SECONDS} s")
+            }
             Self::Memory => format!("it used more than {} MB of memory", SCRIPT_MEMORY >> 20),
             Self::Objects => format!("it made more than {OBJECTS} engine objects"),
             Self::Scripts => format!("it loaded more than {SCRIPTS} scripts"),
@@ -36,34 +48,59 @@ impl Limit {
     }
 }
 
-#[derive(Default)]
 pub struct Budget {
     steps: Cell<u64>,
+    /// For the callback that is running.
+    allowed: Cell<u64>,
+    backlog: Cell<u64>,
     exceeded: Cell<Option<Limit>>,
+    pub pulse: Arc<Pulse>,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self {
+            steps: Cell::new(0),
+            allowed: Cell::new(STEPS),
+            backlog: Cell::new(0),
+            exceeded: Cell::new(None),
+            pulse: Pulse::watched(),
+        }
+    }
 }
 
 impl Budget {
     /// Counts work. Once a limit is passed it keeps failing, so that `pcall` cannot swallow it.
     #[inline]
     pub fn spend(&self, steps: u64) -> Result<(), Limit> {
-        self.steps.set(self.steps.get() + steps);
-        match self.exceeded.get() {
-            Some(limit) => Err(limit),
-            None if self.steps.get() > STEPS => {
-                self.exceeded.set(Some(Limit::Steps));
-                Err(Limit::Steps)
-            }
-            None => Ok(()),
-        }
+        self.steps.set(self.steps.get().saturating_add(steps));
+        let limit = match self.exceeded.get() {
+            Some(limit) => limit,
+            None if self.steps.get() > STEPS => Limit::Steps,
+            None if self.steps.get() > self.allowed.get() => Limit::Backlog,
+            None if self.pulse.is_overdue() => Limit::Time,
+            None => return Ok(()),
+        };
+        self.exceeded.set(Some(limit));
+        Err(limit)
     }
 
     pub fn exceeded(&self) -> Option<Limit> {
         self.exceeded.get()
     }
 
+    /// Starts the count for the next callback. A light one is never held to the backlog of others.
     pub fn renew(&self) {
-        self.steps.set(0);
+        let backlog = self.backlog.get().saturating_add(self.steps.take()).min(BACKLOG);
+        self.backlog.set(backlog);
+        self.allowed.set((BACKLOG - backlog).max(STEPS_IN_FRAME));
         self.exceeded.set(None);
+        self.pulse.rest();
+    }
+
+    pub fn start_frame(&self) {
+        self.backlog.set(self.backlog.get().saturating_sub(STEPS_IN_FRAME));
+        self.renew();
     }
 }
 
@@ -92,4 +129,24 @@ pub fn runaway(what: &str) -> super::Thrown {
     super::Thrown::exception(format!(
         "more than {REPEATS_IN_FRAME} {what} in one frame, which freezes the game"
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn frames_until_stopped(steps_in_frame: u64) -> Option<(usize, Limit)> {
+        let budget = Budget::default();
+        (1..=1000).find_map(|frame| {
+            budget.start_frame();
+            budget.spend(steps_in_frame).err().map(|limit| (frame, limit))
+        })
+    }
+
+    #[test]
+    fn heavy_frames_add_up_and_light_ones_do_not() {
+        assert_eq!(frames_until_stopped(STEPS + 1), Some((1, Limit::Steps)));
+        assert_eq!(frames_until_stopped(STEPS - 1), Some((4, Limit::Backlog)));
+        assert_eq!(frames_until_stopped(STEPS_IN_FRAME), None);
+    }
 }

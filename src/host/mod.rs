@@ -15,6 +15,7 @@ mod song;
 mod states;
 mod trace;
 mod watch;
+pub mod watchdog;
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};

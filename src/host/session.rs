@@ -115,7 +115,7 @@ impl Session {
             return false;
         }
         host.log.effects.borrow_mut().clear();
-        host.budget.renew();
+        host.budget.start_frame();
         host.clock_reads_in_frame.set(0);
         host.blamed.take();
         let pressed = self.player.press_keys(host);

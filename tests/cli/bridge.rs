@@ -13,8 +13,11 @@ fn lua(code: &str) -> Output {
 /// The line and text of each message of one kind.
 fn placed(run: &Output, kind: &str) -> Vec<(u64, String)> {
     let json = run.json();
-    let messages = json["messages"].as_array().unwrap().iter().filter(|message| message["kind"] == kind);
-    messages.map(|it| (it["line"].as_u64().unwrap_or(0), it["text"].as_str().unwrap().to_owned())).collect()
+    let messages =
+        json["messages"].as_array().unwrap().iter().filter(|message| message["kind"] == kind);
+    messages
+        .map(|it| (it["line"].as_u64().unwrap_or(0), it["text"].as_str().unwrap().to_owned()))
+        .collect()
 }
 
 fn song_scripts(files: &[(&str, &str)], seconds: &str) -> Output {
@@ -33,7 +36,15 @@ fn each_silent_failure_gets_a_warning_on_its_line() {
          sprite.cameras = game.camHUD
          global.key = nil",
     );
-    let expected = [(2, "never calls"), (3, "0xFFFF0000"), (4, "dropped"), (5, "appends"), (6, "'true'"), (7, "a list"), (8, "number 0")];
+    let expected = [
+        (2, "never calls"),
+        (3, "0xFFFF0000"),
+        (4, "dropped"),
+        (5, "appends"),
+        (6, "'true'"),
+        (7, "a list"),
+        (8, "number 0"),
+    ];
     let warnings = placed(&run, "warning");
     assert_eq!(warnings.len(), expected.len(), "{warnings:?}");
     for ((line, text), (expected_line, words)) in warnings.iter().zip(expected) {
@@ -44,10 +55,15 @@ fn each_silent_failure_gets_a_warning_on_its_line() {
 
 #[test]
 fn an_error_has_its_line_and_is_listed_once_however_often_it_repeats() {
-    let run = lscript("function onUpdate()\n local nothing\n nothing.x = 1\nend\nfunction onCreate() error({}) end");
+    let run = lscript(
+        "function onUpdate()\n local nothing\n nothing.x = 1\nend\nfunction onCreate() error({}) end",
+    );
     let errors = placed(&run, "error");
     assert_eq!((errors[0].0, errors[1].0, errors.len()), (5, 3, 2));
-    assert!(errors[0].1.ends_with("unknown error") && errors[1].1.ends_with("attempt to index nil with 'x'"));
+    assert!(
+        errors[0].1.ends_with("unknown error")
+            && errors[1].1.ends_with("attempt to index nil with 'x'")
+    );
     assert_eq!(run.json()["messages"][1]["count"], 60);
     assert_eq!(run.code, 1);
 }
@@ -65,19 +81,20 @@ fn a_script_whose_body_fails_is_closed_and_the_others_run() {
     );
     assert_eq!(run.messages("print"), ["d"]);
     let errors = run.messages("error");
-    assert!(errors[0].starts_with("Failed to run script") && errors[1].starts_with("Failed to parse script"));
+    assert!(
+        errors[0].starts_with("Failed to run script")
+            && errors[1].starts_with("Failed to parse script")
+    );
     assert!(errors[2].ends_with("the script is empty"));
 }
 
 #[test]
 fn an_engine_exception_ends_a_lua_callback_even_inside_pcall() {
-    let run = lua(
-        "function onCreatePost()
+    let run = lua("function onCreatePost()
              reached = pcall(setProperty, 'dad.nope', 1)
              debugPrint('after')
          end
-         function onLoad() debugPrint(tostring(reached)) end",
-    );
+         function onLoad() debugPrint(tostring(reached)) end");
     assert_eq!(run.messages("print"), ["nil"]);
     assert!(placed(&run, "error")[0].1.contains("Invalid field:nope"));
 }
@@ -126,7 +143,10 @@ fn only_whitelisted_names_reach_a_lscript() {
 fn scripts_pause_resume_and_stop_and_share_no_globals() {
     let run = song_scripts(
         &[
-            ("scripts/a.lscript", "shared = 1\nfunction onCountdownTick(n) print('a', n); if n == 0 then pauseScript() end end"),
+            (
+                "scripts/a.lscript",
+                "shared = 1\nfunction onCountdownTick(n) print('a', n); if n == 0 then pauseScript() end end",
+            ),
             (
                 "scripts/b.lscript",
                 "function onCountdownTick(n)
@@ -142,9 +162,15 @@ fn scripts_pause_resume_and_stop_and_share_no_globals() {
 
 #[test]
 fn injected_globals_stay_nil_until_another_lscript_loads() {
-    let early = ("scripts/early.lscript", "function onCreatePost() print(boyfriend == nil, game.boyfriend == nil) end");
+    let early = (
+        "scripts/early.lscript",
+        "function onCreatePost() print(boyfriend == nil, game.boyfriend == nil) end",
+    );
     assert_eq!(song_scripts(&[early], "0").messages("print"), ["true false"]);
-    assert_eq!(song_scripts(&[early, ("data/built-in/late.lscript", "-- loads")], "0").messages("print"), ["false false"]);
+    assert_eq!(
+        song_scripts(&[early, ("data/built-in/late.lscript", "-- loads")], "0").messages("print"),
+        ["false false"]
+    );
 }
 
 #[test]
@@ -175,10 +201,24 @@ fn a_runaway_script_is_stopped_and_the_song_goes_on() {
         ("while true do pcall(function() while true do end end) end", "loop forever"),
         ("local all = {} while true do all[#all + 1] = string.rep('x', 1e6) .. #all end", "memory"),
         ("global.list = { [1e9] = 1 }", "memory"),
-        ("function onEvent() for _ = 1, 2 do game:triggerEventNote('again', '', '') end end onEvent()", "loop forever"),
+        (
+            "function onEvent() for _ = 1, 2 do game:triggerEventNote('again', '', '') end end onEvent()",
+            "loop forever",
+        ),
     ] {
-        let run = song_scripts(&[("scripts/a.lscript", code), ("scripts/b.lscript", "function onCreatePost() print('b') end")], "1");
-        assert!(run.messages("error").iter().any(|text| text.contains("stopped") && text.contains(words)), "{code}");
+        let run = song_scripts(
+            &[
+                ("scripts/a.lscript", code),
+                ("scripts/b.lscript", "function onCreatePost() print('b') end"),
+            ],
+            "1",
+        );
+        assert!(
+            run.messages("error")
+                .iter()
+                .any(|text| text.contains("stopped") && text.contains(words)),
+            "{code}"
+        );
         assert_eq!(run.messages("print"), ["b"]);
     }
 }
@@ -187,16 +227,22 @@ fn a_runaway_script_is_stopped_and_the_song_goes_on() {
 fn things_that_contain_themselves_are_errors_not_overflows() {
     let table = lscript("local loop = {}; loop[1] = loop; global.loop = loop");
     assert!(table.messages("error")[0].contains("stack overflow"));
-    let array = lscript("global.list = { 1 }; global.list[2] = global.list; print(#tostring(global.list) > 0)");
+    let array = lscript(
+        "global.list = { 1 }; global.list[2] = global.list; print(#tostring(global.list) > 0)",
+    );
     assert_eq!(array.messages("print"), ["true"]);
-    let group = lscript("local a, b = FlxTypedGroup:new(), FlxTypedGroup:new(); a:add(b); b:add(a); game:add(a)");
+    let group = lscript(
+        "local a, b = FlxTypedGroup:new(), FlxTypedGroup:new(); a:add(b); b:add(a); game:add(a)",
+    );
     assert_eq!(group.json()["end"], "crash");
 }
 
 #[test]
 fn a_seed_decides_the_random_numbers_and_the_clock_is_simulated() {
-    let code = "print(math.random(1e9), FlxG.random:int(0, 1e9)); print(os.date('%Y-%m-%d'), os.clock())";
-    let printed = |seed| run_script("a.lscript", code, &["--seconds", "0", "--seed", seed]).messages("print");
+    let code =
+        "print(math.random(1e9), FlxG.random:int(0, 1e9)); print(os.date('%Y-%m-%d'), os.clock())";
+    let printed =
+        |seed| run_script("a.lscript", code, &["--seconds", "0", "--seed", seed]).messages("print");
     assert_eq!(printed("1"), printed("1"));
     assert_ne!(printed("1")[0], printed("2")[0]);
     assert_eq!(printed("1")[1], "2026-06-01 0");

@@ -1,5 +1,6 @@
 //! End-to-end tests of the binary, in one test program so that it links once.
 
+mod bridge;
 mod check;
 mod check_input;
 mod haxe;
@@ -9,10 +10,10 @@ mod pictures;
 mod bridge;
 mod probes;
 mod proof;
-mod run;
-mod song;
 mod psych;
+mod run;
 mod sandbox;
+mod song;
 mod states;
 mod support;
 mod verify;

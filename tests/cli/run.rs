@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Sandbox, chart, run_script};
+use crate::support::{Sandbox, chart, repository, run_script};
 
 fn two_songs() -> Sandbox {
     let sandbox = Sandbox::with(&[
@@ -10,7 +10,10 @@ fn two_songs() -> Sandbox {
         ("custom_events/Wave.lua", "debugPrint('wave')"),
     ]);
     sandbox.write("data/ebb/ebb.json", chart("Ebb", json!([]), json!([])));
-    sandbox.write("data/flow/flow-hard.json", chart("Flow", json!([]), json!([[0, [["Wave", "", ""]]]])));
+    sandbox.write(
+        "data/flow/flow-hard.json",
+        chart("Flow", json!([]), json!([[0, [["Wave", "", ""]]]])),
+    );
     sandbox
 }
 
@@ -20,7 +23,9 @@ fn the_example_mod_checks_clean_and_plays_to_its_end() {
     assert_eq!(sandbox.run(&["check", ".", "--deny-warnings"]).code, 0);
     let run = sandbox.run(&["run", "."]);
     assert!(run.stdout.contains("title.lua:15: The tide is going out"), "{}", run.stdout);
-    assert!(run.stdout.contains("Played to the end.") && run.stdout.contains("0 errors, 0 warnings"));
+    assert!(
+        run.stdout.contains("Played to the end.") && run.stdout.contains("0 errors, 0 warnings")
+    );
     assert_eq!(run.code, 0);
 }
 
@@ -63,26 +68,47 @@ fn what_cannot_be_played_is_named_and_gives_exit_2() {
 
 #[test]
 fn the_json_report_has_its_promised_keys() {
-    let run = run_script("a.lscript", "\nfunction onSongStart() print('go'); FlxG.openURL('x') end", &["--seconds", "4"]);
+    let run = run_script(
+        "a.lscript",
+        "\nfunction onSongStart() print('go'); FlxG.openURL('x') end",
+        &["--seconds", "4"],
+    );
     let report = run.json();
-    assert_eq!((&report["version"], &report["seconds"], &report["frames"]), (&json!(1), &json!(4.0), &json!(240)));
+    assert_eq!(
+        (&report["version"], &report["seconds"], &report["frames"]),
+        (&json!(1), &json!(4.0), &json!(240))
+    );
     assert_eq!(report["end"], "time-limit");
     let message = &report["messages"][0];
-    assert_eq!((&message["script"], &message["line"], &message["kind"]), (&json!("a.lscript"), &json!(2), &json!("print")));
+    assert_eq!(
+        (&message["script"], &message["line"], &message["kind"]),
+        (&json!("a.lscript"), &json!(2), &json!("print"))
+    );
     assert!((message["time"].as_f64().unwrap() - 3.0).abs() < 0.02);
-    assert_eq!((&report["not_simulated"][0]["name"], &report["not_simulated"][0]["count"]), (&json!("FlxG.openURL"), &json!(1)));
+    assert_eq!(
+        (&report["not_simulated"][0]["name"], &report["not_simulated"][0]["count"]),
+        (&json!("FlxG.openURL"), &json!(1))
+    );
 }
 
 #[test]
 fn the_checkers_errors_come_first_and_the_script_still_runs() {
-    let run = run_script("a.lscript", "print('runs')\nfunction onBeatHit() setProperty('health', 2) end", &["--seconds", "0"]);
+    let run = run_script(
+        "a.lscript",
+        "print('runs')\nfunction onBeatHit() setProperty('health', 2) end",
+        &["--seconds", "0"],
+    );
     assert!(run.stderr.contains("wrong-dialect"));
     assert_eq!(run.messages("print"), ["runs"]);
 }
 
 #[test]
 fn a_watched_expression_shows_when_it_changes() {
-    let run = run_script("a.lua", "function onSongStart() setHealth(1.5) end", &["--seconds", "3.05", "--play", "miss", "--print", "health"]);
+    let run = run_script(
+        "a.lua",
+        "function onSongStart() setHealth(1.5) end",
+        &["--seconds", "3.05", "--play", "miss", "--print", "health"],
+    );
     assert_eq!(run.messages("print"), ["health = 1", "health = 1.5"]);
 }
 
@@ -99,11 +125,34 @@ fn a_closed_pipe_is_no_error() {
     let sandbox = Sandbox::with(&[("a.lscript", "print('unread')")]);
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let output = sandbox.command().args(["run", "a.lscript", "--seconds", "0"]).stdout(writer).output().unwrap();
+    let output = sandbox
+        .command()
+        .args(["run", "a.lscript", "--seconds", "0"])
+        .stdout(writer)
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
 #[test]
 fn completions_know_the_flags() {
     assert!(Sandbox::with(&[]).run(&["completions", "bash"]).stdout.contains("--difficulty"));
+}
+
+#[test]
+fn the_helpers_that_migrate_inlines_check_clean() {
+    let files = std::fs::read_dir(repository().join("runtime/helpers")).unwrap();
+    let texts: Vec<_> =
+        files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+    // As globals they see each other in any order. `COMPLETED` is filled in by the lowering.
+    let lines =
+        texts.iter().flat_map(|text| text.lines()).filter(|line| !line.contains("COMPLETED"));
+    let all: Vec<_> = lines.map(|line| line.strip_prefix("local ").unwrap_or(line)).collect();
+    let run = Sandbox::with(&[("all.lscript", &all.join("\n"))]).run(&[
+        "check",
+        "all.lscript",
+        "--format",
+        "json",
+    ]);
+    assert_eq!(run.json()["diagnostics"], json!([]));
 }

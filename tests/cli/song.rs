@@ -21,11 +21,27 @@ const SUMMARY: (&str, &str) = (
 
 #[test]
 fn scripts_load_in_the_engines_order_and_note_types_twice() {
-    let names = ["scripts/global", "stages/pier", "characters/dad", "custom_notetypes/Shell", "custom_events/Wave", "data/tide/song"];
-    let code = |name| format!("debugPrint('{name} ', getProperty('dad.x') ~= 0, ' ', getProperty('healthBar.x') ~= 0)");
+    let names = [
+        "scripts/global",
+        "stages/pier",
+        "characters/dad",
+        "custom_notetypes/Shell",
+        "custom_events/Wave",
+        "data/tide/song",
+    ];
+    let code = |name| {
+        format!(
+            "debugPrint('{name} ', getProperty('dad.x') ~= 0, ' ', getProperty('healthBar.x') ~= 0)"
+        )
+    };
     let files: Vec<_> = names.iter().map(|name| (format!("{name}.lua"), code(name))).collect();
     let files: Vec<_> = files.iter().map(|(path, code)| (path.as_str(), code.as_str())).collect();
-    let run = play(players_notes(json!([[0, 0, 0, "Shell"]])), json!([[0, [["Wave", "", ""]]]]), &files, &["--seconds", "0"]);
+    let run = play(
+        players_notes(json!([[0, 0, 0, "Shell"]])),
+        json!([[0, [["Wave", "", ""]]]]),
+        &files,
+        &["--seconds", "0"],
+    );
     let expected = [
         "scripts/global false false",
         "stages/pier false false",
@@ -45,7 +61,12 @@ fn callbacks_come_in_order_from_creation_to_destruction() {
                     'onEndSong', 'onDestroy' } do
                     _G[name] = function() print(name); _G[name] = nil end
                 end";
-    let run = play(json!([{ "sectionNotes": [[100, 0, 0]] }]), json!([]), &[("data/tide/a.lscript", code)], &[]);
+    let run = play(
+        json!([{ "sectionNotes": [[100, 0, 0]] }]),
+        json!([]),
+        &[("data/tide/a.lscript", code)],
+        &[],
+    );
     let expected = "onCreate preModifierRegister postModifierRegister onRecalculateRating onCreatePost onLoad \
                     onCountdownTick onSpawnNote onSongStart opponentNoteHit onBeatHit onEndSong onDestroy";
     assert_eq!(run.messages("print").join(" "), expected);
@@ -68,25 +89,55 @@ fn a_tempo_change_moves_later_beats_and_section_lengths_count() {
 fn perfect_play_botplay_and_missing_score_as_in_the_game() {
     // Two heads, and a sustain of two steps, which makes three pieces.
     let notes = || players_notes(json!([[500, 0, 0], [1000, 1, 250], [700, 2, 0, "Hurt Note"]]));
-    for (mode, expected) in [("perfect", "700 0 2 11150 SFC"), ("botplay", "0 0 2 10000 "), ("miss", "-50 5 0 7625 SDCB")] {
-        assert_eq!(play(notes(), json!([]), &[SUMMARY], &["--play", mode]).messages("print"), [expected], "{mode}");
+    for (mode, expected) in [
+        ("perfect", "700 0 2 11150 SFC"),
+        ("botplay", "0 0 2 10000 "),
+        ("miss", "-50 5 0 7625 SDCB"),
+    ] {
+        assert_eq!(
+            play(notes(), json!([]), &[SUMMARY], &["--play", mode]).messages("print"),
+            [expected],
+            "{mode}"
+        );
     }
 }
 
 #[test]
 fn timed_inputs_are_judged_by_how_late_they_are() {
     // The countdown takes 2.5 s.
-    let keys = ("keys.txt", "# a good, a hurt note, and an empty press\r\n3.07 LEFT\r\n3.5 up 0.1\r\n4.2 d\r\n");
+    let keys = (
+        "keys.txt",
+        "# a good, a hurt note, and an empty press\r\n3.07 LEFT\r\n3.5 up 0.1\r\n4.2 d\r\n",
+    );
     let notes = players_notes(json!([[500, 0, 0], [1000, 2, 0, "Hurt Note"]]));
-    let run = play(notes, json!([]), &[SUMMARY, keys], &["--play", "miss", "--inputs", "keys.txt", "--set", "ghostTapping=false"]);
+    let run = play(
+        notes,
+        json!([]),
+        &[SUMMARY, keys],
+        &["--play", "miss", "--inputs", "keys.txt", "--set", "ghostTapping=false"],
+    );
     assert_eq!(run.messages("print"), ["180 2 0 6730 SDCB"]);
 }
 
 #[test]
 fn built_in_events_act_before_on_event() {
     let events = json!([
-        [100, [["Change Character", "dad", "mom"], ["Camera Follow Pos", "5", ""], ["Set GF Speed", "2", ""]]],
-        [200, [["Change Scroll Speed", "2", "0"], ["Set Property", "boyfriend.alpha", "0.5"], ["Play Animation", "hey", "bf"]]],
+        [
+            100,
+            [
+                ["Change Character", "dad", "mom"],
+                ["Camera Follow Pos", "5", ""],
+                ["Set GF Speed", "2", ""]
+            ]
+        ],
+        [
+            200,
+            [
+                ["Change Scroll Speed", "2", "0"],
+                ["Set Property", "boyfriend.alpha", "0.5"],
+                ["Play Animation", "hey", "bf"]
+            ]
+        ],
     ]);
     let code = "function onEvent(name)
                     if name ~= 'Play Animation' then return end
@@ -115,7 +166,8 @@ fn pausing_freezes_only_registered_clocks() {
                 end
                 function onResume() print(registered.finished, loose.finished, Conductor.songPosition < 400) end";
     let files = [("scripts/a.lscript", code), ("keys.txt", "2.7 pause\n5 accept")];
-    let run = play(players_notes(json!([[2000, 0, 0]])), json!([]), &files, &["--inputs", "keys.txt"]);
+    let run =
+        play(players_notes(json!([[2000, 0, 0]])), json!([]), &files, &["--inputs", "keys.txt"]);
     assert_eq!(run.messages("print"), ["false true true"]);
     assert_eq!(run.json()["end"], "song-end");
 }
@@ -123,11 +175,26 @@ fn pausing_freezes_only_registered_clocks() {
 #[test]
 fn death_is_blocked_only_by_both_dialects_and_its_screen_calls_only_lua() {
     let stop = "function onGameOver() return Function_Stop end\n";
-    let lua = format!("{stop}function onSongStart() setHealth(0) end function onGameOverStart() debugPrint('lua') end");
+    let lua = format!(
+        "{stop}function onSongStart() setHealth(0) end function onGameOverStart() debugPrint('lua') end"
+    );
     let listener = "function onGameOverStart() print('lscript') end";
-    let died = play(players_notes(json!([])), json!([]), &[("scripts/a.lua", &lua), ("scripts/b.lscript", listener)], &[]);
-    assert_eq!((died.json()["end"].as_str(), died.messages("print")), (Some("game-over"), vec!["lua".to_owned()]));
-    let lived = play(players_notes(json!([])), json!([]), &[("scripts/a.lua", &lua), ("scripts/b.lscript", stop)], &[]);
+    let died = play(
+        players_notes(json!([])),
+        json!([]),
+        &[("scripts/a.lua", &lua), ("scripts/b.lscript", listener)],
+        &[],
+    );
+    assert_eq!(
+        (died.json()["end"].as_str(), died.messages("print")),
+        (Some("game-over"), vec!["lua".to_owned()])
+    );
+    let lived = play(
+        players_notes(json!([])),
+        json!([]),
+        &[("scripts/a.lua", &lua), ("scripts/b.lscript", stop)],
+        &[],
+    );
     assert_eq!(lived.json()["end"], "song-end");
 }
 
@@ -135,7 +202,10 @@ fn death_is_blocked_only_by_both_dialects_and_its_screen_calls_only_lua() {
 fn only_a_lua_can_keep_the_song_from_ending() {
     let code = "function onEndSong() return Function_Stop end";
     for (name, end) in [("scripts/a.lua", "blocked"), ("scripts/a.lscript", "song-end")] {
-        assert_eq!(play(players_notes(json!([])), json!([]), &[(name, code)], &["--fps", "10"]).json()["end"], end);
+        assert_eq!(
+            play(players_notes(json!([])), json!([]), &[(name, code)], &["--fps", "10"]).json()["end"],
+            end
+        );
     }
 }
 
@@ -143,13 +213,18 @@ fn only_a_lua_can_keep_the_song_from_ending() {
 fn a_countdown_that_waits_for_a_key_is_played_through() {
     let code = "function onStartCountdown() if not ready then return Function_Stop end end
                 function onUpdate() if not ready and keyboardJustPressed('Q') then ready = true; startCountdown() end end";
-    assert_eq!(play(players_notes(json!([])), json!([]), &[("scripts/a.lua", code)], &[]).json()["end"], "song-end");
+    assert_eq!(
+        play(players_notes(json!([])), json!([]), &[("scripts/a.lua", code)], &[]).json()["end"],
+        "song-end"
+    );
 }
 
 #[test]
 fn preferences_and_story_mode_reach_the_scripts() {
     let code = "function onCreatePost() print(game.playerStrums.members[1].y, game.playerStrums.members[1].alpha, PlayState.isStoryMode) end";
-    let printed = |flags: &[&str]| run_script("a.lscript", code, &[&["--seconds", "0"], flags].concat()).messages("print");
+    let printed = |flags: &[&str]| {
+        run_script("a.lscript", code, &[&["--seconds", "0"], flags].concat()).messages("print")
+    };
     assert_eq!(printed(&[]), ["50 0 false"]);
     assert_eq!(printed(&["--set", "downscroll=true", "--story"]), ["570 1 true"]);
 }
@@ -165,16 +240,28 @@ fn sprites_have_the_sizes_and_animations_of_their_files() {
                 bird.animation:addByPrefix('bob', 'idle', 10, false); bird.animation:play('bob'); game:add(bird)
                 function onCountdownTick() print(bird.width, bird.animation.curAnim.curFrame, bird.animation.finished) end";
     sandbox.write("scripts/sizes.lscript", code);
-    let run = sandbox.run(&["run", "scripts/sizes.lscript", "--alone", "--seconds", "0.6", "--format", "json"]);
+    let run = sandbox.run(&[
+        "run",
+        "scripts/sizes.lscript",
+        "--alone",
+        "--seconds",
+        "0.6",
+        "--format",
+        "json",
+    ]);
     assert_eq!(run.messages("print"), ["500 300 250", "320 2 true"]);
 }
 
 #[test]
 fn a_sprite_group_passes_its_changes_on() {
-    let code = "local group, sprite = FlxSpriteGroup:new(10, 0), FlxSprite:new(1, 0):makeGraphic(20, 5)
+    let code =
+        "local group, sprite = FlxSpriteGroup:new(10, 0), FlxSprite:new(1, 0):makeGraphic(20, 5)
                 group:add(sprite); group.x += 100; group.alpha = 0.5; group.scale:set(2, 3)
                 print(sprite.x, sprite.alpha, sprite.scale.y, group.width)";
-    assert_eq!(run_script("a.lscript", code, &["--seconds", "0"]).messages("print"), ["111 0.5 3 20"]);
+    assert_eq!(
+        run_script("a.lscript", code, &["--seconds", "0"]).messages("print"),
+        ["111 0.5 3 20"]
+    );
 }
 
 #[test]

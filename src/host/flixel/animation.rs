@@ -125,7 +125,10 @@ pub(super) fn update(host: &Host, controller: &Obj, elapsed: f64) -> Outcome {
         return Ok(());
     }
     // Every note loops a single frame, which changes nothing unless someone listens.
-    if animation.flag("looped") && last_frame(&animation)? == 0 && controller.field("callback").is_null() {
+    if animation.flag("looped")
+        && last_frame(&animation)? == 0
+        && controller.field("callback").is_null()
+    {
         return Ok(());
     }
     let speed = if controller.flag("followGlobalSpeed") { host.animation_speed.get() } else { 1.0 };

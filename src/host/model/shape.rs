@@ -216,9 +216,14 @@ impl Shape {
     #[inline]
     pub(super) fn slot_of(&self, name: &'static str) -> Option<usize> {
         let key = (name.as_ptr() as u64) << 6 | (name.len() as u64 & 63);
-        let line = &self.slot_cache[(key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CACHE_BITS)) as usize];
+        let line = &self.slot_cache
+            [(key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CACHE_BITS)) as usize];
         let cached = line.load(Ordering::Relaxed);
-        if cached >> 10 == key { ((cached & 1023) as usize).checked_sub(1) } else { self.fill(line, key, name) }
+        if cached >> 10 == key {
+            ((cached & 1023) as usize).checked_sub(1)
+        } else {
+            self.fill(line, key, name)
+        }
     }
 
     #[cold]

@@ -128,7 +128,8 @@ impl Host {
         let scripts =
             (0..list.len()).filter_map(|index| list.item(index).as_object().and_then(Script::of));
         // Nothing but its own code can read a global of a .lua.
-        let may_read = |script: &Rc<Script>| dialect == Dialect::LScript || script.vocabulary.has(name);
+        let may_read =
+            |script: &Rc<Script>| dialect == Dialect::LScript || script.vocabulary.has(name);
         scripts.filter(may_read).for_each(|script| script.set(self, name, &value));
     }
 

@@ -58,6 +58,8 @@ pub struct Script {
     /// The Haxe exception that is unwinding the current callback.
     unwinding: Rc<RefCell<Option<(String, Option<usize>)>>>,
     exceptions: Cell<u32>,
+    /// How the watchdog knows it.
+    number: usize,
 }
 
 impl Script {
@@ -79,6 +81,7 @@ impl Script {
             refs: RefCell::default(),
             bindings: RefCell::default(),
             exceptions: Cell::new(0),
+            number: host.budget.pulse.register(&shown_path),
             dialect,
             shown_path,
             engine_path,
@@ -160,7 +163,10 @@ impl Script {
         if !self.accepts(host, name) || (self.dialect == Dialect::LScript && self.is_paused()) {
             return Value::Null;
         }
-        let Some(function) = self.vocabulary.has(name).then(|| self.function(name)).flatten() else { return Value::Null };
+        let Some(function) = self.vocabulary.has(name).then(|| self.function(name)).flatten()
+        else {
+            return Value::Null;
+        };
         let failure = || format!("Failed to call function \"{name}\" at {}", self.engine_path);
         let result = self.protected(host, failure, || {
             if self.dialect == Dialect::Lua {
@@ -245,6 +251,7 @@ impl Script {
         run: impl FnOnce() -> mlua::Result<T>,
     ) -> Option<T> {
         host.running.borrow_mut().push(self.clone());
+        host.budget.pulse.enter(self.number);
         // Only while the script runs: under a limit, mlua guards each access to its globals, slowly.
         let outer_limit = self.lua.set_memory_limit(limits::SCRIPT_MEMORY).unwrap_or(0);
         let result = run();
@@ -283,6 +290,7 @@ impl Script {
         run: impl FnOnce() -> Outcome<T>,
     ) -> Outcome<T> {
         host.running.borrow_mut().push(self.clone());
+        host.budget.pulse.enter(self.number);
         let result = run();
         host.running.borrow_mut().pop();
         host.budget.renew();

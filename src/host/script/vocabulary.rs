@@ -12,7 +12,8 @@ pub(super) struct Vocabulary(Option<RefCell<FxHashSet<Box<[u8]>>>>);
 
 impl Vocabulary {
     pub fn of(code: &[u8]) -> Self {
-        let words: FxHashSet<&[u8]> = code.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').collect();
+        let words: FxHashSet<&[u8]> =
+            code.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').collect();
         let is_closed = !WAYS_TO_ANY_NAME.iter().any(|word| words.contains(word));
         Self(is_closed.then(|| RefCell::new(words.into_iter().map(Box::from).collect())))
     }

@@ -77,7 +77,11 @@ pub(super) fn score_hit(host: &Host, game: &Obj, note: &Obj) -> Outcome {
 /// In the game it flies off at random and fades. Here it stands still, which costs a frame nothing.
 fn pop_up_sprite(host: &Host, image: &str, [x, y]: [f64; 2], scale: f64) -> Outcome<Obj> {
     let (popup, is_pixel) = (host.allocate(SPRITE)?, host.is_pixel_stage());
-    let graphic = if is_pixel { host.find_image(&format!("pixelUI/{image}-pixel")) } else { host.find_image(image) };
+    let graphic = if is_pixel {
+        host.find_image(&format!("pixelUI/{image}-pixel"))
+    } else {
+        host.find_image(image)
+    };
     sprite::load_graphic(host, &popup, graphic, None)?;
     popup.store_xy(POP_UP_X + x, (SCREEN_HEIGHT - popup.num("height")) / 2.0 + y);
     popup.store("active", false);
@@ -94,8 +98,14 @@ fn bury(host: &Host, popup: &Obj) -> Outcome {
     let (members, spent) = (host.game()?.child("members")?, host.state::<SpentPopUp>());
     let is_spent = |member: &&Value| member.as_object() == spent.0.get();
     // The search ends at the older pop-ups, since one that was never shown is not in the list.
-    let live = members.items().iter().rev().take_while(|member| member.is_null() || !is_spent(member)).count();
-    let index = (members.len() - live..members.len()).find(|&at| members.item(at).as_object() == Some(popup));
+    let live = members
+        .items()
+        .iter()
+        .rev()
+        .take_while(|member| member.is_null() || !is_spent(member))
+        .count();
+    let index = (members.len() - live..members.len())
+        .find(|&at| members.item(at).as_object() == Some(popup));
     if let Some(index) = index {
         members.edit_items(|items| items[index] = spent.0.get_or_init(|| popup.clone()).into());
     }
@@ -138,7 +148,10 @@ fn pop_up(host: &Host, game: &Obj, image: &str) -> Outcome {
         host.call_on_lscripts("popUpScore", &[(&rating).into(), (&label).into(), number.into()]);
     }
     let seconds = (host.conductor().num("crochet") / 1000.0 + 0.2) / game.num("playbackRate");
-    host.start_timer(seconds, 1, move |host, _| sprites.iter().try_for_each(|popup| bury(host, popup))).map(drop)
+    host.start_timer(seconds, 1, move |host, _| {
+        sprites.iter().try_for_each(|popup| bury(host, popup))
+    })
+    .map(drop)
 }
 
 /// Whether both dialects answer `Function_Stop`, which is what it takes to block some callbacks.
