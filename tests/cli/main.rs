@@ -7,7 +7,6 @@ mod haxe;
 mod migrate;
 mod modchart;
 mod pictures;
-mod bridge;
 mod probes;
 mod proof;
 mod psych;
