@@ -365,9 +365,23 @@ impl Analysis<'_> {
                 mentions.extend(
                     named.into_iter().flat_map(|(kind, &first)| self.mentions(kind, first)),
                 );
+                let loaded = self.loaded_script(call).into_iter();
+                mentions.extend(
+                    loaded.flat_map(|name| self.mentions((Namespace::Script, Act::Make), name)),
+                );
             }
         }
         mentions
+    }
+
+    /// The name in `FunkinLua:new(name)`, also where a helper turns it into a path first.
+    fn loaded_script(&self, call: ExprId) -> Option<ExprId> {
+        let path = *self
+            .ast
+            .args(call)
+            .first()
+            .filter(|_| self.engine_type(call).is_a("psych.script.FunkinLua"))?;
+        Some(self.graph.target(path).and(self.ast.args(path).first().copied()).unwrap_or(path))
     }
 
     fn key_patterns(&self, step: Option<&Step>) -> Vec<Pattern> {

@@ -32,6 +32,7 @@ fn all_names() -> impl Iterator<Item = &'static str> {
     rules
         .chain(catalog::functions().map(|function| function.name))
         .chain(catalog::callbacks().map(|callback| callback.name))
+        .chain(catalog::newer_names().map(|newer| newer.name))
         .chain(catalog::lua_globals().map(|global| global.name))
         .chain(catalog::lscript_globals().map(|global| global.name))
         .chain(catalog::classes().flat_map(|class| [class.short_name(), class.path]))

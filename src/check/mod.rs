@@ -22,7 +22,7 @@ use rustc_hash::FxHashSet;
 pub use explain::{explain, rule_reference};
 pub use repair::{Fixed, Repair, fix, repair};
 pub use rules::{RULES, Rule, rule};
-pub use settings::{SETTINGS_FILE, Settings, SettingsCache};
+pub use settings::{Settings, SettingsCache};
 
 use crate::analysis::Analysis;
 use crate::project::{self, Mod, Script};

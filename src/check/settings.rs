@@ -12,7 +12,7 @@ use super::rules::{RULES, rule};
 use crate::project::{Error, Result};
 use crate::source::{Diagnostic, Severity, Source, read_script};
 
-pub const SETTINGS_FILE: &str = "lscriptc.toml";
+const SETTINGS_FILE: &str = "lscriptc.toml";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -197,7 +197,9 @@ impl<'a> Surroundings<'a> {
         let index = self.index();
         let loaders = index.loaders.get_or_init(|| {
             let loads = |text: &str| {
-                ["addLuaScript", "require", "dofile"].iter().any(|word| text.contains(word))
+                ["addLuaScript", "FunkinLua", "require", "dofile"]
+                    .iter()
+                    .any(|word| text.contains(word))
             };
             (0..index.scripts.len()).filter(|&place| loads(&index.scripts[place].text)).collect()
         });

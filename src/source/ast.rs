@@ -90,11 +90,10 @@ pub enum ExprKind {
         object: ExprId,
         key: ExprId,
     },
-    /// `list` covers the parentheses, or the lone string or table.
+
     Call {
         callee: ExprId,
         args: Vec<ExprId>,
-        list: Span,
     },
     Function(FuncId),
     Table(Vec<TableField>),

@@ -26,8 +26,14 @@ pub struct SyntaxError {
 
 /// Why Luau's compiler, set up as in the engine, rejects the text.
 pub fn compile_error(text: &str) -> Option<SyntaxError> {
-    let compiler = mlua::chunk::Compiler::new().set_optimization_level(1).set_debug_level(2);
-    let text = match compiler.compile(&*parser_input(text)).err()? {
+    let input = parser_input(text);
+    let error_at = |optimization, debug| {
+        let compiler = mlua::chunk::Compiler::new().set_optimization_level(optimization);
+        compiler.set_debug_level(debug).compile(&*input).err()
+    };
+    // The quickest settings are also the strictest about registers, so a failure is tried again.
+    error_at(0, 0)?;
+    let text = match error_at(1, 2)? {
         mlua::Error::SyntaxError { message, .. } => message,
         other => other.to_string(),
     };
@@ -161,6 +167,8 @@ mod tests {
             let error = parse_tolerant(text).1.unwrap();
             assert_eq!((error.line, error.rejected_by_luau), (2, true), "{text}");
         }
+        assert!(compile_error(&"local x = 1 ".repeat(200)).is_none());
+        assert!(compile_error(&"local x = 1 ".repeat(201)).is_some());
         assert!(parse("-- note\rx = 1\x0cy = 2\0 junk").is_ok());
     }
 

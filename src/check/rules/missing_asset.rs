@@ -6,7 +6,7 @@ use crate::check::context::{Context, Findings};
 use crate::check::suggest::nearest;
 use crate::project::is_base_asset;
 use crate::source::Safety;
-use crate::source::ast::ExprId;
+use crate::source::ast::{ExprId, ExprKind};
 
 rule! {
     /// An image, sound, font, shader, script or atlas prefix that is neither in the mod nor in the
@@ -80,9 +80,16 @@ fn check(cx: &Context, out: &mut Findings) {
             "font" => Meaning::Font,
             _ => continue,
         };
-        cx.ast.args(call).first().filter(|_| cx.psych_call(call).is_none()).into_iter().for_each(
-            |&arg| look_for(meaning, arg, method != "image" && meaning == Meaning::Image),
-        );
+        let loader = cx.ast[call].parent.and_then(|outer| receiver_of(cx, outer));
+        let is_placeholder = loader.is_some_and(|sprite| repainted.contains(sprite));
+        cx.ast
+            .args(call)
+            .first()
+            .filter(|_| cx.psych_call(call).is_none() && !is_placeholder)
+            .into_iter()
+            .for_each(|&arg| {
+                look_for(meaning, arg, method != "image" && meaning == Meaning::Image)
+            });
     }
     check_prefixes(cx, out);
 }
@@ -108,6 +115,9 @@ fn repainted_tags<'a>(cx: &Context<'a>) -> FxHashSet<&'a str> {
             .iter()
             .all(|tag| cx.summary.matching(tag).all(|mention| mention.act != Act::Show))
     };
+    let paints = |callee: &ExprId| matches!(cx.ast[*callee].kind, ExprKind::Field { name, .. } if cx.ast.text(name) == "makeGraphic");
+    let by_proxy =
+        cx.ast.exprs().filter(paints).filter_map(|callee| receiver_of(cx, cx.ast.call_of(callee)?));
     let calls = cx.psych_calls.iter().filter(|call| !call.args.is_empty());
     calls
         .filter(|call| {
@@ -115,7 +125,14 @@ fn repainted_tags<'a>(cx: &Context<'a>) -> FxHashSet<&'a str> {
                 || (call.function.name == "setSpriteShader" && is_hidden(call.args[0]))
         })
         .map(|call| cx.ast.code(call.args[0]))
+        .chain(by_proxy)
         .collect()
+}
+
+/// The `sprite` in `sprite:method(...)`.
+fn receiver_of<'a>(cx: &Context<'a>, call: ExprId) -> Option<&'a str> {
+    let ExprKind::Call { callee, .. } = cx.ast[call].kind else { return None };
+    Some(cx.ast.code(cx.ast.object_of(callee)?))
 }
 
 fn is_sparrow(cx: &Context, call: &PsychCall) -> bool {
@@ -253,6 +270,15 @@ fn check_prefixes(cx: &Context, out: &mut Findings) {
 #[cfg(test)]
 mod tests {
     use crate::check::testing::expect_in;
+
+    #[test]
+    fn a_proxy_placeholder_is_no_missing_image() {
+        let script = "
+            game.dad:loadGraphic(Paths.image('empty')) game.dad:makeGraphic(1, 1)
+            game.gf:loadGraphic(Paths.image('gone')) -- expect: missing-asset
+        ";
+        expect_in(&[("data/a/a.lscript", script)]);
+    }
 
     #[test]
     fn files_prefixes_and_letter_case_are_checked() {

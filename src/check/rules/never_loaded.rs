@@ -64,6 +64,12 @@ mod tests {
     use crate::check::testing::findings;
 
     #[test]
+    fn an_lscript_can_load_one_too() {
+        let loader = "import('psych.script.FunkinLua') local function path(name) return Paths.modFolders(name) end FunkinLua:new(path('lib/a.lua'))";
+        assert_eq!(findings(&[("lib/a.lua", "x = 1"), ("scripts/main.lscript", loader)]), []);
+    }
+
+    #[test]
     fn a_nested_script_needs_a_loader() {
         let count = |loader| {
             findings(&[("scripts/extra/Glow.lua", "x = 1"), ("scripts/main.lua", loader)]).len()

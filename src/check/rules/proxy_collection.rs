@@ -26,7 +26,9 @@ fn check(cx: &Context, out: &mut Findings) {
         check_use(cx, out, expr);
     }
     for access in &cx.accesses {
-        for step in access.steps.iter().filter(|_| access.form != Form::Path) {
+        let is_suspect = |step: &&Step| step.owner.is_group() || matches!(step.owner, Ty::Map(_));
+        for step in access.steps.iter().filter(|step| access.form != Form::Path && is_suspect(step))
+        {
             check_step(
                 cx,
                 out,
@@ -89,6 +91,14 @@ fn check_use(cx: &Context, out: &mut Findings, proxy: ExprId) {
 
 fn check_step(cx: &Context, out: &mut Findings, step: &Step, is_called: bool) {
     let Some(owner) = step.expr.and_then(|expr| cx.ast.object_of(expr)) else { return };
+    // A helper for both arrays and groups asks which it has.
+    if cx.is_guarded_by(owner, |part| {
+        cx.ast.object_of(part).is_some_and(|object| cx.ast.code(object) == cx.ast.code(owner))
+            && cx.ast.code(part).ends_with(".members")
+            && cx.is_tested(part)
+    }) {
+        return;
+    }
     match (&step.key, step.owner) {
         (Key::Computed(Some(key)), group)
             if group.is_group() && cx.types(*key).is(Types::NUMBER) =>
@@ -134,6 +144,8 @@ mod tests {
             for _ in game.notes do end -- expect: proxy-collection .members
             print(global:get('a')) -- expect: proxy-collection no methods
             print(global.get, #game.notes.members)
+            local function first(list) if not list.members then return list[1] end end
+            first(game.notes)
         ",
         );
     }

@@ -110,7 +110,7 @@ impl Builder<'_> {
             }
             other => (Vec::new(), node_span(other)),
         };
-        self.push(ExprKind::Call { callee, args, list }, until(self.ast[callee].span, list))
+        self.push(ExprKind::Call { callee, args }, until(self.ast[callee].span, list))
     }
 
     fn string(&mut self, token: &TokenReference) -> ExprId {
