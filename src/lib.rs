@@ -9,6 +9,7 @@ mod cli;
 mod host;
 mod hscript;
 mod lower;
+mod lsp;
 mod migrate;
 mod project;
 mod render;

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::table::{ByName, rows};
+use super::{Member, Param};
 
 macro_rules! meanings {
     ($($(#[$doc:meta])* $variant:ident = $word:literal,)*) => {
@@ -119,6 +120,23 @@ pub fn meanings(function: &str) -> &'static [Meaning] {
         rows(TABLE).map(|[name, words]| (name, words.split(' ').map(meaning).collect())).collect()
     });
     MEANINGS.get(function).map_or(&[], Vec::as_slice)
+}
+
+impl Member {
+    /// What a string stands for when a proxy's method is given it.
+    pub fn meaning_of(&self, param: &Param) -> Option<Meaning> {
+        Some(match (self.owner, self.name, param.name) {
+            ("backend.Paths", "image", "key") => Meaning::Image,
+            ("backend.Paths", "getSparrowAtlas", "key") => Meaning::Atlas,
+            ("backend.Paths", "sound", "key") => Meaning::Sound,
+            ("backend.Paths", "music", "key") => Meaning::Music,
+            ("backend.Paths", "font", "key") => Meaning::Font,
+            ("modchart.ModManager", "registerMod", _) => return None,
+            ("modchart.ModManager", _, "modName") => Meaning::Modifier,
+            ("modchart.ModManager", _, "style") => Meaning::ExactEase,
+            _ => return None,
+        })
+    }
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::signature::{Param, parse_params};
 use super::table::{ByName, rows};
 
 /// A variable of a `.lua` script. All but `this` are copies.
@@ -50,6 +51,13 @@ pub struct LScriptGlobal {
     pub ty: &'static str,
     pub given: Given,
     pub note: &'static str,
+}
+
+impl LScriptGlobal {
+    /// Of a function.
+    pub fn params(&self) -> Vec<Param> {
+        parse_params(self.ty)
+    }
 }
 
 static LUA: LazyLock<ByName<LuaGlobal>> = LazyLock::new(|| {

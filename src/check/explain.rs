@@ -27,6 +27,17 @@ pub fn explain(name: &str) -> Result<String, String> {
     })
 }
 
+/// The one page for a global name in a script of this dialect.
+pub fn describe(name: &str, dialect: Dialect) -> Option<String> {
+    let of_lua = || catalog::function(name).map(function_page).or_else(|| lua_global_page(name));
+    let of_lscript = || lscript_global_page(name).or_else(|| find_class(name).map(class_page));
+    let given = match dialect {
+        Dialect::Lua => of_lua().or_else(of_lscript),
+        Dialect::LScript => of_lscript().or_else(of_lua),
+    };
+    given.or_else(|| newer_page(name)).or_else(|| catalog::callback(name).map(callback_page))
+}
+
 fn all_names() -> impl Iterator<Item = &'static str> {
     let rules = RULES.iter().map(|rule| rule.name);
     rules
@@ -111,7 +122,12 @@ fn function_page(function: &Function) -> String {
         params.collect::<Vec<_>>().join(", ")
     );
     page.extend(function.deprecated_for.map(|newer| format!(" Deprecated: use `{newer}`.")));
-    page += &format!("\n\n{}\n", function.effect.replace(" [R]", ""));
+    format!("{page}\n\n{}\n{}", function_effect(function), super::example::proxy_form(function))
+}
+
+/// What a function does, with the shorthand in that text spelt out.
+pub fn function_effect(function: &Function) -> String {
+    let mut page = function.effect.replace(" [R]", "") + "\n";
     let uses =
         |term: &str| function.effect.split([' ', ',', '.', ';', '(', ')']).any(|word| word == term);
     let terms: String = TERMS
@@ -122,7 +138,7 @@ fn function_page(function: &Function) -> String {
     if !terms.is_empty() {
         page += &format!("\n{terms}");
     }
-    page + "\n" + &super::example::proxy_form(function)
+    page
 }
 
 fn callback_page(callback: &Callback) -> String {
@@ -198,7 +214,7 @@ fn find_class(name: &str) -> Option<&'static Class> {
         .or_else(|| catalog::class(given.map(|global| global.ty).or_else(by_short_name)?))
 }
 
-fn member_line(member: &Member) -> String {
+pub fn member_line(member: &Member) -> String {
     let remark = match member.reflect {
         Reflect::StaticAccessor | Reflect::No => " (not reachable from a script)",
         _ if member.is_field() && !member.is_writable() => " (read-only)",

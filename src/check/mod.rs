@@ -6,6 +6,7 @@ mod example;
 mod explain;
 mod globals;
 mod lasting;
+mod neighbours;
 mod repair;
 mod repeats;
 mod rules;
@@ -19,9 +20,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-pub use explain::{explain, rule_reference};
+pub use explain::{describe, explain, function_effect, member_line, rule_reference};
+pub use neighbours::{Neighbour, Neighbours};
 pub use repair::{Fixed, Repair, fix, repair};
-pub use rules::{RULES, Rule, rule};
+pub use rules::{RULES, Rule, asset_kind, rule, words_for};
 pub use settings::{Settings, SettingsCache};
 
 use crate::analysis::Analysis;
@@ -51,12 +53,17 @@ impl Input {
 /// The findings for each input, in order of position.
 /// The mod's other scripts are read only when a rule asks about a name that they hold.
 pub fn check(home: &Mod, inputs: &[Input]) -> Vec<Vec<Diagnostic>> {
+    check_among(home, &Neighbours::default(), inputs)
+}
+
+/// As [`check`], with the other scripts as earlier checks of this mod have read them.
+pub fn check_among(home: &Mod, neighbours: &Neighbours, inputs: &[Input]) -> Vec<Vec<Diagnostic>> {
     let trees: Vec<_> = inputs.par_iter().map(|input| parse_tolerant(&input.source.text)).collect();
     let analyses: Vec<_> = (inputs, &trees)
         .into_par_iter()
         .map(|(input, (ast, _))| Analysis::new(ast, input.script.dialect, &input.script.role))
         .collect();
-    let surroundings = Surroundings::new(home, inputs, &analyses);
+    let surroundings = Surroundings::new(home, neighbours, inputs, &analyses);
     let check_one = |(input, analysis, (_, error)): (_, _, &(Ast, Option<SyntaxError>))| {
         run_rules(&Context::new(input, analysis, error.as_ref(), &surroundings))
     };

@@ -2,6 +2,7 @@
 
 mod check;
 mod explain;
+mod lsp;
 mod migrate;
 mod progress;
 mod report;
@@ -49,6 +50,7 @@ enum Command {
     Report(report::Arguments),
     Check(check::Arguments),
     Explain(explain::Arguments),
+    Lsp(lsp::Arguments),
     /// Print a script that completes lscriptc's commands and flags in a shell
     Completions {
         shell: clap_complete::Shell,
@@ -101,6 +103,7 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Report(arguments) => report::run(&arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
+        Command::Lsp(arguments) => lsp::run(arguments),
         Command::Completions { shell } => completions(shell),
     }
 }

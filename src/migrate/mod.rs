@@ -13,6 +13,9 @@ use crate::project::{Role, Script, Selection};
 use crate::verify::{Difference, Objection, Proof, Scenario};
 use draft::{Draft, Held, Originals};
 
+/// Said whenever a file was migrated.
+pub const OLD_BUILDS: &str = "Parker Engine 0.2.8 builds before commit b6dfee7 fire every .lscript callback twice: update the game before you play these files.\n";
+
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     pub repair: bool,

@@ -43,6 +43,16 @@ pub fn discover(paths: &[PathBuf], game: Option<&Path>) -> Result<Vec<Selection>
     Ok(selections)
 }
 
+/// The script at `path`, which need not exist yet, and its mod. `None` if that is no script's name.
+pub fn locate(path: &Path, game: Option<&Path>) -> Option<(Mod, Script)> {
+    let here = if path.is_absolute() { PathBuf::new() } else { std::env::current_dir().ok()? };
+    let whole = without_dots(&here.join(path));
+    let mut search = Search { game, here, surveyor: Surveyor::default(), found: BTreeMap::new() };
+    search.add_script(&whole, path.is_relative(), true);
+    let mut selection = search.found.into_values().next()?;
+    Some((selection.home, selection.scripts.pop()?))
+}
+
 struct Search<'a> {
     game: Option<&'a Path>,
     here: PathBuf,

@@ -1,5 +1,6 @@
 //! The engine's two search orders. A *key* is a path below a mod: `images/sky.png`.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
@@ -38,6 +39,27 @@ impl Files {
             let mut libraries = self.library.as_deref().into_iter().chain(["shared", ""]);
             libraries.find_map(|library| self.file(&format!("assets/{library}/{key}")))
         })
+    }
+
+    /// The paths of all files below a folder such as `images/`, in the mods and the base game.
+    pub fn names_below(&self, folder: &str) -> BTreeSet<String> {
+        let mut names: BTreeSet<_> =
+            base_keys().filter_map(|key| key.strip_prefix(folder)).map(String::from).collect();
+        let mods =
+            [&self.disk.current].into_iter().chain(&self.disk.global_mods).map(String::as_str);
+        let mut pending: Vec<_> =
+            mods.chain(["mods"]).map(|root| (join(root, folder), String::new())).collect();
+        while let Some((top, below)) = pending.pop() {
+            for entry in self.list(&format!("{top}{below}")) {
+                let name = join(&below, &entry.name);
+                if !entry.is_folder {
+                    names.insert(name);
+                } else if !entry.is_link {
+                    pending.push((top.clone(), name));
+                }
+            }
+        }
+        names
     }
 
     /// The `.frag` and `.vert` of a runtime shader, from the first folder that has either.
@@ -90,12 +112,13 @@ pub(super) fn scanned_dialect(name: &str) -> Option<Dialect> {
 
 /// Whether the game ships a file for this key, in any library.
 pub fn is_base_asset(key: &str) -> bool {
-    static KEYS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
-        let key_of = |path: &'static str| match path.split_once('/') {
-            Some(("fonts" | "songs" | "videos", _)) | None => path,
-            Some((_library, key)) => key,
-        };
-        catalog::base_assets().map(|path| fold(key_of(path))).collect()
-    });
+    static KEYS: LazyLock<FxHashSet<String>> = LazyLock::new(|| base_keys().map(fold).collect());
     KEYS.contains(&fold(key))
+}
+
+fn base_keys() -> impl Iterator<Item = &'static str> {
+    catalog::base_assets().map(|path| match path.split_once('/') {
+        Some(("fonts" | "songs" | "videos", _)) | None => path,
+        Some((_library, key)) => key,
+    })
 }

@@ -19,7 +19,7 @@ mod tests;
 pub use atlas::{Atlas, Frame};
 pub use chart::{Chart, ChartEvent, ChartNote, Section};
 pub use data::{CharacterAnimation, CharacterData, StageData};
-pub use discover::{Selection, discover};
+pub use discover::{Selection, discover, locate};
 pub use files::{File, Files, Overlay, normalize as normalize_path};
 pub use font::{Font, Line, USUAL_ADVANCE};
 pub use json::escape_controls as escape_json_controls;

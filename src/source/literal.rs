@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-pub(super) const KEYWORDS: [&str; 21] = [
+pub const KEYWORDS: [&str; 21] = [
     "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "if", "in", "local",
     "nil", "not", "or", "repeat", "return", "then", "true", "until", "while",
 ];

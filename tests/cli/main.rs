@@ -4,6 +4,7 @@ mod bridge;
 mod check;
 mod check_input;
 mod haxe;
+mod lsp;
 mod migrate;
 mod modchart;
 mod pictures;

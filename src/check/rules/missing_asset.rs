@@ -1,6 +1,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::{Act, PsychCall, Ty, Usage};
+use crate::analysis::{Act, PsychCall};
 use crate::catalog::Meaning;
 use crate::check::context::{Context, Findings};
 use crate::check::suggest::nearest;
@@ -18,14 +18,15 @@ rule! {
     "missing-asset": Warning
 }
 
-struct Kind {
+pub struct Kind {
     what: &'static str,
-    folder: &'static str,
+    pub folder: &'static str,
     /// Any one of them will do.
-    extensions: &'static [&'static str],
+    pub extensions: &'static [&'static str],
 }
 
-fn kind(meaning: Meaning) -> Option<Kind> {
+/// Where the file is that such an argument names.
+pub fn kind(meaning: Meaning) -> Option<Kind> {
     let (what, folder, extensions): (_, _, &[&str]) = match meaning {
         Meaning::Image | Meaning::Atlas => ("image", "images/", &[".png"]),
         Meaning::Sound => ("sound", "sounds/", &[".ogg"]),
@@ -67,29 +68,18 @@ fn check(cx: &Context, out: &mut Findings) {
             look_for(meaning, arg, meaning == Meaning::Atlas);
         }
     }
-    for access in cx.accesses.iter().filter(
-        |access| matches!(access.root_type, Ty::Class(class) if class.path == "backend.Paths"),
-    ) {
-        let (Usage::Call(call), Some(method)) = (access.usage, access.steps[0].name()) else {
+    for access in &cx.accesses {
+        let Some(method) = access.steps.last().and_then(|step| step.member) else { continue };
+        let outer = cx.ast.call_of(access.expr).and_then(|call| cx.ast[call].parent);
+        let loader = outer.and_then(|outer| receiver_of(cx, outer));
+        if loader.is_some_and(|sprite| repainted.contains(sprite)) {
             continue;
-        };
-        let meaning = match method {
-            "image" | "getSparrowAtlas" => Meaning::Image,
-            "sound" => Meaning::Sound,
-            "music" => Meaning::Music,
-            "font" => Meaning::Font,
-            _ => continue,
-        };
-        let loader = cx.ast[call].parent.and_then(|outer| receiver_of(cx, outer));
-        let is_placeholder = loader.is_some_and(|sprite| repainted.contains(sprite));
-        cx.ast
-            .args(call)
-            .first()
-            .filter(|_| cx.psych_call(call).is_none() && !is_placeholder)
-            .into_iter()
-            .for_each(|&arg| {
-                look_for(meaning, arg, method != "image" && meaning == Meaning::Image)
-            });
+        }
+        for (param, arg) in cx.proxy_arguments(access) {
+            method
+                .meaning_of(&param)
+                .inspect(|&meaning| look_for(meaning, arg, meaning == Meaning::Atlas));
+        }
     }
     check_prefixes(cx, out);
 }

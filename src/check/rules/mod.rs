@@ -9,7 +9,7 @@ pub struct Rule {
     /// The levels that its findings can have, the highest first.
     pub levels: &'static [Severity],
     /// Whether it also runs on a file that does not parse.
-    pub(super) is_about_the_file: bool,
+    pub is_about_the_file: bool,
     pub(super) check: fn(&Context, &mut Findings),
     doc_lines: &'static [&'static str],
 }
@@ -83,6 +83,9 @@ mod unreachable_member;
 mod unsigned_color;
 mod wrong_dialect;
 mod zero_index;
+
+pub use bad_argument::words_for;
+pub use missing_asset::kind as asset_kind;
 
 /// In order of precedence: of two findings on the same code, the earlier rule's is kept.
 pub static RULES: &[Rule] = &[

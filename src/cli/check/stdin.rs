@@ -1,14 +1,14 @@
 //! Checking a script from standard input, as editors do.
 
 use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, bail};
 
 use super::report::Report;
 use super::{Arguments, Exit, examine, finish, note, print};
 use crate::check::Input;
-use crate::project::{Mod, Role, Script, discover};
+use crate::project::{self, Mod, Role, Script};
 use crate::source::{Source, read_limited};
 
 /// With `--fix` the fixed script goes to standard output, and the findings to standard error.
@@ -49,22 +49,7 @@ fn locate(named: Option<&Path>, game: Option<&Path>) -> anyhow::Result<(Mod, Scr
     let Some(script) = lone.script(&name) else {
         bail!("{}: not a .lua or .lscript file", path.display())
     };
-    let found = named.and_then(|path| in_mod(path, game));
+    let found =
+        named.and_then(|path| project::locate(path, game)).filter(|(home, _)| !home.is_lone());
     Ok(found.unwrap_or((lone, Script { path: path.to_owned(), role: Role::Lone, ..script })))
-}
-
-fn in_mod(path: &Path, game: Option<&Path>) -> Option<(Mod, Script)> {
-    let existing = path.ancestors().take(3).find(|part| part.exists())?;
-    let whole = std::path::absolute(path).ok()?;
-    discover(&[PathBuf::from(existing)], game)
-        .ok()?
-        .into_iter()
-        .filter(|selection| !selection.home.is_lone())
-        .find_map(|selection| {
-            let folder = std::path::absolute(Path::new(".").join(selection.home.folder())).ok()?;
-            let below = || Some(super::report::shown_path(whole.strip_prefix(folder).ok()?));
-            let script =
-                selection.home.script(&selection.named.into_iter().next().or_else(below)?)?;
-            Some((selection.home, script))
-        })
 }

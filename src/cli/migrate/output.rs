@@ -8,11 +8,10 @@ use serde_json::{Value, json};
 use super::{Arguments, Row, Table, print};
 use crate::cli::words::{self, counted, line_list, share};
 use crate::cli::{Format, note};
-use crate::migrate::{Calls, FileOutcome, Status};
+use crate::migrate::{Calls, FileOutcome, OLD_BUILDS, Status};
 use crate::source::{Source, printable};
 use crate::verify::Verdict;
 
-const OLD_BUILDS: &str = "Parker Engine 0.2.8 builds before commit b6dfee7 fire every .lscript callback twice: update the game before you play these files.\n";
 const LONE: &str =
     "A script outside any mod was taken for a song script whose tags no other script uses.\n";
 

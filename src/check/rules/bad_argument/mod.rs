@@ -2,6 +2,8 @@ mod tweens;
 mod values;
 mod words;
 
+pub use words::words_for;
+
 use crate::analysis::{PsychCall, Ty, Usage};
 use crate::catalog::Meaning;
 use crate::check::context::{Context, Findings};
@@ -57,12 +59,8 @@ fn check(cx: &Context, out: &mut Findings) {
         }
         for (param, arg) in cx.proxy_arguments(access) {
             values::check_slot(cx, out, arg, Ty::parse(param.ty), param.name);
-            let of_modchart = access.steps.last().is_some_and(|method| {
-                method.owner.is_a("modchart.ModManager") && method.name() != Some("registerMod")
-            });
-            match param.name {
-                "modName" if of_modchart => words::check_word(cx, out, Meaning::Modifier, arg),
-                "style" if of_modchart => words::check_word(cx, out, Meaning::ExactEase, arg),
+            match access.steps.last().and_then(|method| method.member?.meaning_of(&param)) {
+                Some(meaning) => words::check_word(cx, out, meaning, arg),
                 _ if param.ty == "FlxAxes" => values::check_axes(cx, out, arg),
                 _ => {}
             }

@@ -71,6 +71,11 @@ fn vocabulary(meaning: Meaning) -> Option<Vocabulary> {
     Some(Vocabulary { what, words, ignores_case, harmless, effect })
 }
 
+/// The words that such an argument can be; none if it is no word.
+pub fn words_for(meaning: Meaning) -> Vec<&'static str> {
+    vocabulary(meaning).map(|vocabulary| vocabulary.words).unwrap_or_default()
+}
+
 pub fn check_word(cx: &Context, out: &mut Findings, meaning: Meaning, arg: ExprId) {
     let Some(Vocabulary { what, words, ignores_case, harmless, effect }) = vocabulary(meaning)
     else {

@@ -1,0 +1,191 @@
+//! The open documents, and what is known about the mods around them.
+//!
+//! Folder listings, charts and the other scripts' summaries are kept from edit to edit. A watcher
+//! on each mod tells when they are out of date.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+
+use gen_lsp_types::Uri;
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use rustc_hash::FxHashMap;
+
+use super::Event;
+use super::document::Document;
+use super::uri::uri_of;
+use crate::check::Neighbours;
+use crate::project::{Mod, Overlay, Role, Script, locate};
+
+pub struct Workspace {
+    pub documents: FxHashMap<Uri, Document>,
+    game: Option<PathBuf>,
+    places: FxHashMap<Uri, Place>,
+    /// By folder. A script outside any mod has no entry.
+    homes: FxHashMap<PathBuf, Home>,
+    /// `None` for a folder that cannot be watched.
+    watchers: FxHashMap<PathBuf, Option<RecommendedWatcher>>,
+    events: Sender<Event>,
+}
+
+struct Place {
+    script: Script,
+    home: Mod,
+    is_on_disk: bool,
+}
+
+struct Home {
+    on_disk: Mod,
+    neighbours: Arc<Neighbours>,
+    /// The mod with the open texts in place. It holds while only the named one is edited.
+    view: Option<(Uri, Mod)>,
+}
+
+/// A document's script, in its mod as the editor has it.
+pub struct Situation {
+    pub script: Script,
+    pub home: Mod,
+    pub neighbours: Arc<Neighbours>,
+}
+
+impl Workspace {
+    pub fn new(game: Option<PathBuf>, events: Sender<Event>) -> Self {
+        let (documents, places, homes, watchers) = Default::default();
+        Self { documents, game, places, homes, watchers, events }
+    }
+
+    /// Opening reads the mod afresh, which also finds changes to global mods and the game.
+    pub fn open(&mut self, uri: Uri, document: Document) {
+        self.documents.insert(uri, document);
+        self.forget_disk();
+    }
+
+    pub fn close(&mut self, uri: &Uri) {
+        self.note_edit(uri);
+        self.documents.remove(uri);
+        self.places.remove(uri);
+        self.place_all();
+        let is_used =
+            |folder: &Path| self.places.values().any(|place| place.folder() == Some(folder));
+        self.homes.retain(|folder, _| is_used(folder));
+        self.watchers.retain(|folder, _| is_used(folder));
+    }
+
+    pub fn note_edit(&mut self, uri: &Uri) {
+        let Some(place) = self.places.get(uri) else { return };
+        let Some(folder) = place.folder() else { return };
+        if self.watchers.get(folder).is_none_or(Option::is_none) {
+            return self.forget_disk();
+        }
+        if let Some(home) = self.homes.get_mut(folder) {
+            home.neighbours.forget(&place.script.engine_path);
+            home.view.take_if(|(focus, _)| focus != uri);
+        }
+    }
+
+    pub fn forget_disk(&mut self) {
+        self.places.clear();
+        self.homes.clear();
+    }
+
+    /// Saving an open document changes nothing, and neither do the files that editors keep beside it.
+    pub fn depends_on(&self, path: &Path) -> bool {
+        let is_known =
+            |place: &Place| place.script.path == path && place.is_on_disk == path.is_file();
+        let below = self
+            .watchers
+            .keys()
+            .filter_map(|folder| path.strip_prefix(folder).ok())
+            .min_by_key(|below| below.iter().count());
+        let is_scratch =
+            below.is_some_and(|below| below.iter().any(|name| is_scratch(&name.to_string_lossy())));
+        !is_scratch && !self.places.values().any(is_known)
+    }
+
+    pub fn situation(&mut self, uri: &Uri) -> Option<Situation> {
+        self.place_all();
+        let place = self.places.get(uri)?;
+        let script = place.script.clone();
+        let Some(home) = place.folder().and_then(|folder| self.homes.get_mut(folder)) else {
+            return Some(Situation {
+                script,
+                home: place.home.clone(),
+                neighbours: Arc::default(),
+            });
+        };
+        home.view.take_if(|(focus, _)| focus != uri);
+        let (_, view) = home.view.get_or_insert_with(|| {
+            let mut overlay = Overlay::default();
+            for (uri, other) in &self.places {
+                if other.is_on_disk && other.folder() == place.folder() {
+                    overlay.write(&other.script.engine_path, self.documents[uri].text());
+                }
+            }
+            (uri.clone(), home.on_disk.with_overlay(&overlay))
+        });
+        Some(Situation { script, home: view.clone(), neighbours: home.neighbours.clone() })
+    }
+
+    /// The address of a file that the engine sees from `home`; the editor's own if it is open.
+    pub fn address(&self, home: &Mod, engine_path: &str) -> Option<Uri> {
+        let is_it = |place: &Place| {
+            place.script.engine_path == engine_path && place.home.folder() == home.folder()
+        };
+        match self.places.iter().find(|(_, place)| is_it(place)) {
+            Some((uri, _)) => Some(uri.clone()),
+            None => Some(uri_of(home.files().file(engine_path)?.disk_path()?)),
+        }
+    }
+
+    fn place_all(&mut self) {
+        for (uri, document) in &self.documents {
+            if self.places.contains_key(uri) {
+                continue;
+            }
+            let Some(place) = Place::of(document, self.game.as_deref()) else { continue };
+            if let Some(folder) = place.folder() {
+                self.watchers
+                    .entry(folder.to_owned())
+                    .or_insert_with(|| watch(folder, self.events.clone()).ok());
+                self.homes.entry(folder.to_owned()).or_insert_with(|| Home {
+                    on_disk: place.home.clone(),
+                    neighbours: Arc::default(),
+                    view: None,
+                });
+            }
+            self.places.insert(uri.clone(), place);
+        }
+    }
+}
+
+impl Place {
+    fn of(document: &Document, game: Option<&Path>) -> Option<Self> {
+        if let Some((home, script)) = document.path.as_ref().and_then(|path| locate(path, game)) {
+            return Some(Self { is_on_disk: script.path.is_file(), script, home });
+        }
+        let home = Mod::in_memory("script");
+        let script = home.script(&format!("untitled.{}", document.language.extension()))?;
+        Some(Self { script: Script { role: Role::Lone, ..script }, home, is_on_disk: false })
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        (self.script.role != Role::Lone).then(|| self.home.folder())
+    }
+}
+
+/// Vim writes a file named `4913` to see whether it may.
+fn is_scratch(name: &str) -> bool {
+    name.starts_with('.') || name.ends_with('~') || name.ends_with(".tmp") || name == "4913"
+}
+
+fn watch(folder: &Path, events: Sender<Event>) -> notify::Result<RecommendedWatcher> {
+    let report = move |event: notify::Result<notify::Event>| {
+        if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {
+            let _ = events.send(Event::Disk(event.map(|event| event.paths).unwrap_or_default()));
+        }
+    };
+    let config = notify::Config::default().with_follow_symlinks(false);
+    let mut watcher = RecommendedWatcher::new(report, config)?;
+    watcher.watch(folder, RecursiveMode::Recursive)?;
+    Ok(watcher)
+}

@@ -1,0 +1,7 @@
+//! `lscriptc lsp`, over the protocol.
+
+mod actions;
+mod cursor;
+mod diagnostics;
+mod editor;
+mod protocol;
