@@ -47,6 +47,11 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v4
+      - name: Gather the licences of what the binaries embed
+        run: |
+          cargo vendor --locked --quiet
+          find vendor \( -iname '*licen[cs]e*' -o -name Hack-Regular.txt \) -type f -exec tail -v -n +1 {} + >lscriptc-notices.txt
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true

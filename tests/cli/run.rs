@@ -156,3 +156,12 @@ fn the_helpers_that_migrate_inlines_check_clean() {
     ]);
     assert_eq!(run.json()["diagnostics"], json!([]));
 }
+
+#[test]
+fn a_chart_that_names_another_song_is_pointed_out() {
+    let sandbox = two_songs();
+    assert!(!sandbox.run(&["run", "data/ebb", "--seconds", "0"]).stderr.contains("warning"));
+    sandbox.write("data/ebb/ebb.json", chart("High Tide", json!([]), json!([])));
+    let run = sandbox.run(&["run", "data/ebb", "--seconds", "0"]);
+    assert!(run.stderr.contains("events from data/high-tide"), "{}", run.stderr);
+}

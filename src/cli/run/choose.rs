@@ -184,7 +184,15 @@ fn open(
     if names_others && arguments.song.is_none() && home.songs().len() > 1 {
         description += &format!("; --song picks one of {}", names(&home.songs()));
     }
-    Ok((home.files().chart(file)?, Some(difficulty.clone()), description))
+    let chart = home.files().chart(file)?;
+    if chart.path() != song.name.to_lowercase() {
+        description += &format!(
+            "\nwarning: the chart's `song` is `{}`, so the game takes its scripts and events from data/{}",
+            chart.song,
+            chart.path()
+        );
+    }
+    Ok((chart, Some(difficulty.clone()), description))
 }
 
 /// The built-in chart, changed so that it loads the script in its own role where it can.
