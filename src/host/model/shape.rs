@@ -51,6 +51,7 @@ impl MethodEntry {
 }
 
 const CACHE_BITS: u32 = 11;
+const CACHE_WAYS: usize = 4;
 const CACHE_SIZE: usize = 1 << CACHE_BITS;
 
 pub struct Shape {
@@ -216,22 +217,26 @@ impl Shape {
     #[inline]
     pub(super) fn slot_of(&self, name: &'static str) -> Option<usize> {
         let key = (name.as_ptr() as u64) << 6 | (name.len() as u64 & 63);
-        let line = &self.slot_cache
-            [(key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CACHE_BITS)) as usize];
-        let cached = line.load(Ordering::Relaxed);
-        if cached >> 10 == key {
-            ((cached & 1023) as usize).checked_sub(1)
-        } else {
-            self.fill(line, key, name)
+        let home = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CACHE_BITS)) as usize;
+        let mut cached = self.slot_cache[home].load(Ordering::Relaxed);
+        if cached >> 10 != key {
+            cached = self.find_or_fill(home, key, name);
         }
+        ((cached & 1023) as usize).checked_sub(1)
     }
 
-    #[cold]
+    /// Names that collide take neighbouring lines, so that they do not evict each other in every frame.
     #[inline(never)]
-    fn fill(&self, line: &AtomicU64, key: u64, name: &str) -> Option<usize> {
-        let index = self.look_up_slot(name);
-        line.store(key << 10 | index.map_or(0, |index| index as u64 + 1), Ordering::Relaxed);
-        index
+    fn find_or_fill(&self, home: usize, key: u64, name: &str) -> u64 {
+        let lines = (0..CACHE_WAYS).map(|way| &self.slot_cache[home ^ way]);
+        let mut contents = lines.map(|line| (line, line.load(Ordering::Relaxed)));
+        let found = contents.find(|&(_, cached)| cached == 0 || cached >> 10 == key);
+        if let Some((_, cached @ 1..)) = found {
+            return cached;
+        }
+        let filled = key << 10 | self.look_up_slot(name).map_or(0, |index| index as u64 + 1);
+        found.map_or(&self.slot_cache[home], |(line, _)| line).store(filled, Ordering::Relaxed);
+        filled
     }
 
     fn look_up_slot(&self, name: &str) -> Option<usize> {
