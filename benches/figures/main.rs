@@ -1,0 +1,153 @@
+//! Measures the figures of `docs/figures.md` by running the binary, as a user would.
+//!
+//! `cargo bench -- [FOLDER] [--only PART] [--every N]`
+
+mod editing;
+mod measure;
+mod scaling;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+use measure::{Cost, best_of, lscriptc, median, once};
+
+/// Printing their findings would slow selene down.
+const SELENE_SETTINGS: &str = "std = \"luau\"\n[lints]\nundefined_variable = \"allow\"\n\
+                               unused_variable = \"allow\"\nunscoped_variables = \"allow\"\n";
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Check,
+    Run,
+    Migrate,
+    Scaling,
+    Editing,
+}
+
+#[derive(Parser)]
+struct Arguments {
+    /// A folder of mods
+    #[arg(default_value = "examples")]
+    folder: PathBuf,
+    /// [default: all]
+    #[arg(long, value_enum)]
+    only: Vec<Part>,
+    /// Play and migrate only every Nth song and mod
+    #[arg(long, value_name = "N", default_value = "1")]
+    every: std::num::NonZeroUsize,
+    /// Passed by cargo
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let (folder, every) = (std::path::absolute(&arguments.folder)?, arguments.every.get());
+    let parts = if arguments.only.is_empty() { Part::value_variants() } else { &arguments.only };
+    parts.iter().try_for_each(|part| match part {
+        Part::Check => check(&folder),
+        Part::Run => run(&folder, every),
+        Part::Migrate => migrate(&folder, every),
+        Part::Scaling => scaling::measure(),
+        Part::Editing => editing::measure(),
+    })
+}
+
+fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    let paths =
+        entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
+    paths.filter(|path| path.extension().is_some_and(|own| own == extension)).collect()
+}
+
+/// Each `data/<song>` that holds a chart named after it.
+fn songs(folder: &Path) -> BTreeSet<PathBuf> {
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let song_of = |chart: PathBuf| {
+        let song = chart.parent()?;
+        (name(song.parent()?) == "data" && name(&chart).starts_with(&name(song)))
+            .then(|| song.to_owned())
+    };
+    files(folder, "json").into_iter().filter_map(song_of).collect()
+}
+
+fn check(folder: &Path) -> Result<()> {
+    let scripts = files(folder, "lua");
+    let checking = |path: &Path| {
+        let mut command = lscriptc(["check", "--format", "concise"]);
+        command.arg(path);
+        command
+    };
+    let all = best_of(5, &mut checking(folder))?;
+    let single_core = best_of(5, checking(folder).env("RAYON_NUM_THREADS", "1"))?;
+    println!("check, {} .lua files: {all}", scripts.len());
+    println!("check, all cores against one: {:.2} times as fast", single_core.wall / all.wall);
+
+    let scratch = tempfile::tempdir()?;
+    std::fs::write(scratch.path().join("selene.toml"), SELENE_SETTINGS)?;
+    match best_of(
+        3,
+        Command::new("selene").current_dir(&scratch).args(["--display-style", "quiet"]).arg(folder),
+    ) {
+        Ok(selene) => {
+            println!("selene: {selene}; check takes {:.2} of its CPU time", all.cpu / selene.cpu)
+        }
+        Err(error) => println!("selene was not measured: {error}"),
+    }
+
+    let home = |script: &PathBuf| Some(script.ancestors().nth(2)?.to_owned());
+    let size = |script: &PathBuf| {
+        home(script).map(|home| scripts.iter().filter(|other| other.starts_with(&home)).count())
+    };
+    let stages = scripts
+        .iter()
+        .filter(|script| script.parent().is_some_and(|parent| parent.ends_with("stages")));
+    if let Some(script) = stages.max_by_key(|script| size(script)) {
+        let scripts = size(script).unwrap_or(1);
+        println!(
+            "check, one stage script in a mod of {scripts}: {}",
+            best_of(5, &mut checking(script))?
+        );
+    }
+    Ok(())
+}
+
+fn run(folder: &Path, every: usize) -> Result<()> {
+    let mut speeds = Vec::new();
+    for song in songs(folder).into_iter().step_by(every) {
+        let (cost, output) = once(lscriptc(["run", "--format", "json"]).arg(&song))?;
+        let report: serde_json::Value = serde_json::from_slice(&output).unwrap_or_default();
+        match report["seconds"].as_f64().filter(|seconds| *seconds > 0.0) {
+            Some(seconds) => speeds.push((seconds / cost.cpu, song)),
+            None => println!("run: {} did not start", song.display()),
+        }
+    }
+    speeds.sort_by(|a, b| a.0.total_cmp(&b.0));
+    if let Some((slowest, song)) = speeds.first() {
+        let middle = median(speeds.iter().map(|(speed, _)| *speed));
+        println!(
+            "run, {} songs, times real time: median {middle:.0}, slowest {slowest:.1} ({})",
+            speeds.len(),
+            song.display()
+        );
+    }
+    Ok(())
+}
+
+fn migrate(folder: &Path, every: usize) -> Result<()> {
+    let mods: BTreeSet<_> =
+        songs(folder).iter().filter_map(|song| Some(song.ancestors().nth(2)?.to_owned())).collect();
+    let cost =
+        |home: &PathBuf| once(lscriptc(["migrate", "--diff"]).arg(home)).map(|(cost, _)| cost);
+    let costs: Vec<Cost> = mods.iter().step_by(every).map(cost).collect::<Result<_>>()?;
+    let longest = costs.iter().map(|cost| cost.wall).fold(0.0, f64::max);
+    println!(
+        "migrate, {} mods: median {:.1} s, longest {longest:.1} s",
+        costs.len(),
+        median(costs.iter().map(|cost| cost.wall))
+    );
+    Ok(())
+}
