@@ -148,9 +148,9 @@ impl<'a> Cursor<'a> {
     /// The part of a path such as `'dad.scale.x'` that this is.
     pub fn segment(&self) -> Option<Segment<'a>> {
         let (call, argument) = self.argument()?;
-        let accesses =
+        let mut accesses =
             self.analysis.accesses_of(call).iter().filter(|access| access.form == Form::Path);
-        accesses.into_iter().find_map(|access| {
+        accesses.find_map(|access| {
             // A name that cannot be found in the text has the span of its whole argument.
             let whole = self.analysis.ast[argument].span;
             let is_named = |span: Span| self.covers(span) && whole.contains(span) && span != whole;

@@ -238,7 +238,9 @@ impl<'a> Server<'a> {
             "textDocument/didChange" => self.change(read(params)?),
             "textDocument/didSave" => {
                 let uri = read::<lsp::DidSaveTextDocumentParams>(params)?.text_document.uri;
-                self.workspace.documents.get_mut(&uri).map(Document::adopt_saved_encoding);
+                if let Some(document) = self.workspace.documents.get_mut(&uri) {
+                    document.adopt_saved_encoding();
+                }
                 self.schedule(None);
             }
             "textDocument/didClose" => {
@@ -287,7 +289,7 @@ impl<'a> Server<'a> {
     fn publish_next(&mut self) {
         let first = self.due.iter().min_by_key(|&(_, due)| due).map(|(uri, _)| uri.clone());
         self.or_report(|server| {
-            first.inspect(|uri| server.publish_if_due(uri));
+            first.iter().for_each(|uri| server.publish_if_due(uri));
             Ok(())
         });
     }

@@ -20,16 +20,15 @@ pub struct Signature {
 
 pub fn help(site: &Site) -> Option<SignatureHelp> {
     let open = still_open(&site.text[..site.offset]);
-    let brackets = open.iter().rev().take_while(|open| open.token.kind != TokenKind::Keyword);
+    let mut brackets = open.iter().rev().take_while(|open| open.token.kind != TokenKind::Keyword);
     // Parentheses that only group stand after an operator, and calls after a name.
     let calls_something = |at: usize| {
         site.text[..at]
             .trim_end()
             .ends_with(|c: char| c.is_ascii_alphanumeric() || "_)]".contains(c))
     };
-    let list = brackets
-        .into_iter()
-        .find(|open| open.token.text == "(" && calls_something(open.token.span.start()))?;
+    let list =
+        brackets.find(|open| open.token.text == "(" && calls_something(open.token.span.start()))?;
     let bracket = list.token.span;
     let signature = site.examine(bracket.start(), (bracket.end(), ""), |cursor| {
         let call = cursor.expr()?;

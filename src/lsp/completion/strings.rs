@@ -116,12 +116,11 @@ fn files(cursor: &Cursor, meaning: Meaning) -> Vec<Choice> {
 fn frame_prefixes(cursor: &Cursor) -> Option<Vec<Choice>> {
     let (analysis, ast) = (cursor.analysis, cursor.analysis.ast);
     let tag = ast.code(*ast.args(cursor.argument()?.0).first()?);
-    let same_tag = analysis
+    let mut same_tag = analysis
         .psych_calls
         .iter()
         .filter(|call| call.args.first().is_some_and(|&first| ast.code(first) == tag));
-    let image =
-        same_tag.into_iter().find_map(|call| analysis.known_string(call.arg(Meaning::Atlas)?))?;
+    let image = same_tag.find_map(|call| analysis.known_string(call.arg(Meaning::Atlas)?))?;
     let atlas = cursor.site.situation.home.files().sparrow_atlas(image)?.ok()?;
     let prefixes = atlas.frames.iter().map(|frame| without_frame_number(&frame.name));
     Some(prefixes.map(|prefix| Choice::new(prefix, Kind::EnumMember, image)).collect())

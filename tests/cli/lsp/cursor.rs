@@ -129,7 +129,10 @@ fn an_item_replaces_just_what_was_typed() {
     ] {
         let items = completions(&mut editor, LUA, marked);
         let item = items.iter().find(|item| item["label"] == label).expect(marked);
-        assert_eq!(edited(&marked.replace('|', ""), &[item["textEdit"].clone()]), expected);
+        assert_eq!(
+            edited(&marked.replace('|', ""), std::slice::from_ref(&item["textEdit"])),
+            expected
+        );
     }
 }
 
