@@ -34,7 +34,7 @@ pub use session::{Report, Session, Subject};
 pub use song::prefs::Preference;
 pub use song::{CHARACTER, Fired, ICON, NOTE, RECEPTOR, SPLASH, Song};
 pub use states::script_for_state;
-pub use trace::{Coverage, Edge, Ran, Trace};
+pub use trace::{Edge, Ran, Trace};
 
 const PLAY_STATE: &str = "states.game.PlayState";
 const CONDUCTOR: &str = "backend.songs.Conductor";

@@ -16,4 +16,4 @@ pub use heap::Heap;
 pub use object::Obj;
 pub use shape::{Kind, Shape};
 pub use text::{number_text, parse_float, parse_int};
-pub use value::{Callable, Outcome, Text, Thrown, Value};
+pub use value::{Outcome, Text, Thrown, Value};

@@ -17,7 +17,7 @@ use super::limits::{self, Limit};
 use super::log::{Location, MessageKind};
 use super::{Host, Obj, Outcome, Thrown, Value};
 use crate::catalog::{self, Dialect};
-pub use dispatch::{Broadcast, CONTINUE, STOP, STOP_LUA};
+pub use dispatch::{Broadcast, CONTINUE, STOP};
 pub use objects::{define, or_continue};
 pub use vm::engine_function;
 

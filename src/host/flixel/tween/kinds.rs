@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{MANAGER, TWEEN, advance, cancel, delay, launch, running};
-use crate::host::flixel::lerp;
 use crate::host::library::colour;
 use crate::host::{Args, Definitions, Host, Location, Obj, Outcome, Text, Thrown, Value};
 
