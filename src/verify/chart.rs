@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::project::Chart;
 
 const MIN_SECONDS: f64 = 12.0;
-const MIN_BPM: f64 = 150.0;
+/// A beat then falls between any two built events.
+const MIN_BPM: f64 = 210.0;
 /// A step still takes more than one frame.
 const MAX_BPM: f64 = 750.0;
 /// Milliseconds from one note to the next, whatever the tempo.

@@ -103,7 +103,11 @@ impl Clues {
             let steps = numbers.filter(|number| number.fract() == 0.0 && *number <= MAX_STEP);
             self.listed_step = steps.fold(self.listed_step, |last, step| last.max(step as u32));
             if matches!(analysis.role, Role::Event(_)) {
-                self.event_values[0].extend(key.and_then(|key| ast.string(key)).map(str::to_owned));
+                let word = match field.key {
+                    TableKey::Name(name) => Some(ast.text(name)),
+                    _ => key.and_then(|key| ast.string(key)),
+                };
+                self.event_values[0].extend(word.map(str::to_owned));
             }
         }
     }

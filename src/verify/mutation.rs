@@ -11,7 +11,7 @@ use super::pair::{Pair, Side};
 use super::proof::Evidence;
 use super::replay::{Manner, replay};
 use crate::catalog;
-use crate::source::ast::{Ast, ExprKind, StmtKind};
+use crate::source::ast::{Ast, BinaryOp, ExprId, ExprKind, StmtKind};
 use crate::source::{Edit, LineIndex, Source, apply_edits, compile_error, parse};
 
 #[derive(Clone, Debug, Serialize)]
@@ -33,22 +33,36 @@ struct Fault<'a> {
     line: usize,
 }
 
+/// Coverage cannot tell whether the far side of an `and`, an `or` or an `if` expression ran.
+fn runs_with_its_statement(ast: &Ast, expr: ExprId) -> bool {
+    ast.ancestors(expr).all(|outer| match &ast[outer].kind {
+        ExprKind::Binary { op: BinaryOp::And | BinaryOp::Or, left, .. } => {
+            ast[*left].span.contains(ast[expr].span)
+        }
+        ExprKind::If { branches, .. } => {
+            branches.first().is_some_and(|(test, _)| ast[*test].span.contains(ast[expr].span))
+        }
+        _ => true,
+    })
+}
+
 /// Every fault that a script offers, each with the offset of its statement.
 fn faults(ast: &Ast) -> Vec<(&'static str, Edit, usize)> {
-    let changes = ast.exprs().filter_map(|expr| {
-        let (kind, edit) = match ast[expr].kind {
-            ExprKind::Number(number) => {
-                ("number", Edit::replace(ast[expr].span, format!("{}", number * 2.0 + 1.0)))
-            }
-            ExprKind::Field { object, name, .. } if ast.code(object) == "FlxEase" => {
-                let other = catalog::eases()
-                    .find(|ease| ease.ends_with("InOut") && *ease != ast.text(name))?;
-                ("ease", Edit::replace(name, other))
-            }
-            _ => return None,
-        };
-        Some((kind, edit, ast[ast[expr].stmt].span.start()))
-    });
+    let changes =
+        ast.exprs().filter(|&expr| runs_with_its_statement(ast, expr)).filter_map(|expr| {
+            let (kind, edit) = match ast[expr].kind {
+                ExprKind::Number(number) => {
+                    ("number", Edit::replace(ast[expr].span, format!("{}", number * 2.0 + 1.0)))
+                }
+                ExprKind::Field { object, name, .. } if ast.code(object) == "FlxEase" => {
+                    let other = catalog::eases()
+                        .find(|ease| ease.ends_with("InOut") && *ease != ast.text(name))?;
+                    ("ease", Edit::replace(name, other))
+                }
+                _ => return None,
+            };
+            Some((kind, edit, ast[ast[expr].stmt].span.start()))
+        });
     let lines = ast.stmts().filter(|&stmt| {
         matches!(
             ast[stmt].kind,

@@ -34,6 +34,11 @@ end
 function opponentNoteHit(_, lane)
 	setProperty('health', getProperty('health') - 0.004)
 	setPropertyFromGroup('opponentStrums', lane, 'y', 70 + lane * 9)
+	doTweenX('nudge', 'count', 100 + lane * 50, 0.8, 'sineOut')
+end
+
+function onTweenCompleted(tag)
+	setProperty('boyfriend.x', getProperty('boyfriend.x') + #tag * 2)
 end
 ";
 
