@@ -122,7 +122,7 @@ impl Job<'_> {
                 let culprit = match is_certain {
                     _ if is_in_doubt => None,
                     true => suspects.first(),
-                    false => self.find_culprit(&suspects, &scenario, difference.time, proof),
+                    false => self.find_culprit(&suspects, &scenario, &difference, proof),
                 };
                 let Some(culprit) = culprit else { return };
                 let line = self.source_line(culprit, &difference).unwrap_or(1);
@@ -152,13 +152,17 @@ impl Job<'_> {
         &self,
         suspects: &'s [String],
         scenario: &Scenario,
-        time: f64,
+        difference: &Difference,
         proof: &Proof,
     ) -> Option<&'s String> {
         let differs_without = |count: usize| {
             let mut held = self.draft.held.clone();
             held.extend(suspects[..count].iter().map(|key| (key.clone(), Vec::new())));
-            proof.still_differs(&self.originals.pair(&self.originals.lower(held)), scenario, time)
+            proof.still_differs(
+                &self.originals.pair(&self.originals.lower(held)),
+                scenario,
+                difference,
+            )
         };
         let (mut too_few, mut enough) = (0, suspects.len());
         while enough - too_few > 1 {

@@ -109,12 +109,11 @@ impl<'a> Proof<'a> {
         }
     }
 
-    /// Whether a scenario still differs by `time`.
-    pub fn still_differs(&self, pair: &Pair, scenario: &Scenario, time: f64) -> bool {
+    /// Whether the same object still differs by then. Another difference has another culprit.
+    pub fn still_differs(&self, pair: &Pair, scenario: &Scenario, earlier: &Difference) -> bool {
         (self.progress)(&scenario.name);
-        replay(pair, scenario, Manner { stops_at_failures: false, until: Some(time) })
-            .difference
-            .is_some()
+        let manner = Manner { stops_at_failures: false, until: Some(earlier.time) };
+        replay(pair, scenario, manner).difference.is_some_and(|now| now.object == earlier.object)
     }
 
     /// Whether something landed, or would have landed, one frame late as a pause ended.
