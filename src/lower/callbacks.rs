@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::code::Code;
-use super::company::COMPLETIONS;
+use super::listening::COMPLETIONS;
 use super::elements::Bound;
 use super::facts::{is_stub, stop_in};
 use super::names::capitalized;
@@ -33,8 +33,6 @@ pub struct Callbacks {
     pub adapted: FxHashMap<FuncId, Adapted>,
     /// Whole functions for the end of the script.
     pub added: Vec<String>,
-    /// The parameter of the note callbacks.
-    pub note: Option<String>,
     /// The variable that `close` sets.
     pub closed: Option<String>,
     /// The function that asks the script's `onStartCountdown` and then starts the countdown.
@@ -70,8 +68,8 @@ impl<'a> Writer<'a> {
         functions.collect()
     }
 
-    pub fn is_in_note_callback(&self, expr: ExprId) -> bool {
-        let mut around = std::iter::successors(Some(self.ast.func_of(expr)), |&func| {
+    pub fn is_in_note_callback(&self, func: FuncId) -> bool {
+        let mut around = std::iter::successors(Some(func), |&func| {
             Some(self.ast.func_of(self.ast[func].expr?))
         });
         around.any(|func| self.analysis.graph.callback(func).is_some_and(takes_note))
@@ -311,18 +309,9 @@ impl<'a> Writer<'a> {
         self.callbacks.adapted.insert(func, adapted);
     }
 
-    fn parameter_name(&mut self, callback: &Callback) -> String {
-        let wish = callback.arguments(Dialect::LScript).first().map_or("value", |(name, _)| name);
-        if takes_note(callback) {
-            // Guards use the plain word for their own locals.
-            return self
-                .callbacks
-                .note
-                .get_or_insert_with(|| self.names.fresh(&[wish, "hitNote"]))
-                .clone();
-        }
-        self.names.shared(wish)
-    }
+fn parameter_name(&mut self, callback: &Callback) -> String {
+ self.names.shared(callback.arguments(Dialect::LScript).first().map_or("value", |(name, _)| name))
+}
 
     /// Replaces a parameter that the engine no longer passes. Gives its declaration if it needs one.
     fn stand_in(
@@ -341,7 +330,7 @@ impl<'a> Writer<'a> {
             if as_note > 0 {
                 self.elements.push(Bound {
                     group: "notes".to_owned(),
-                    index: id,
+                    index: id, is_parameter: true,
                     place: Place::sure(given, Ty::instance("obj.Note")),
                 });
             }

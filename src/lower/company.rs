@@ -5,18 +5,9 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::Facts;
-use super::{Reason, output_key};
-use crate::analysis::{Act, Analysis, Mention, Namespace, Pattern};
-use crate::catalog::{self, Dialect};
-use crate::project::{Mod, Overlay, Role, Script};
-use crate::source::{LineIndex, Span};
-
-/// The kinds of thing that announce their end, each with its callback.
-pub const COMPLETIONS: [(Namespace, &str); 3] = [
-    (Namespace::Sound, "onSoundFinished"),
-    (Namespace::Timer, "onTimerCompleted"),
-    (Namespace::Tween, "onTweenCompleted"),
-];
+use crate::analysis::{Act, Analysis, Namespace, Pattern};
+use crate::catalog::Dialect;
+use crate::project::{Mod, Role, Script};
 
 /// All scripts of a mod.
 pub struct Cast<'a> {
@@ -32,8 +23,9 @@ struct Member<'a> {
     facts: Facts<'a>,
     /// The charts that load it, by number.
     charts: FxHashSet<usize>,
-    /// A script that loads, calls or asks for it by its `.lua` name.
-    named_by: Option<&'a Script>,
+    /// The scripts that load, call or ask for it by name, each with whether that needs it to be a `.lua`.
+namers: Vec<(usize, bool)>,
+runs_anywhere: bool,
 }
 
 /// One script, with those that can run beside it.
@@ -42,7 +34,7 @@ pub struct Company<'a> {
     pub own: &'a Facts<'a>,
     /// A note type's second instance is among them.
     pub others: Vec<Neighbour<'a>>,
-    named_by: Option<&'a Script>,
+    
 }
 
 pub struct Neighbour<'a> {
@@ -52,7 +44,9 @@ pub struct Neighbour<'a> {
     /// It is being migrated too.
     pub moves: bool,
     /// A chart of the mod loads both; otherwise one only could.
-    shares_a_song: bool,
+    pub shares_a_song: bool,
+/// It names this script, with whether that needs it to be a `.lua`.
+pub names_it: Option<bool>,
 }
 
 impl<'a> Cast<'a> {
@@ -61,9 +55,8 @@ impl<'a> Cast<'a> {
         scripts: impl Iterator<Item = (&'a Script, &'a Analysis<'a>)>,
     ) -> Self {
         let facts: Vec<_> = scripts.map(|(script, analysis)| Facts::of(script, analysis)).collect();
-        let named: Vec<_> =
-            facts.iter().flat_map(|f| f.named_scripts().map(|name| (f.script, name))).collect();
-        let mut charts: FxHashMap<String, FxHashSet<usize>> = FxHashMap::default();
+        let named: Vec<_> = facts.iter().enumerate().flat_map(|(at, f)| f.named_scripts().map(move |(name, needs_lua)| (name, (at, needs_lua)))).collect();
+let mut charts: FxHashMap<String, FxHashSet<usize>> = FxHashMap::default();
         let mut event_words = FxHashSet::default();
         let files = home.songs().into_iter().flat_map(|song| song.charts);
         for (number, chart) in
@@ -79,51 +72,55 @@ impl<'a> Cast<'a> {
             }
         }
         let members = facts.into_iter().map(|facts| Member {
-            charts: charts.remove(&facts.script.key).unwrap_or_default(),
-            named_by: named
-                .iter()
-                .find(|(_, name)| names_script(name, facts.script))
-                .map(|(by, _)| *by),
-            facts,
-        });
-        Self {
-            home,
-            members: members.collect(),
-            event_words,
-            has_other_languages: has_other_languages(home),
-        }
-    }
+ charts: charts.remove(&facts.script.key).unwrap_or_default(),
+ namers: named.iter().filter(|(name, _)| names_script(name, facts.script)).map(|(_, namer)| *namer).collect(),
+ runs_anywhere: facts.script.role == Role::Global,
+ facts,
+});
+let mut cast = Self { home, members: members.collect(), event_words, has_other_languages: has_other_languages(home) };
+cast.follow_loaders();
+cast
+}
 
-    pub fn company(&'a self, index: usize, moving: &BTreeSet<usize>) -> Company<'a> {
+/// A script that no chart loads runs where the scripts that name it do.
+fn follow_loaders(&mut self) {
+ let unloaded: Vec<_> = (0..self.members.len()).filter(|&at| self.members[at].charts.is_empty()).collect();
+ // Twice, for a script that a loaded one loads.
+ for &at in unloaded.iter().chain(&unloaded) {
+  for (namer, _) in self.members[at].namers.clone() {
+   let (charts, runs_anywhere) = (self.members[namer].charts.clone(), self.members[namer].runs_anywhere);
+   self.members[at].charts.extend(charts);
+   self.members[at].runs_anywhere |= runs_anywhere;
+  }
+ }
+}
+
+pub fn company(&'a self, index: usize, moving: &BTreeSet<usize>) -> Company<'a> {
         let own = &self.members[index];
         let loads_twice = matches!(own.facts.script.role, Role::NoteType(_));
         let others = self.members.iter().enumerate().filter(|&(at, other)| match at == index {
             true => loads_twice,
-            false => own.can_meet(other),
+            false => own.can_meet(other) || own.namers.iter().any(|(namer, _)| *namer == at),
         });
         let others = others.map(|(at, other)| Neighbour {
             facts: &other.facts,
             stays_lua: other.facts.script.dialect == Dialect::Lua && !moving.contains(&at),
             moves: moving.contains(&at),
             shares_a_song: at == index
-                || own.runs_anywhere()
-                || other.runs_anywhere()
+                || own.runs_anywhere || other.runs_anywhere
                 || !own.charts.is_disjoint(&other.charts)
                 || own.facts.script.role == other.facts.script.role,
+names_it: own.namers.iter().filter(|(namer, _)| *namer == at).map(|(_, needs_lua)| *needs_lua).max(),
         });
-        Company { cast: self, own: &own.facts, others: others.collect(), named_by: own.named_by }
+        Company { cast: self, own: &own.facts, others: others.collect() }
     }
 }
 
 impl Member<'_> {
-    fn runs_anywhere(&self) -> bool {
-        let role = &self.facts.script.role;
-        *role == Role::Global || self.named_by.is_some() && self.charts.is_empty()
-    }
 
     fn can_meet(&self, other: &Self) -> bool {
         let roles = [self, other]
-            .map(|m| if m.named_by.is_some() { &Role::Global } else { &m.facts.script.role });
+            .map(|m| if !m.namers.is_empty() { &Role::Global } else { &m.facts.script.role });
         match roles {
             [Role::NeverLoaded(_) | Role::State(_), _]
             | [_, Role::NeverLoaded(_) | Role::State(_)] => false,
@@ -167,13 +164,7 @@ fn has_other_languages(home: &Mod) -> bool {
     })
 }
 
-impl Neighbour<'_> {
-    /// A listener for any tag only counts in songs that the mod has.
-    fn connects(&self, listened: &Pattern, sent: &Pattern) -> bool {
-        let is_vague = listened.is_anything() || sent.is_anything();
-        listened.may_equal(sent) && (self.shares_a_song || !is_vague)
-    }
-}
+
 
 impl<'a> Company<'a> {
     pub fn everyone(&self) -> impl Iterator<Item = &'a Facts<'a>> {
@@ -227,105 +218,8 @@ impl<'a> Company<'a> {
         Some(&rival.facts.script.key)
     }
 
-    /// The neighbours that wait for the end of something that this script starts.
-    pub fn listeners(&self, namespace: Namespace) -> impl Iterator<Item = &Neighbour<'a>> {
-        self.others.iter().filter(move |other| {
-            let mut listened = other.facts.names(namespace, Act::Listen);
-            listened.any(|tag| {
-                self.own.names(namespace, Act::Make).any(|sent| other.connects(tag, sent))
-            })
-        })
-    }
 
-    /// Each neighbour that starts something that this script waits for, with the place of the wait.
-    pub fn senders(
-        &self,
-        namespace: Namespace,
-    ) -> impl Iterator<Item = (&Neighbour<'a>, &'a Mention)> {
-        let lua = self.others.iter().filter(|other| other.stays_lua || other.moves);
-        lua.filter_map(move |other| {
-            let mut waits = self.own.analysis.summary.all(namespace, Act::Listen);
-            let heard = |wait: &&Mention| {
-                other.facts.names(namespace, Act::Make).any(|sent| other.connects(&wait.name, sent))
-            };
-            Some((other, waits.find(heard)?))
-        })
-    }
 
-    pub fn partners(&self) -> Vec<String> {
-        let senders = COMPLETIONS.into_iter().flat_map(|(namespace, _)| self.senders(namespace));
-        let keys: BTreeSet<_> = senders.map(|(sender, _)| &sender.facts.script.key).collect();
-        keys.into_iter().filter(|key| **key != self.own.script.key).cloned().collect()
-    }
 
-    /// What keeps this script a `.lua`, whatever its code can become.
-    pub fn obstacles(&self) -> Vec<Reason> {
-        if self.own.script.dialect == Dialect::LScript {
-            return Vec::new();
-        }
-        let lines = LineIndex::new(&self.own.analysis.ast.source);
-        let reason =
-            |span: Span, kind, message| Reason { line: lines.line(span.start()), kind, message };
-        let mut reasons: Vec<_> = self
-            .fixed_place()
-            .map(|(kind, why)| reason(Span::empty(0), kind, why))
-            .into_iter()
-            .collect();
-        for (namespace, callback) in COMPLETIONS {
-            reasons.extend(self.senders(namespace).filter(|(sender, _)| sender.stays_lua).map(
-                |(sender, wait)| {
-                    let key = &sender.facts.script.key;
-                    reason(
-                        wait.span,
-                        "held-back",
-                        format!("`{callback}` waits for {key}, which stays .lua"),
-                    )
-                },
-            ));
-        }
-        for function in self.own.analysis.summary.all(Namespace::Function, Act::Make) {
-            let is_callback =
-                function.name.exact().is_some_and(|name| catalog::callback(name).is_some());
-            let calls = |facts: &&Facts| {
-                facts
-                    .names(Namespace::Function, Act::Use)
-                    .any(|name| name.may_equal(&function.name) && !name.is_anything())
-            };
-            if let Some(caller) =
-                self.others.iter().map(|other| other.facts).find(calls).filter(|_| !is_callback)
-            {
-                let message = format!(
-                    "{} calls `{}`, and such calls reach only .lua",
-                    caller.script.key, function.name
-                );
-                reasons.push(reason(function.span, "called-by-name", message));
-            }
-        }
-        reasons
-    }
 
-    /// Why the engine would not load a `.lscript` in this script's place.
-    fn fixed_place(&self) -> Option<(&'static str, String)> {
-        let (home, script) = (self.cast.home, self.own.script);
-        if let Role::Character(_) = script.role {
-            return Some((
-                "character-script",
-                "the engine loads only .lua for a character".to_owned(),
-            ));
-        }
-        if let Some(by) = self.named_by {
-            return Some((
-                "named-by-script",
-                format!("{} names it, and that finds only .lua files", by.key),
-            ));
-        }
-        let mut overlay = Overlay::default();
-        overlay.hide(&script.engine_path);
-        let files = home.files().with_overlay(&overlay);
-        let rival = files.find(&script.key).or_else(|| files.find(&output_key(&script.key)))?;
-        Some((
-            "shadowing",
-            format!("{} has the same name, so a rename changes which scripts load", rival.path),
-        ))
-    }
 }

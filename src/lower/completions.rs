@@ -1,6 +1,6 @@
 //! Tweens, timers and sounds that end: who watches them, and who is told.
 
-use super::company::COMPLETIONS;
+use super::listening::COMPLETIONS;
 use super::facts::is_stub;
 use super::writer::Writer;
 use crate::analysis::{Namespace, PsychCall};

@@ -1,6 +1,7 @@
 //! What one script does that matters to the migration of the others.
 
 use super::code::has_word;
+use super::listening::{Wait, waits};
 use crate::analysis::{Act, Analysis, Key, Namespace, Pattern, Usage};
 use crate::catalog::{Dialect, Meaning};
 use crate::project::Script;
@@ -14,6 +15,7 @@ pub struct Facts<'a> {
     /// It can reach tags past the Psych functions: through Haxe, `this` or the registries.
     pub reaches_any_tag: bool,
     pub has_haxe: bool,
+pub waits: Vec<Wait>,
     pub blocks_countdown: bool,
     /// It may move a character group to another layer.
     pub reorders_characters: bool,
@@ -47,7 +49,8 @@ impl<'a> Facts<'a> {
                     .iter()
                     .any(|name| source.contains(name)),
             has_haxe,
-            blocks_countdown: script.dialect == Dialect::Lua
+waits: waits(analysis),
+blocks_countdown: script.dialect == Dialect::Lua
                 && stop_in(analysis, "onStartCountdown").is_some(),
             reorders_characters: groups.iter().any(|group| {
                 moved.iter().any(|name| name.matches(group))
@@ -83,15 +86,14 @@ impl<'a> Facts<'a> {
             .any(|step| matches!(&step.key, Key::Name(key) if key == name))
     }
 
-    /// The arguments that name another script, with each name in the form of a key.
-    pub fn named_scripts(&self) -> impl Iterator<Item = Pattern> {
-        let args = self.analysis.psych_calls.iter().filter_map(|call| {
-            [Meaning::NewScript, Meaning::Script, Meaning::Module]
-                .into_iter()
-                .find_map(|meaning| call.arg(meaning))
-        });
-        args.flat_map(|arg| self.analysis.patterns(arg)).map(|name| name.to_lowercase())
-    }
+/// The names of other scripts that it uses, each with whether only a `.lua` serves for that use.
+pub fn named_scripts(&self) -> impl Iterator<Item = (Pattern, bool)> {
+ self.analysis.psych_calls.iter().flat_map(|call| {
+  let arg = [Meaning::NewScript, Meaning::Script, Meaning::Module].into_iter().find_map(|meaning| call.arg(meaning));
+  let needs_lua = !matches!(call.function.name, "addLuaScript" | "removeLuaScript" | "isRunning");
+  arg.into_iter().flat_map(|arg| self.analysis.patterns(arg)).map(move |name| (name.to_lowercase(), needs_lua))
+ })
+}
 }
 
 /// A `Function_Stop` that this callback may return.

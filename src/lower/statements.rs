@@ -221,7 +221,7 @@ impl<'a> Writer<'a> {
             let last = lines.len().saturating_sub(1);
             lines.get_mut(last).into_iter().for_each(|line| line.push_str(comment));
         }
-        let lines = self.guarded(steps, lines, self.ast[self.ast[first.stmt].block].func);
+        let lines = self.guarded(steps, lines, first.stmt);
         let lines = lines.iter().map(|line| {
             let code = line.trim_start_matches('\t');
             self.indent.repeat(if has_own_line { line.len() - code.len() } else { 0 }) + code
@@ -260,13 +260,16 @@ impl<'a> Writer<'a> {
         &mut self,
         steps: &Steps,
         mut lines: Vec<String>,
-        func: crate::source::ast::FuncId,
+        stmt: StmtId,
     ) -> Vec<String> {
         let (mut result, mut guards) = (steps.setup.clone(), steps.guards.clone());
         let Some(subject) = guards.first().cloned() else { return [result, lines].concat() };
         let is_long = subject.len() > SHORT_GUARD || subject.contains('(');
-        if is_long && !is_identifier(&subject) && self.names.claim_local(func) {
-            let name = self.names.shared(steps.noun);
+        if is_long && !is_identifier(&subject) && self.names.claim_local(self.ast[self.ast[stmt].block].func) {
+            let name = match tag_in(&subject) {
+ Some(tag) => self.names.for_tag(tag),
+ None => self.free_local(steps.noun, stmt),
+};
             result.push(format!("local {name} = {subject}"));
             for text in guards.iter_mut().chain(&mut lines) {
                 *text = replace_word(text, &subject, &name);
@@ -314,4 +317,11 @@ impl<'a> Writer<'a> {
 
 fn marks(calls: &[ExprId]) -> String {
     calls.iter().map(|call| format!("{MARK}{}{MARK}", call.index())).collect()
+}
+
+/// The tag that code such as `game.modchartSprites.sky` looks up.
+fn tag_in(code: &str) -> Option<&str> {
+    let entry = code.strip_prefix("game.modchart").and_then(|rest| Some(rest.split_once('.')?.1));
+    let found = || code.strip_prefix("game:getLuaObject(")?.split(['\'', '"']).nth(1).filter(|_| !code.contains(".."));
+    entry.or_else(found).filter(|tag| is_identifier(tag) && !super::helpers::is_helper_name(tag))
 }

@@ -23,23 +23,10 @@ pub const FORMS: Family = &[
     ),
     ("setGlobalFromScript", Special(|w, call| on_script(w, call, "$1<it>:set($2, $3)"))),
     ("getGlobalFromScript", Template("= 0")),
-    (
-        "removeLuaScript",
-        Special(|w, call| {
-            on_script(
-                w,
-                call,
-                if call.args.len() > 1 {
-                    "if not $2 then game.luaArray:remove($1<it>) end"
-                } else {
-                    "game.luaArray:remove($1<it>)"
-                },
-            )
-        }),
-    ),
-    ("addLuaScript", Template("loadLua($1<text>, $2?)")),
-    ("isRunning", Template("= luaScript($1<text>) ~= nil")),
-    ("getRunningScripts", Template("= luaScriptNames()")),
+    ("removeLuaScript", Special(unload)),
+("addLuaScript", Template("loadScript($1<text>, $2?)")),
+("isRunning", Template("= runningScript($1<text>) ~= nil")),
+("getRunningScripts", Template("= luaScriptNames()")),
     ("require addRequirePath clearRequireCache", Impossible("does not exist in a .lscript")),
     ("runHaxeCode", Special(|w, call| w.run_haxe(call))),
     ("addHaxeLibrary", Special(|w, call| w.add_haxe_library(call))),
@@ -91,6 +78,16 @@ fn broadcast<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
 
 fn on_script<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, template: &str) -> Lowers<Lowering> {
     let script =
-        Place::maybe(w.fill(call, "luaScript($1<text>)", None)?.text, Ty::Unknown, "script");
+        Place::maybe(w.fill(call, "runningScript($1<text>)", None)?.text, Ty::Unknown, "script");
     w.expand_on(call, template, Some(Some(script)))
+}
+
+/// With its second argument set, the engine removes nothing.
+fn unload<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
+    let template = match w.flag(call, 1) {
+        Flag::Known(true) => "",
+        Flag::Known(false) => "unloadScript($1<text>)",
+        Flag::Computed(_) => "if not $2 then unloadScript($1<text>) end",
+    };
+    w.expand(call, template)
 }

@@ -41,9 +41,8 @@ pub fn tweened_field(function: &str) -> Option<String> {
 
 fn tween<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, object: &str) -> Lowers<Lowering> {
     let field = tweened_field(call.function.name).unwrap_or_default();
-    let ease = if w.known_ease(call, 4) == Some("linear") { "" } else { ", $5" };
     let template = match w.has_helper("runningTweens") {
-        true => format!("tween($1, {object}, '{field}', $3<raw>, $4{ease})"),
+        true => format!("tween($1, {object}, '{field}', $3<raw>, $4, $5?)"),
         false => format!("tweenLinear($1, {object}, {{ {field} = $3<number> }}, $4)"),
     };
     w.expand(call, &template)

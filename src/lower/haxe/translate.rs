@@ -14,28 +14,6 @@ use crate::source::quote;
 pub const SLOT: char = '\u{1}';
 const HOLE: &str = "lscriptcHole";
 
-/// The classes that the interpreter starts with.
-const PRESETS: [&str; 18] = [
-    "FlxG",
-    "FlxSprite",
-    "FlxCamera",
-    "FlxTimer",
-    "FlxTween",
-    "FlxEase",
-    "PlayState",
-    "MusicBeatState",
-    "MusicBeatSubstate",
-    "Paths",
-    "Conductor",
-    "ClientPrefs",
-    "Character",
-    "Alphabet",
-    "CustomSubstate",
-    "FlxRuntimeShader",
-    "ShaderFilter",
-    "StringTools",
-];
-
 /// What a Lua value that is joined into the code stands for there.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Hole {
@@ -456,15 +434,9 @@ impl Translator<'_> {
             .iter()
             .find(|(known, _)| *known == name)
             .map(|(_, path)| path.as_str());
-        let given = || {
-            catalog::lscript_global(name)
-                .map(|global| global.ty)
-                .or_else(|| catalog::parker_class_for(name))
-        };
-        let path = added
-            .or_else(|| PRESETS.contains(&name).then(given)?)
-            .or(name.contains('.').then_some(name))?;
-        let ty = catalog::class(path).map_or(Ty::Unknown, Ty::Class);
+        let preset = || catalog::words("haxe-preset").iter().find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='));
+let path = added.or_else(preset).or(name.contains('.').then_some(name))?;
+let ty = catalog::class(path).map_or(Ty::Unknown, Ty::Class);
         catalog::is_importable(path).then(|| Value::new(Code::prefix(slot("class", path)), ty))
     }
 
