@@ -19,6 +19,7 @@ mod output;
 mod paths;
 mod places;
 mod presence;
+mod state;
 mod statements;
 mod tags;
 mod template;

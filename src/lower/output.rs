@@ -24,12 +24,9 @@ impl Writer<'_> {
             let message = "it holds a zero byte, where the engine stops reading".to_owned();
             self.keep(Span::empty(at), Refusal { kind: "syntax-error", message });
         }
-        if self.analysis.is_state() && self.is_lua() {
-            let message = "a scripted state is not migrated".to_owned();
-            self.keep(Span::empty(0), Refusal { kind: "state-script", message });
-        }
         self.plan_variables();
-        self.plan_tags();
+if self.is_lua_state() { self.plan_state(); }
+self.plan_tags();
         self.plan_haxe();
         self.plan_completions();
         self.plan_callbacks();
@@ -37,7 +34,8 @@ impl Writer<'_> {
         let body = self.body(main, &[]);
         let body =
             self.splice(Span::new(0, self.ast.source.len()), vec![(self.ast[main].span, body)]);
-        let written = self.assemble(&body);
+        let body = if self.is_lua_state() { self.fit_to_state(body) } else { body };
+let written = self.assemble(&body);
         if self.reasons.is_empty() {
             self.check(&written.text);
         }

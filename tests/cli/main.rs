@@ -6,6 +6,7 @@ mod check_input;
 mod haxe;
 mod lsp;
 mod migrate;
+mod lowering;
 mod modchart;
 mod pictures;
 mod probes;
