@@ -5,7 +5,7 @@ local runningTweens = {}
 local function animate(tag: string, seconds: number?, ease: any, apply: (number) -> ()): any
 	local clock = FlxTween.num(0, 1, seconds or 0)
 	game.modchartTweens[tag] = clock
-	local entry = { tag = tostring(tag), clock = clock, ease = ease or FlxEase.linear, apply = apply }
+	local entry = { tag = tostring(tag), clock = clock, ease = ease or FlxEase.linear, apply = apply, progress = 0 }
 	table.insert(runningTweens, entry)
 	return entry
 end
@@ -18,7 +18,8 @@ local function advanceTweens()
 			t.apply(1)
 			table.insert(finished, t)
 		elseif not ended then
-			if progress > 0 then
+			if progress > t.progress then
+				t.progress = progress
 				t.apply(t.ease(progress))
 			end
 			table.insert(unfinished, t)

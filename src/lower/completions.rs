@@ -9,6 +9,9 @@ use crate::catalog::Meaning;
 /// A name that a `.lscript` may be called with, and that the engine never sends to one.
 const RELAY: &str = "onEventSet";
 
+/// Sent through the relay to make schedulers run before their turn.
+const ADVANCE: &str = "advance";
+
 impl<'a> Writer<'a> {
     pub fn plan_completions(&mut self) {
         let calls = &self.analysis.psych_calls;
@@ -21,27 +24,24 @@ impl<'a> Writer<'a> {
             || self.company.listeners(Namespace::Tween).next().is_some();
         let has_tweens = tweens.peek().is_some()
             && (has_timers || is_awaited || !tweens.all(|call| self.is_linear(call)));
-        for (is_needed, advance) in [
-            (has_sounds, "advanceSounds"),
-            (has_timers, "advanceTimers"),
-            (has_tweens, "advanceTweens"),
-        ] {
-            if is_needed {
-                let hook = format!("{}()", self.helper(advance));
-                self.callbacks.hook("onUpdate", hook);
-            }
-        }
-        let heard = COMPLETIONS
-            .into_iter()
-            .filter(|(namespace, _)| self.company.senders(*namespace).next().is_some());
-        let branches: Vec<_> = heard
-            .map(|(_, callback)| {
-                format!("\tif name == {} then {callback}(...) end\n", self.quoted(callback))
-            })
-            .collect();
-        if !branches.is_empty() {
+        if self.is_lua() && self.company.needs_others_advanced() {
+ let request = self.own_code(&format!("game:callOnLScripts('{RELAY}', {{ '{ADVANCE}' }}) --[[the tweens of other scripts move first]]"));
+ self.callbacks.hook("onUpdate", request);
+}
+let mut advances = Vec::new();
+for (is_needed, advance) in [(has_sounds, "advanceSounds"), (has_timers, "advanceTimers"), (has_tweens, "advanceTweens")] {
+ if is_needed {
+  advances.push(format!("{}()", self.helper(advance)));
+ }
+}
+advances.iter().for_each(|advance| self.callbacks.hook("onUpdate", advance.clone()));
+let heard = COMPLETIONS.into_iter().filter(|(namespace, _)| self.company.senders(*namespace).next().is_some());
+let advanced = (has_tweens && self.company.is_advanced_by_others()).then(|| (ADVANCE, advances.join(" ")));
+let answers = heard.map(|(_, callback)| (callback, format!("{callback}(...)"))).chain(advanced);
+let branches: Vec<_> = answers.map(|(name, answer)| format!("\tif name == {} then {answer} end\n", self.quoted(name))).collect();
+if !branches.is_empty() {
             self.callbacks.added.push(format!(
-                "-- Other scripts announce their completions through this name, which the engine never sends here.\n\
+                "-- Other migrated scripts reach this one through this name, which the engine never sends here.\n\
                  function {RELAY}(name, ...)\n{}end",
                 branches.concat()
             ));

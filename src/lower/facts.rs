@@ -1,6 +1,7 @@
 //! What one script does that matters to the migration of the others.
 
 use super::code::has_word;
+use super::contests::{Field, polled, tweened};
 use super::listening::{Wait, waits};
 use crate::analysis::{Act, Analysis, Key, Namespace, Pattern, Usage};
 use crate::catalog::{Dialect, Meaning};
@@ -16,6 +17,8 @@ pub struct Facts<'a> {
     pub reaches_any_tag: bool,
     pub has_haxe: bool,
 pub waits: Vec<Wait>,
+pub tweened: Vec<Field>,
+pub polled: Vec<Field>,
     pub blocks_countdown: bool,
     /// It may move a character group to another layer.
     pub reorders_characters: bool,
@@ -50,6 +53,8 @@ impl<'a> Facts<'a> {
                     .any(|name| source.contains(name)),
             has_haxe,
 waits: waits(analysis),
+tweened: tweened(analysis),
+polled: polled(analysis),
 blocks_countdown: script.dialect == Dialect::Lua
                 && stop_in(analysis, "onStartCountdown").is_some(),
             reorders_characters: groups.iter().any(|group| {

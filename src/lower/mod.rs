@@ -7,6 +7,7 @@ mod choices;
 mod code;
 mod company;
 mod completions;
+mod contests;
 mod dependencies;
 mod elements;
 mod facts;

@@ -110,3 +110,10 @@ fn a_state_keeps_its_own_tags_and_cameras() {
     let prints = prints_alike(&[("m/states/TitleState.lua", script)], &["m", "--state", "TitleState", "--seconds", "1"]);
     assert_eq!(prints, ["40 -640"]);
 }
+
+#[test]
+fn an_earlier_script_sees_this_frames_value_of_a_later_ones_tween() {
+    let watcher = "function onUpdate() n = (n or 0) + 1; if n <= 4 then debugPrint(getProperty('dad.x')) end end";
+    let mover = "function onCreatePost() doTweenX('a', 'dad', 500, 0.04, 'quadOut') end";
+    assert_eq!(in_song(&[("m/scripts/a.lua", watcher), ("m/scripts/b.lua", mover)])[3], "500");
+}

@@ -1,0 +1,66 @@
+//! Fields that one script tweens while another uses them in `onUpdate`.
+//!
+//! The engine moves all tweens before any `onUpdate`. A migrated script moves its own in its turn,
+//! so a script that comes earlier must ask for that first.
+
+use super::calls::tweened_field;
+use super::company::Company;
+use crate::analysis::{Access, Analysis, Pattern, Root, Usage};
+use crate::catalog::Meaning;
+
+/// The first name of a path, and the last.
+pub struct Field {
+    object: Pattern,
+    name: String,
+}
+
+/// All receptors count as one object.
+const RECEPTORS: &str = "strumLineNotes";
+
+fn object_of(access: &Access) -> Option<Pattern> {
+    match (&access.root, access.steps.first().and_then(|step| step.name())) {
+        (Root::Tag(tag), _) => Some(tag.clone()).filter(|tag| !tag.is_anything()),
+        (_, Some("playerStrums" | "opponentStrums")) => Some(Pattern::exactly(RECEPTORS)),
+        (_, first) => first.map(Pattern::exactly),
+    }
+}
+
+/// The fields that its scheduler will tween; none if the engine can run all its tweens.
+pub fn tweened(analysis: &Analysis) -> Vec<Field> {
+    let tweens = || analysis.psych_calls.iter().filter(|call| call.arg(Meaning::NewTween).is_some());
+    let is_linear = |ease| analysis.known_string(ease).is_some_and(|ease| ease.eq_ignore_ascii_case("linear"));
+    let is_plain = tweens().all(|call| call.arg(Meaning::Color).is_none() && call.arg(Meaning::Ease).is_none_or(is_linear))
+        && !["onTimerCompleted", "onTweenCompleted"].iter().any(|name| analysis.scopes.defines(name));
+    let fields = tweens().filter(|_| !is_plain).flat_map(|call| {
+        let receptors = call.arg(Meaning::Strum).map(|_| Pattern::exactly(RECEPTORS));
+        let names = tweened_field(call.function.name).map_or_else(|| vec!["color".to_owned(), "alpha".to_owned()], |name| vec![name]);
+        let objects = analysis.accesses_of(call.expr).iter().filter_map(object_of).chain(receptors);
+        objects.flat_map(move |object| names.clone().into_iter().map(move |name| Field { object: object.clone(), name }))
+    });
+    fields.collect()
+}
+
+/// The fields that it reads or writes in `onUpdate`.
+pub fn polled(analysis: &Analysis) -> Vec<Field> {
+    let is_polled = |access: &&Access| {
+        matches!(access.usage, Usage::Read | Usage::Write(_)) && analysis.entries(access.expr).callbacks().any(|entry| entry.name == "onUpdate")
+    };
+    let field = |access: &Access| Some(Field { object: object_of(access)?, name: access.steps.last()?.name()?.to_owned() });
+    analysis.accesses.iter().filter(is_polled).filter_map(field).collect()
+}
+
+fn overlap(tweened: &[Field], polled: &[Field]) -> bool {
+    tweened.iter().any(|a| polled.iter().any(|b| a.name == b.name && a.object.may_equal(&b.object)))
+}
+
+impl Company<'_> {
+    /// Whether its `onUpdate` uses a field that another migrated script tweens.
+    pub fn needs_others_advanced(&self) -> bool {
+        self.others.iter().any(|other| other.moves && other.shares_a_song && overlap(&other.facts.tweened, &self.own.polled))
+    }
+
+    /// Whether another migrated script's `onUpdate` uses a field that it tweens.
+    pub fn is_advanced_by_others(&self) -> bool {
+        self.others.iter().any(|other| other.moves && other.shares_a_song && overlap(&self.own.tweened, &other.facts.polled))
+    }
+}
