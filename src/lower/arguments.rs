@@ -157,14 +157,16 @@ impl Writer<'_> {
     /// An Int argument for an engine parameter that would keep the fraction.
     pub fn integer(&mut self, call: &PsychCall, index: usize) -> Code {
         let code = self.argument(call, index);
-        if let Ok(number) = code.text.parse::<f64>() && number.is_finite() {
-return Code::literal(number.trunc().to_string());
-}
-let is_whole = |&arg: &ExprId| {
+        if let Ok(number) = code.text.parse::<f64>()
+            && number.is_finite()
+        {
+            return Code::literal(number.trunc().to_string());
+        }
+        let is_whole = |&arg: &ExprId| {
             self.analysis.constant_number(arg).is_some_and(|n| n.fract() == 0.0)
                 || self.analysis.engine_type(arg) == crate::analysis::Ty::Int
         };
-        match call.args.get(index).is_none_or(is_whole)  {
+        match call.args.get(index).is_none_or(is_whole) {
             true => code,
             false => Code::prefix(format!("Std.int({code})")),
         }

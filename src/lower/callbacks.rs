@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::code::Code;
-use super::listening::COMPLETIONS;
 use super::elements::Bound;
 use super::facts::{is_stub, stop_in};
+use super::listening::COMPLETIONS;
 use super::names::capitalized;
 use super::places::Place;
 use super::writer::Writer;
@@ -69,9 +69,8 @@ impl<'a> Writer<'a> {
     }
 
     pub fn is_in_note_callback(&self, func: FuncId) -> bool {
-        let mut around = std::iter::successors(Some(func), |&func| {
-            Some(self.ast.func_of(self.ast[func].expr?))
-        });
+        let mut around =
+            std::iter::successors(Some(func), |&func| Some(self.ast.func_of(self.ast[func].expr?)));
         around.any(|func| self.analysis.graph.callback(func).is_some_and(takes_note))
     }
 
@@ -309,9 +308,10 @@ impl<'a> Writer<'a> {
         self.callbacks.adapted.insert(func, adapted);
     }
 
-fn parameter_name(&mut self, callback: &Callback) -> String {
- self.names.shared(callback.arguments(Dialect::LScript).first().map_or("value", |(name, _)| name))
-}
+    fn parameter_name(&mut self, callback: &Callback) -> String {
+        self.names
+            .shared(callback.arguments(Dialect::LScript).first().map_or("value", |(name, _)| name))
+    }
 
     /// Replaces a parameter that the engine no longer passes. Gives its declaration if it needs one.
     fn stand_in(
@@ -330,7 +330,8 @@ fn parameter_name(&mut self, callback: &Callback) -> String {
             if as_note > 0 {
                 self.elements.push(Bound {
                     group: "notes".to_owned(),
-                    index: id, is_parameter: true,
+                    index: id,
+                    is_parameter: true,
                     place: Place::sure(given, Ty::instance("obj.Note")),
                 });
             }

@@ -24,8 +24,8 @@ struct Member<'a> {
     /// The charts that load it, by number.
     charts: FxHashSet<usize>,
     /// The scripts that load, call or ask for it by name, each with whether that needs it to be a `.lua`.
-namers: Vec<(usize, bool)>,
-runs_anywhere: bool,
+    namers: Vec<(usize, bool)>,
+    runs_anywhere: bool,
 }
 
 /// One script, with those that can run beside it.
@@ -34,7 +34,6 @@ pub struct Company<'a> {
     pub own: &'a Facts<'a>,
     /// A note type's second instance is among them.
     pub others: Vec<Neighbour<'a>>,
-    
 }
 
 pub struct Neighbour<'a> {
@@ -45,8 +44,8 @@ pub struct Neighbour<'a> {
     pub moves: bool,
     /// A chart of the mod loads both; otherwise one only could.
     pub shares_a_song: bool,
-/// It names this script, with whether that needs it to be a `.lua`.
-pub names_it: Option<bool>,
+    /// It names this script, with whether that needs it to be a `.lua`.
+    pub names_it: Option<bool>,
 }
 
 impl<'a> Cast<'a> {
@@ -55,8 +54,14 @@ impl<'a> Cast<'a> {
         scripts: impl Iterator<Item = (&'a Script, &'a Analysis<'a>)>,
     ) -> Self {
         let facts: Vec<_> = scripts.map(|(script, analysis)| Facts::of(script, analysis)).collect();
-        let named: Vec<_> = facts.iter().enumerate().flat_map(|(at, f)| f.named_scripts().map(move |(name, needs_lua)| (name, (at, needs_lua)))).collect();
-let mut charts: FxHashMap<String, FxHashSet<usize>> = FxHashMap::default();
+        let named: Vec<_> = facts
+            .iter()
+            .enumerate()
+            .flat_map(|(at, f)| {
+                f.named_scripts().map(move |(name, needs_lua)| (name, (at, needs_lua)))
+            })
+            .collect();
+        let mut charts: FxHashMap<String, FxHashSet<usize>> = FxHashMap::default();
         let mut event_words = FxHashSet::default();
         let files = home.songs().into_iter().flat_map(|song| song.charts);
         for (number, chart) in
@@ -72,30 +77,41 @@ let mut charts: FxHashMap<String, FxHashSet<usize>> = FxHashMap::default();
             }
         }
         let members = facts.into_iter().map(|facts| Member {
- charts: charts.remove(&facts.script.key).unwrap_or_default(),
- namers: named.iter().filter(|(name, _)| names_script(name, facts.script)).map(|(_, namer)| *namer).collect(),
- runs_anywhere: facts.script.role == Role::Global,
- facts,
-});
-let mut cast = Self { home, members: members.collect(), event_words, has_other_languages: has_other_languages(home) };
-cast.follow_loaders();
-cast
-}
+            charts: charts.remove(&facts.script.key).unwrap_or_default(),
+            namers: named
+                .iter()
+                .filter(|(name, _)| names_script(name, facts.script))
+                .map(|(_, namer)| *namer)
+                .collect(),
+            runs_anywhere: facts.script.role == Role::Global,
+            facts,
+        });
+        let mut cast = Self {
+            home,
+            members: members.collect(),
+            event_words,
+            has_other_languages: has_other_languages(home),
+        };
+        cast.follow_loaders();
+        cast
+    }
 
-/// A script that no chart loads runs where the scripts that name it do.
-fn follow_loaders(&mut self) {
- let unloaded: Vec<_> = (0..self.members.len()).filter(|&at| self.members[at].charts.is_empty()).collect();
- // Twice, for a script that a loaded one loads.
- for &at in unloaded.iter().chain(&unloaded) {
-  for (namer, _) in self.members[at].namers.clone() {
-   let (charts, runs_anywhere) = (self.members[namer].charts.clone(), self.members[namer].runs_anywhere);
-   self.members[at].charts.extend(charts);
-   self.members[at].runs_anywhere |= runs_anywhere;
-  }
- }
-}
+    /// A script that no chart loads runs where the scripts that name it do.
+    fn follow_loaders(&mut self) {
+        let unloaded: Vec<_> =
+            (0..self.members.len()).filter(|&at| self.members[at].charts.is_empty()).collect();
+        // Twice, for a script that a loaded one loads.
+        for &at in unloaded.iter().chain(&unloaded) {
+            for (namer, _) in self.members[at].namers.clone() {
+                let (charts, runs_anywhere) =
+                    (self.members[namer].charts.clone(), self.members[namer].runs_anywhere);
+                self.members[at].charts.extend(charts);
+                self.members[at].runs_anywhere |= runs_anywhere;
+            }
+        }
+    }
 
-pub fn company(&'a self, index: usize, moving: &BTreeSet<usize>) -> Company<'a> {
+    pub fn company(&'a self, index: usize, moving: &BTreeSet<usize>) -> Company<'a> {
         let own = &self.members[index];
         let loads_twice = matches!(own.facts.script.role, Role::NoteType(_));
         let others = self.members.iter().enumerate().filter(|&(at, other)| match at == index {
@@ -107,17 +123,22 @@ pub fn company(&'a self, index: usize, moving: &BTreeSet<usize>) -> Company<'a> 
             stays_lua: other.facts.script.dialect == Dialect::Lua && !moving.contains(&at),
             moves: moving.contains(&at),
             shares_a_song: at == index
-                || own.runs_anywhere || other.runs_anywhere
+                || own.runs_anywhere
+                || other.runs_anywhere
                 || !own.charts.is_disjoint(&other.charts)
                 || own.facts.script.role == other.facts.script.role,
-names_it: own.namers.iter().filter(|(namer, _)| *namer == at).map(|(_, needs_lua)| *needs_lua).max(),
+            names_it: own
+                .namers
+                .iter()
+                .filter(|(namer, _)| *namer == at)
+                .map(|(_, needs_lua)| *needs_lua)
+                .max(),
         });
         Company { cast: self, own: &own.facts, others: others.collect() }
     }
 }
 
 impl Member<'_> {
-
     fn can_meet(&self, other: &Self) -> bool {
         let roles = [self, other]
             .map(|m| if !m.namers.is_empty() { &Role::Global } else { &m.facts.script.role });
@@ -163,8 +184,6 @@ fn has_other_languages(home: &Mod) -> bool {
             .is_some_and(|(_, ending)| ["hx", "hscript", "hsc", "hxs", "py"].contains(&ending))
     })
 }
-
-
 
 impl<'a> Company<'a> {
     pub fn everyone(&self) -> impl Iterator<Item = &'a Facts<'a>> {
@@ -217,9 +236,4 @@ impl<'a> Company<'a> {
             self.others.iter().find(|other| other.shares_a_song && other.facts.blocks_countdown)?;
         Some(&rival.facts.script.key)
     }
-
-
-
-
-
 }

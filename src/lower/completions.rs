@@ -1,9 +1,9 @@
 //! Tweens, timers and sounds that end: who watches them, and who is told.
 
-use super::listening::COMPLETIONS;
 use super::facts::is_stub;
+use super::listening::COMPLETIONS;
 use super::writer::Writer;
-use crate::analysis::{Namespace, PsychCall};
+use crate::analysis::{Act, Namespace, PsychCall};
 use crate::catalog::Meaning;
 
 /// A name that a `.lscript` may be called with, and that the engine never sends to one.
@@ -25,26 +25,69 @@ impl<'a> Writer<'a> {
         let has_tweens = tweens.peek().is_some()
             && (has_timers || is_awaited || !tweens.all(|call| self.is_linear(call)));
         if self.is_lua() && self.company.needs_others_advanced() {
- let request = self.own_code(&format!("game:callOnLScripts('{RELAY}', {{ '{ADVANCE}' }}) --[[the tweens of other scripts move first]]"));
- self.callbacks.hook("onUpdate", request);
-}
-let mut advances = Vec::new();
-for (is_needed, advance) in [(has_sounds, "advanceSounds"), (has_timers, "advanceTimers"), (has_tweens, "advanceTweens")] {
- if is_needed {
-  advances.push(format!("{}()", self.helper(advance)));
- }
-}
-advances.iter().for_each(|advance| self.callbacks.hook("onUpdate", advance.clone()));
-let heard = COMPLETIONS.into_iter().filter(|(namespace, _)| self.company.senders(*namespace).next().is_some());
-let advanced = (has_tweens && self.company.is_advanced_by_others()).then(|| (ADVANCE, advances.join(" ")));
-let answers = heard.map(|(_, callback)| (callback, format!("{callback}(...)"))).chain(advanced);
-let branches: Vec<_> = answers.map(|(name, answer)| format!("\tif name == {} then {answer} end\n", self.quoted(name))).collect();
-if !branches.is_empty() {
+            let request = self.own_code(&format!("game:callOnLScripts('{RELAY}', {{ '{ADVANCE}' }}) --[[the tweens of other scripts move first]]"));
+            self.callbacks.hook("onUpdate", request);
+        }
+        let mut advances = Vec::new();
+        for (is_needed, advance) in [
+            (has_sounds, "advanceSounds"),
+            (has_timers, "advanceTimers"),
+            (has_tweens, "advanceTweens"),
+        ] {
+            if is_needed {
+                advances.push(format!("{}()", self.helper(advance)));
+            }
+        }
+        advances.iter().for_each(|advance| self.callbacks.hook("onUpdate", advance.clone()));
+        self.plan_order(has_timers, has_tweens, is_awaited);
+        // A handler that nothing here would call listens to the relay too, so that it is not dead code.
+        let heard = COMPLETIONS.into_iter().zip([has_sounds, has_timers, has_tweens]).filter(
+            |&((namespace, _), is_scheduled)| {
+                self.company.senders(namespace).next().is_some()
+                    || self.is_lua() && !is_scheduled && self.hears_own(namespace)
+            },
+        );
+        let advanced = (has_tweens && self.company.is_advanced_by_others())
+            .then(|| (ADVANCE, advances.join(" ")));
+        let answers =
+            heard.map(|((_, callback), _)| (callback, format!("{callback}(...)"))).chain(advanced);
+        let branches: Vec<_> = answers
+            .map(|(name, answer)| format!("\tif name == {} then {answer} end\n", self.quoted(name)))
+            .collect();
+        if !branches.is_empty() {
             self.callbacks.added.push(format!(
                 "-- Other migrated scripts reach this one through this name, which the engine never sends here.\n\
                  function {RELAY}(name, ...)\n{}end",
                 branches.concat()
             ));
+        }
+    }
+
+    /// Order matters between two timers, two tweens that are waited for, or two tweens of one field.
+    fn plan_order(&mut self, has_timers: bool, has_tweens: bool, is_awaited: bool) {
+        let has_several = |namespace| {
+            let first = self.company.own.names(namespace, Act::Make).next();
+            self.company
+                .own
+                .names(namespace, Act::Make)
+                .any(|tag| tag.exact().is_none() || Some(tag) != first)
+        };
+        let timers = has_timers && has_several(Namespace::Timer);
+        let tweens = has_tweens
+            && has_several(Namespace::Tween)
+            && (is_awaited || super::contests::has_rivals(&self.company.own.tweened));
+        for (is_needed, list, clocks) in [
+            (timers, "runningTimers", "FlxTimer.globalManager._timers"),
+            (tweens, "runningTweens", "FlxTween.globalManager._tweens"),
+        ] {
+            if is_needed {
+                let hook = format!(
+                    "{}({}, {clocks})",
+                    self.helper("followEngineOrder"),
+                    self.helper(list)
+                );
+                self.callbacks.hook("onUpdatePost", hook);
+            }
         }
     }
 

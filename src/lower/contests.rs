@@ -27,15 +27,23 @@ fn object_of(access: &Access) -> Option<Pattern> {
 
 /// The fields that its scheduler will tween; none if the engine can run all its tweens.
 pub fn tweened(analysis: &Analysis) -> Vec<Field> {
-    let tweens = || analysis.psych_calls.iter().filter(|call| call.arg(Meaning::NewTween).is_some());
-    let is_linear = |ease| analysis.known_string(ease).is_some_and(|ease| ease.eq_ignore_ascii_case("linear"));
-    let is_plain = tweens().all(|call| call.arg(Meaning::Color).is_none() && call.arg(Meaning::Ease).is_none_or(is_linear))
-        && !["onTimerCompleted", "onTweenCompleted"].iter().any(|name| analysis.scopes.defines(name));
+    let tweens =
+        || analysis.psych_calls.iter().filter(|call| call.arg(Meaning::NewTween).is_some());
+    let is_linear =
+        |ease| analysis.known_string(ease).is_some_and(|ease| ease.eq_ignore_ascii_case("linear"));
+    let is_plain = tweens().all(|call| {
+        call.arg(Meaning::Color).is_none() && call.arg(Meaning::Ease).is_none_or(is_linear)
+    }) && !["onTimerCompleted", "onTweenCompleted"]
+        .iter()
+        .any(|name| analysis.scopes.defines(name));
     let fields = tweens().filter(|_| !is_plain).flat_map(|call| {
         let receptors = call.arg(Meaning::Strum).map(|_| Pattern::exactly(RECEPTORS));
-        let names = tweened_field(call.function.name).map_or_else(|| vec!["color".to_owned(), "alpha".to_owned()], |name| vec![name]);
+        let names = tweened_field(call.function.name)
+            .map_or_else(|| vec!["color".to_owned(), "alpha".to_owned()], |name| vec![name]);
         let objects = analysis.accesses_of(call.expr).iter().filter_map(object_of).chain(receptors);
-        objects.flat_map(move |object| names.clone().into_iter().map(move |name| Field { object: object.clone(), name }))
+        objects.flat_map(move |object| {
+            names.clone().into_iter().map(move |name| Field { object: object.clone(), name })
+        })
     });
     fields.collect()
 }
@@ -43,9 +51,12 @@ pub fn tweened(analysis: &Analysis) -> Vec<Field> {
 /// The fields that it reads or writes in `onUpdate`.
 pub fn polled(analysis: &Analysis) -> Vec<Field> {
     let is_polled = |access: &&Access| {
-        matches!(access.usage, Usage::Read | Usage::Write(_)) && analysis.entries(access.expr).callbacks().any(|entry| entry.name == "onUpdate")
+        matches!(access.usage, Usage::Read | Usage::Write(_))
+            && analysis.entries(access.expr).callbacks().any(|entry| entry.name == "onUpdate")
     };
-    let field = |access: &Access| Some(Field { object: object_of(access)?, name: access.steps.last()?.name()?.to_owned() });
+    let field = |access: &Access| {
+        Some(Field { object: object_of(access)?, name: access.steps.last()?.name()?.to_owned() })
+    };
     analysis.accesses.iter().filter(is_polled).filter_map(field).collect()
 }
 
@@ -53,14 +64,23 @@ fn overlap(tweened: &[Field], polled: &[Field]) -> bool {
     tweened.iter().any(|a| polled.iter().any(|b| a.name == b.name && a.object.may_equal(&b.object)))
 }
 
+/// Whether two of the tweens may be for one field.
+pub fn has_rivals(tweened: &[Field]) -> bool {
+    (1..tweened.len()).any(|at| overlap(&tweened[..at], &tweened[at..=at]))
+}
+
 impl Company<'_> {
     /// Whether its `onUpdate` uses a field that another migrated script tweens.
     pub fn needs_others_advanced(&self) -> bool {
-        self.others.iter().any(|other| other.moves && other.shares_a_song && overlap(&other.facts.tweened, &self.own.polled))
+        self.others.iter().any(|other| {
+            other.moves && other.shares_a_song && overlap(&other.facts.tweened, &self.own.polled)
+        })
     }
 
     /// Whether another migrated script's `onUpdate` uses a field that it tweens.
     pub fn is_advanced_by_others(&self) -> bool {
-        self.others.iter().any(|other| other.moves && other.shares_a_song && overlap(&self.own.tweened, &other.facts.polled))
+        self.others.iter().any(|other| {
+            other.moves && other.shares_a_song && overlap(&self.own.tweened, &other.facts.polled)
+        })
     }
 }

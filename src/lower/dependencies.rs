@@ -1,7 +1,5 @@
 //! What ties a script's migration to that of others.
 
-use std::collections::BTreeSet;
-
 use super::company::{Company, Neighbour};
 use super::facts::Facts;
 use super::listening::{COMPLETIONS, Wait};
@@ -12,7 +10,12 @@ use crate::project::{Overlay, Role};
 use crate::source::{LineIndex, Span};
 
 /// Where `listener` waits for something that `sender` starts.
-fn wait_for<'f>(listener: &'f Facts, sender: &Facts, namespace: Namespace, share_a_song: bool) -> Option<&'f Wait> {
+fn wait_for<'f>(
+    listener: &'f Facts,
+    sender: &Facts,
+    namespace: Namespace,
+    share_a_song: bool,
+) -> Option<&'f Wait> {
     listener.waits.iter().filter(|wait| wait.namespace == namespace).find(|wait| {
         // A tag that the listener starts itself is not meant for a stranger that only could have it too.
         let is_own = || listener.names(namespace, Act::Make).any(|own| own.may_equal(&wait.tag));
@@ -29,21 +32,20 @@ fn wait_for<'f>(listener: &'f Facts, sender: &Facts, namespace: Namespace, share
 impl<'a> Company<'a> {
     /// The neighbours that wait for the end of something that this script starts.
     pub fn listeners(&self, namespace: Namespace) -> impl Iterator<Item = &Neighbour<'a>> {
-        self.others.iter().filter(move |other| wait_for(other.facts, self.own, namespace, other.shares_a_song).is_some())
+        self.others.iter().filter(move |other| {
+            wait_for(other.facts, self.own, namespace, other.shares_a_song).is_some()
+        })
     }
 
     /// Each `.lua` that starts something that this script waits for, with the wait.
-    pub fn senders(&self, namespace: Namespace) -> impl Iterator<Item = (&Neighbour<'a>, &'a Wait)> {
+    pub fn senders(
+        &self,
+        namespace: Namespace,
+    ) -> impl Iterator<Item = (&Neighbour<'a>, &'a Wait)> {
         let lua = self.others.iter().filter(|other| other.facts.script.dialect == Dialect::Lua);
-        lua.filter_map(move |other| Some((other, wait_for(self.own, other.facts, namespace, other.shares_a_song)?)))
-    }
-
-    /// The scripts that must move if this one does.
-    pub fn partners(&self) -> Vec<String> {
-        let senders = COMPLETIONS.into_iter().flat_map(|(namespace, _)| self.senders(namespace)).map(|(sender, _)| sender);
-        let namers = self.others.iter().filter(|other| other.names_it.is_some() && other.moves);
-        let keys: BTreeSet<_> = senders.chain(namers).map(|other| &other.facts.script.key).collect();
-        keys.into_iter().filter(|key| **key != self.own.script.key).cloned().collect()
+        lua.filter_map(move |other| {
+            Some((other, wait_for(self.own, other.facts, namespace, other.shares_a_song)?))
+        })
     }
 
     /// What keeps this script a `.lua`, whatever its code can become.
@@ -52,19 +54,36 @@ impl<'a> Company<'a> {
             return Vec::new();
         }
         let lines = LineIndex::new(&self.own.analysis.ast.source);
-        let reason = |span: Span, kind, message| Reason { line: lines.line(span.start()), kind, message };
-        let mut reasons: Vec<_> = self.fixed_place().map(|(kind, why)| reason(Span::empty(0), kind, why)).into_iter().collect();
+        let reason =
+            |span: Span, kind, message| Reason { line: lines.line(span.start()), kind, message };
+        let mut reasons: Vec<_> = self
+            .fixed_place()
+            .map(|(kind, why)| reason(Span::empty(0), kind, why))
+            .into_iter()
+            .collect();
         for (namespace, callback) in COMPLETIONS {
             for (sender, wait) in self.senders(namespace).filter(|(sender, _)| sender.stays_lua) {
-                let message = format!("`{callback}` waits for {}, which stays .lua", sender.facts.script.key);
+                let message =
+                    format!("`{callback}` waits for {}, which stays .lua", sender.facts.script.key);
                 reasons.push(reason(wait.span, "held-back", message));
             }
         }
         for function in self.own.analysis.summary.all(Namespace::Function, Act::Make) {
-            let Some(name) = function.name.exact().filter(|name| catalog::callback(name).is_none()) else { continue };
-            let calls = |other: &&Neighbour| other.facts.names(Namespace::Function, Act::Use).any(|called| called.matches(name) && !called.is_anything());
+            let Some(name) = function.name.exact().filter(|name| catalog::callback(name).is_none())
+            else {
+                continue;
+            };
+            let calls = |other: &&Neighbour| {
+                other
+                    .facts
+                    .names(Namespace::Function, Act::Use)
+                    .any(|called| called.matches(name) && !called.is_anything())
+            };
             if let Some(caller) = self.others.iter().find(calls) {
-                let message = format!("{} calls `{name}`, and such calls reach only .lua", caller.facts.script.key);
+                let message = format!(
+                    "{} calls `{name}`, and such calls reach only .lua",
+                    caller.facts.script.key
+                );
                 reasons.push(reason(function.span, "called-by-name", message));
             }
         }
@@ -81,12 +100,26 @@ impl<'a> Company<'a> {
             ));
         }
         if let Some(caller) = self.others.iter().find(|other| other.names_it == Some(true)) {
- return Some(("called-by-name", format!("{} reaches into it by name, which works only for .lua", caller.facts.script.key)));
-}
-if let Some(loader) = self.others.iter().find(|other| other.names_it.is_some() && other.stays_lua) {
- return Some(("held-back", format!("{} stays .lua, and would no longer find it by name", loader.facts.script.key)));
-}
-let mut overlay = Overlay::default();
+            return Some((
+                "called-by-name",
+                format!(
+                    "{} reaches into it by name, which works only for .lua",
+                    caller.facts.script.key
+                ),
+            ));
+        }
+        if let Some(loader) =
+            self.others.iter().find(|other| other.names_it.is_some() && other.stays_lua)
+        {
+            return Some((
+                "held-back",
+                format!(
+                    "{} stays .lua, and would no longer find it by name",
+                    loader.facts.script.key
+                ),
+            ));
+        }
+        let mut overlay = Overlay::default();
         overlay.hide(&script.engine_path);
         let files = home.files().with_overlay(&overlay);
         let rival = files.find(&script.key).or_else(|| files.find(&output_key(&script.key)))?;

@@ -16,8 +16,8 @@ pub struct Bound {
     pub group: String,
     pub index: VarId,
     pub place: Place,
-/// It is a note callback's parameter, and not a loop's local.
-pub is_parameter: bool,
+    /// It is a note callback's parameter, and not a loop's local.
+    pub is_parameter: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -242,23 +242,25 @@ impl<'a> Writer<'a> {
     }
 
     /// A name for a short-lived local that hides no element in use at this statement.
-pub fn free_local(&mut self, noun: &str, stmt: StmtId) -> String {
- let in_note_callback = self.is_in_note_callback(self.ast[self.ast[stmt].block].func);
- let wishes = (1..).map(|number| match number {
-   1 => noun.to_owned(),
-   2 => format!("other{}", super::names::capitalized(noun)),
-   _ => format!("{noun}{number}"),
- });
- for wish in wishes.filter(|wish| !(in_note_callback && wish == "note") && !super::helpers::is_helper_name(wish)) {
-   let name = self.names.shared(&wish);
-   if self.elements.iter().all(|bound| bound.is_parameter || bound.place.code != name) {
-     return name;
-   }
- }
- noun.to_owned()
-}
+    pub fn free_local(&mut self, noun: &str, stmt: StmtId) -> String {
+        let in_note_callback = self.is_in_note_callback(self.ast[self.ast[stmt].block].func);
+        let wishes = (1..).map(|number| match number {
+            1 => noun.to_owned(),
+            2 => format!("other{}", super::names::capitalized(noun)),
+            _ => format!("{noun}{number}"),
+        });
+        for wish in wishes.filter(|wish| {
+            !(in_note_callback && wish == "note") && !super::helpers::is_helper_name(wish)
+        }) {
+            let name = self.names.shared(&wish);
+            if self.elements.iter().all(|bound| bound.is_parameter || bound.place.code != name) {
+                return name;
+            }
+        }
+        noun.to_owned()
+    }
 
-/// Gives a loop over a group a local for the element: new bounds if it can count from 1, and the declaration.
+    /// Gives a loop over a group a local for the element: new bounds if it can count from 1, and the declaration.
     pub fn bind_loop_element(&mut self, stmt: StmtId) -> (Vec<(Span, String)>, Vec<String>) {
         self.try_bind_loop_element(stmt).unwrap_or_default()
     }
@@ -293,8 +295,11 @@ pub fn free_local(&mut self, noun: &str, stmt: StmtId) -> String {
             &if bounds.is_some() { counter } else { format!("{counter} + 1") },
         );
         let name = self.free_local(element.noun, self.ast[variable].stmt);
-let place = Place::maybe(&name, element.ty, element.noun);
-        self.elements.push(Bound { group, index, is_parameter: false,
+        let place = Place::maybe(&name, element.ty, element.noun);
+        self.elements.push(Bound {
+            group,
+            index,
+            is_parameter: false,
             place: if element.is_sure() { place.assured() } else { place },
         });
         Some((bounds.unwrap_or_default(), vec![format!("local {name} = {}", element.code)]))

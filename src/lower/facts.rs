@@ -16,9 +16,9 @@ pub struct Facts<'a> {
     /// It can reach tags past the Psych functions: through Haxe, `this` or the registries.
     pub reaches_any_tag: bool,
     pub has_haxe: bool,
-pub waits: Vec<Wait>,
-pub tweened: Vec<Field>,
-pub polled: Vec<Field>,
+    pub waits: Vec<Wait>,
+    pub tweened: Vec<Field>,
+    pub polled: Vec<Field>,
     pub blocks_countdown: bool,
     /// It may move a character group to another layer.
     pub reorders_characters: bool,
@@ -52,10 +52,10 @@ impl<'a> Facts<'a> {
                     .iter()
                     .any(|name| source.contains(name)),
             has_haxe,
-waits: waits(analysis),
-tweened: tweened(analysis),
-polled: polled(analysis),
-blocks_countdown: script.dialect == Dialect::Lua
+            waits: waits(analysis),
+            tweened: tweened(analysis),
+            polled: polled(analysis),
+            blocks_countdown: script.dialect == Dialect::Lua
                 && stop_in(analysis, "onStartCountdown").is_some(),
             reorders_characters: groups.iter().any(|group| {
                 moved.iter().any(|name| name.matches(group))
@@ -91,14 +91,19 @@ blocks_countdown: script.dialect == Dialect::Lua
             .any(|step| matches!(&step.key, Key::Name(key) if key == name))
     }
 
-/// The names of other scripts that it uses, each with whether only a `.lua` serves for that use.
-pub fn named_scripts(&self) -> impl Iterator<Item = (Pattern, bool)> {
- self.analysis.psych_calls.iter().flat_map(|call| {
-  let arg = [Meaning::NewScript, Meaning::Script, Meaning::Module].into_iter().find_map(|meaning| call.arg(meaning));
-  let needs_lua = !matches!(call.function.name, "addLuaScript" | "removeLuaScript" | "isRunning");
-  arg.into_iter().flat_map(|arg| self.analysis.patterns(arg)).map(move |name| (name.to_lowercase(), needs_lua))
- })
-}
+    /// The names of other scripts that it uses, each with whether only a `.lua` serves for that use.
+    pub fn named_scripts(&self) -> impl Iterator<Item = (Pattern, bool)> {
+        self.analysis.psych_calls.iter().flat_map(|call| {
+            let arg = [Meaning::NewScript, Meaning::Script, Meaning::Module]
+                .into_iter()
+                .find_map(|meaning| call.arg(meaning));
+            let needs_lua =
+                !matches!(call.function.name, "addLuaScript" | "removeLuaScript" | "isRunning");
+            arg.into_iter()
+                .flat_map(|arg| self.analysis.patterns(arg))
+                .map(move |name| (name.to_lowercase(), needs_lua))
+        })
+    }
 }
 
 /// A `Function_Stop` that this callback may return.

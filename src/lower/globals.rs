@@ -110,7 +110,15 @@ impl<'a> Writer<'a> {
         if is_psych && (self.is_lua() || catalog::lscript_global(variable.name).is_none()) {
             for &read in variable.reads.iter().filter(|&&read| self.ast.call_of(read).is_none()) {
                 match self.analysis.is_tested(read) {
-                    true => _ = self.replaced.insert(read, Code::literal((!(self.is_lua_state() && variable.name == "setObjectCamera")).to_string())),
+                    true => {
+                        _ = self.replaced.insert(
+                            read,
+                            Code::literal(
+                                (!(self.is_lua_state() && variable.name == "setObjectCamera"))
+                                    .to_string(),
+                            ),
+                        )
+                    }
                     false => self.keep_for(
                         read,
                         "function-as-value",
@@ -204,10 +212,10 @@ impl<'a> Writer<'a> {
         value: &str,
     ) {
         let name = variable.name;
-if self.is_lua_state() {
- return self.declarations.push(format!("local {name} = {first}"));
-}
-let is_inside = |func: FuncId| {
+        if self.is_lua_state() {
+            return self.declarations.push(format!("local {name} = {first}"));
+        }
+        let is_inside = |func: FuncId| {
             self.ast[func].expr.is_some_and(|whole| {
                 variable
                     .reads

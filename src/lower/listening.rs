@@ -22,9 +22,20 @@ pub fn waits(analysis: &Analysis) -> Vec<Wait> {
     let mut waits = Vec::new();
     for func in analysis.ast.funcs().filter(|_| analysis.dialect == Dialect::Lua) {
         let name = analysis.graph.callback(func).map(|callback| callback.name);
-        let Some(&(namespace, _)) = COMPLETIONS.iter().find(|(_, callback)| Some(*callback) == name) else { continue };
-        let handler = Handler { analysis, tag: analysis.ast[func].params.first().and_then(|&tag| analysis.scopes.id_of(tag)) };
-        waits.extend(handler.block(analysis.ast[func].body).into_iter().map(|(tag, span)| Wait { namespace, tag, span }));
+        let Some(&(namespace, _)) =
+            COMPLETIONS.iter().find(|(_, callback)| Some(*callback) == name)
+        else {
+            continue;
+        };
+        let handler = Handler {
+            analysis,
+            tag: analysis.ast[func].params.first().and_then(|&tag| analysis.scopes.id_of(tag)),
+        };
+        waits.extend(handler.block(analysis.ast[func].body).into_iter().map(|(tag, span)| Wait {
+            namespace,
+            tag,
+            span,
+        }));
     }
     waits
 }
@@ -40,13 +51,18 @@ impl Handler<'_> {
         let ast = self.analysis.ast;
         let tags = ast[block].stmts.iter().flat_map(|&stmt| match &ast[stmt].kind {
             StmtKind::If { branches, otherwise } => {
-                let tested = branches.iter().flat_map(|&(condition, body)| match self.required(condition) {
-                    Some(tags) => tags.into_iter().map(|tag| (tag, ast[condition].span)).collect(),
-                    None => self.block(body),
-                });
+                let tested =
+                    branches.iter().flat_map(|&(condition, body)| match self.required(condition) {
+                        Some(tags) => {
+                            tags.into_iter().map(|tag| (tag, ast[condition].span)).collect()
+                        }
+                        None => self.block(body),
+                    });
                 tested.chain(otherwise.iter().flat_map(|&body| self.block(body))).collect()
             }
-            StmtKind::NumericFor { body, .. } | StmtKind::GenericFor { body, .. } | StmtKind::Do(body) => self.block(*body),
+            StmtKind::NumericFor { body, .. }
+            | StmtKind::GenericFor { body, .. }
+            | StmtKind::Do(body) => self.block(*body),
             StmtKind::Local { .. } | StmtKind::Return(_) | StmtKind::Break => Vec::new(),
             _ => vec![(Pattern::anything(), ast[stmt].span)],
         });
@@ -58,23 +74,50 @@ impl Handler<'_> {
     fn required(&self, condition: ExprId) -> Option<Vec<Pattern>> {
         let ast = self.analysis.ast;
         let condition = ast.unwrapped(condition);
-        let is_tag = |expr: ExprId| self.tag.is_some() && self.analysis.scopes.id_of(expr) == self.tag;
+        let is_tag =
+            |expr: ExprId| self.tag.is_some() && self.analysis.scopes.id_of(expr) == self.tag;
         let has_tag = |expr: ExprId| ast.descendants(expr).any(is_tag);
-        let known = |text: ExprId| self.analysis.patterns(text).into_iter().filter(|name| !name.is_anything());
-        let around = |name: Pattern| Pattern::anything().followed_by(&name).followed_by(&Pattern::anything());
+        let known = |text: ExprId| {
+            self.analysis.patterns(text).into_iter().filter(|name| !name.is_anything())
+        };
+        let around = |name: Pattern| {
+            Pattern::anything().followed_by(&name).followed_by(&Pattern::anything())
+        };
         match ast[condition].kind {
-            ExprKind::Binary { op: BinaryOp::And, left, right } => self.required(left).or_else(|| self.required(right)),
-            ExprKind::Binary { op: BinaryOp::Or, left, right } => Some([self.required(left)?, self.required(right)?].concat()),
-            ExprKind::Binary { op: BinaryOp::Equal, left, right } if has_tag(left) || has_tag(right) => {
-                let (part, text) = if has_tag(left) { (left, right) } else { (right, left) };
-                Some(known(text).map(|name| if is_tag(part) { name } else { around(name) }).collect())
+            ExprKind::Binary { op: BinaryOp::And, left, right } => {
+                self.required(left).or_else(|| self.required(right))
             }
-            ExprKind::Binary { op: BinaryOp::NotEqual, left, right } if ast.code(right) == "nil" => self.required(left),
+            ExprKind::Binary { op: BinaryOp::Or, left, right } => {
+                Some([self.required(left)?, self.required(right)?].concat())
+            }
+            ExprKind::Binary { op: BinaryOp::Equal, left, right }
+                if has_tag(left) || has_tag(right) =>
+            {
+                let (part, text) = if has_tag(left) { (left, right) } else { (right, left) };
+                Some(
+                    known(text)
+                        .map(|name| if is_tag(part) { name } else { around(name) })
+                        .collect(),
+                )
+            }
+            ExprKind::Binary { op: BinaryOp::NotEqual, left, right }
+                if ast.code(right) == "nil" =>
+            {
+                self.required(left)
+            }
             ExprKind::Index { key, .. } if is_tag(key) => Some(Vec::new()),
             ExprKind::Call { callee, ref args, .. } if has_tag(condition) => {
-                let is_search = ["find", "match", "With", "with"].iter().any(|name| ast.code(callee).ends_with(name));
-                let is_plain = |text: &&ExprId| ast.string(**text).is_none_or(|text| !text.contains(['%', '^', '$', '[', '.']));
-                Some(known(*args.last().filter(|_| is_search).filter(is_plain)?).map(around).collect())
+                let is_search = ["find", "match", "With", "with"]
+                    .iter()
+                    .any(|name| ast.code(callee).ends_with(name));
+                let is_plain = |text: &&ExprId| {
+                    ast.string(**text).is_none_or(|text| !text.contains(['%', '^', '$', '[', '.']))
+                };
+                Some(
+                    known(*args.last().filter(|_| is_search).filter(is_plain)?)
+                        .map(around)
+                        .collect(),
+                )
             }
             _ => None,
         }

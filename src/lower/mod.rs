@@ -64,8 +64,7 @@ pub struct Lowered {
     pub key: String,
     pub text: String,
     pub calls: Vec<LoweredCall>,
-    /// The scripts that it cannot move without.
-    pub partners: Vec<String>,
+
     /// The lines of the helper block.
     pub helper_lines: Range<usize>,
 }
@@ -136,7 +135,7 @@ fn lower_script(
 ) -> Outcome {
     let company = cast.company(index, moving);
     let (script, source) = (company.own.script, &company.own.analysis.ast.source);
-    let (partners, mut reasons) = (company.partners(), company.obstacles());
+    let mut reasons = company.obstacles();
     let written = Writer::new(&company, allow_unsafe).finish();
     match written {
         Ok(written) if script.dialect == Dialect::LScript && written.text == *source => {
@@ -146,7 +145,6 @@ fn lower_script(
             key: output_key(&script.key),
             text: written.text,
             calls: written.calls,
-            partners,
             helper_lines: written.helper_lines,
         }),
         _ => {

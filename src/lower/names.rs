@@ -58,14 +58,18 @@ impl Names {
     }
 
     /// The name of a short-lived local for a tag's object.
-pub fn for_tag(&mut self, tag: &str) -> String {
- let key = format!("tag {tag}");
- let name = self.given.get(&key).cloned().unwrap_or_else(|| self.fresh(&[tag, &format!("{tag}Object")]));
- self.given.insert(key, name.clone());
- name
-}
+    pub fn for_tag(&mut self, tag: &str) -> String {
+        let key = format!("tag {tag}");
+        let name = self
+            .given
+            .get(&key)
+            .cloned()
+            .unwrap_or_else(|| self.fresh(&[tag, &format!("{tag}Object")]));
+        self.given.insert(key, name.clone());
+        name
+    }
 
-fn is_free(&self, name: &str) -> bool {
+    fn is_free(&self, name: &str) -> bool {
         is_identifier(name)
             && !self.taken.contains(name)
             && catalog::lscript_global(name).is_none()

@@ -25,8 +25,10 @@ impl Writer<'_> {
             self.keep(Span::empty(at), Refusal { kind: "syntax-error", message });
         }
         self.plan_variables();
-if self.is_lua_state() { self.plan_state(); }
-self.plan_tags();
+        if self.is_lua_state() {
+            self.plan_state();
+        }
+        self.plan_tags();
         self.plan_haxe();
         self.plan_completions();
         self.plan_callbacks();
@@ -35,7 +37,7 @@ self.plan_tags();
         let body =
             self.splice(Span::new(0, self.ast.source.len()), vec![(self.ast[main].span, body)]);
         let body = if self.is_lua_state() { self.fit_to_state(body) } else { body };
-let written = self.assemble(&body);
+        let written = self.assemble(&body);
         if self.reasons.is_empty() {
             self.check(&written.text);
         }

@@ -256,20 +256,18 @@ impl<'a> Writer<'a> {
         lines
     }
 
-    fn guarded(
-        &mut self,
-        steps: &Steps,
-        mut lines: Vec<String>,
-        stmt: StmtId,
-    ) -> Vec<String> {
+    fn guarded(&mut self, steps: &Steps, mut lines: Vec<String>, stmt: StmtId) -> Vec<String> {
         let (mut result, mut guards) = (steps.setup.clone(), steps.guards.clone());
         let Some(subject) = guards.first().cloned() else { return [result, lines].concat() };
         let is_long = subject.len() > SHORT_GUARD || subject.contains('(');
-        if is_long && !is_identifier(&subject) && self.names.claim_local(self.ast[self.ast[stmt].block].func) {
+        if is_long
+            && !is_identifier(&subject)
+            && self.names.claim_local(self.ast[self.ast[stmt].block].func)
+        {
             let name = match tag_in(&subject) {
- Some(tag) => self.names.for_tag(tag),
- None => self.free_local(steps.noun, stmt),
-};
+                Some(tag) => self.names.for_tag(tag),
+                None => self.free_local(steps.noun, stmt),
+            };
             result.push(format!("local {name} = {subject}"));
             for text in guards.iter_mut().chain(&mut lines) {
                 *text = replace_word(text, &subject, &name);
@@ -322,6 +320,11 @@ fn marks(calls: &[ExprId]) -> String {
 /// The tag that code such as `game.modchartSprites.sky` looks up.
 fn tag_in(code: &str) -> Option<&str> {
     let entry = code.strip_prefix("game.modchart").and_then(|rest| Some(rest.split_once('.')?.1));
-    let found = || code.strip_prefix("game:getLuaObject(")?.split(['\'', '"']).nth(1).filter(|_| !code.contains(".."));
+    let found = || {
+        code.strip_prefix("game:getLuaObject(")?
+            .split(['\'', '"'])
+            .nth(1)
+            .filter(|_| !code.contains(".."))
+    };
     entry.or_else(found).filter(|tag| is_identifier(tag) && !super::helpers::is_helper_name(tag))
 }

@@ -111,8 +111,9 @@ impl<'a> Writer<'a> {
         let (start, slots) = slots(line);
         let mut filled = Code::prefix(self.own_code(start));
         for slot in slots {
-            let is_linear = call.meanings.get(slot.index) == Some(&Meaning::Ease) && self.known_ease(call, slot.index) == Some("linear");
-if slot.is_optional && (slot.index >= call.args.len() || is_linear) {
+            let is_linear = call.meanings.get(slot.index) == Some(&Meaning::Ease)
+                && self.known_ease(call, slot.index) == Some("linear");
+            if slot.is_optional && (slot.index >= call.args.len() || is_linear) {
                 filled
                     .text
                     .truncate(filled.text.strip_suffix(", ").map_or(filled.text.len(), str::len));

@@ -53,7 +53,10 @@ fn single_calls_read_as_a_modder_would_write_them() {
     for (before, after) in [
         ("setProperty('gf.alpha', 0)", "if game.gf then game.gf.alpha = 0 end"),
         ("x = getProperty('dad.healthColorArray[2]')", "x = game.dad.healthColorArray[3]"),
-        ("setPropertyFromClass('backend.ClientPrefs', 'noteOffset', 5)", "ClientPrefs.noteOffset = 5"),
+        (
+            "setPropertyFromClass('backend.ClientPrefs', 'noteOffset', 5)",
+            "ClientPrefs.noteOffset = 5",
+        ),
         ("cameraFlash('hud', 'FF8800', 1)", "game.camHUD:flash(0xFFFF8800 - 2^32, 1)"),
         ("screenCenter('scoreTxt', 'x')", "game.scoreTxt:screenCenter(FlxAxes.X)"),
         ("x = getRandomInt(-1, 1)", "x = FlxG.random:int(-1, 1, { 0 })"),
@@ -69,53 +72,88 @@ fn single_calls_read_as_a_modder_would_write_them() {
 #[test]
 fn a_tag_that_only_this_file_reaches_becomes_a_local() {
     let before = "makeLuaSprite('sky', '', 1, 2)\naddLuaSprite('sky')\nsetProperty('sky.alpha', 0)";
-    assert_eq!(migrated(before), "local sky = ModchartSprite:new(1, 2)\ngame:addBehindGF(sky)\nsky.alpha = 0");
-    let both = outcomes(&[("stages/a.lua", before), ("scripts/b.lua", "setProperty('sky.x', 0)")], &[], false);
+    assert_eq!(
+        migrated(before),
+        "local sky = ModchartSprite:new(1, 2)\ngame:addBehindGF(sky)\nsky.alpha = 0"
+    );
+    let both = outcomes(
+        &[("stages/a.lua", before), ("scripts/b.lua", "setProperty('sky.x', 0)")],
+        &[],
+        false,
+    );
     assert!(script_part(&both["stages/a.lua"]).starts_with("local sky = newSprite('sky', 1, 2)"));
-    assert_eq!(script_part(&both["scripts/b.lua"]), "local sky = game.modchartSprites.sky\nif sky then sky.x = 0 end");
+    assert_eq!(
+        script_part(&both["scripts/b.lua"]),
+        "local sky = game.modchartSprites.sky\nif sky then sky.x = 0 end"
+    );
 }
 
 #[test]
 fn a_loop_over_notes_counts_from_one() {
     let before = "for i = 0, getProperty('unspawnNotes.length') - 1 do
   setPropertyFromGroup('unspawnNotes', i, 'x', getPropertyFromGroup('unspawnNotes', i, 'y'))\nend";
-    assert_eq!(migrated(before), "for i = 1, game.unspawnNotes.length do\n  local note = game.unspawnNotes[i]\n  note.x = note.y\nend");
+    assert_eq!(
+        migrated(before),
+        "for i = 1, game.unspawnNotes.length do\n  local note = game.unspawnNotes[i]\n  note.x = note.y\nend"
+    );
 }
 
 #[test]
 fn callbacks_get_the_arguments_of_a_lscript() {
     let before = "function goodNoteHit(id, lane) setPropertyFromGroup('notes', id, 'x', lane) end";
     assert_eq!(migrated(before), "function goodNoteHit(note) note.x = note.noteData end");
-    assert_eq!(migrated("function onBeatHit() x = curBeat end"), "function onBeatHit(curBeat) x = curBeat end");
+    assert_eq!(
+        migrated("function onBeatHit() x = curBeat end"),
+        "function onBeatHit(curBeat) x = curBeat end"
+    );
 }
 
 #[test]
 fn an_argument_with_effects_runs_once_even_if_the_object_is_missing() {
     let after = migrated("setProperty('gf.x', getRandomFloat(0, 1)) -- why");
-    assert_eq!(after, "local value = FlxG.random:float(0, 1)\nif game.gf then\n\tgame.gf.x = value -- why\nend");
+    assert_eq!(
+        after,
+        "local value = FlxG.random:float(0, 1)\nif game.gf then\n\tgame.gf.x = value -- why\nend"
+    );
 }
 
 #[test]
 fn comments_and_line_ends_survive() {
     let text = "scaleObject('dad', --[[wide]] 2, 1)\r\n";
-    let Outcome::Migrated(lowered) = &outcomes(&[("data/a/a.lua", text)], &[], false)["data/a/a.lua"] else { panic!() };
-    assert_eq!(lowered.text, "--[[wide]]\r\ngame.dad.scale:set(2, 1)\r\ngame.dad:updateHitbox()\r\n");
+    let Outcome::Migrated(lowered) =
+        &outcomes(&[("data/a/a.lua", text)], &[], false)["data/a/a.lua"]
+    else {
+        panic!()
+    };
+    assert_eq!(
+        lowered.text,
+        "--[[wide]]\r\ngame.dad.scale:set(2, 1)\r\ngame.dad:updateHitbox()\r\n"
+    );
     assert_eq!((lowered.calls[0].source_line, lowered.calls[0].output_line), (1, 2));
 }
 
 #[test]
 fn more_tags_than_luau_has_locals_stay_in_the_registry() {
-    let text: String = (0..300).map(|n| format!("makeLuaSprite('s{n}', '')\nsetProperty('s{n}.x', 1)\n")).collect();
+    let text: String = (0..300)
+        .map(|n| format!("makeLuaSprite('s{n}', '')\nsetProperty('s{n}.x', 1)\n"))
+        .collect();
     assert!(migrated(&text).ends_with("newSprite('s299')\ngame.modchartSprites.s299.x = 1"));
 }
 
 #[test]
 fn a_listener_moves_with_its_sender_or_not_at_all() {
     let listener = "\nfunction onTimerCompleted(tag) if tag == 'go' then addHealth(1) end end";
-    let files = [("scripts/a.lua", "runTimer('go')"), ("scripts/b.lua", listener), ("scripts/c.lua", "runTimer('other')")];
-    assert_eq!(reasons(&outcomes(&files, &["scripts/a.lua"], false)["scripts/b.lua"]), [(2, "held-back")]);
-    let Outcome::Migrated(lowered) = &outcomes(&files, &["scripts/c.lua"], false)["scripts/b.lua"] else { panic!() };
-    assert_eq!(lowered.partners, ["scripts/a.lua"]);
+    let files = [
+        ("scripts/a.lua", "runTimer('go')"),
+        ("scripts/b.lua", listener),
+        ("scripts/c.lua", "runTimer('other')"),
+    ];
+    assert_eq!(
+        reasons(&outcomes(&files, &["scripts/a.lua"], false)["scripts/b.lua"]),
+        [(2, "held-back")]
+    );
+    let together = outcomes(&files, &["scripts/c.lua"], false);
+    assert!(script_part(&together["scripts/b.lua"]).contains("function onEventSet"));
 }
 
 #[test]
@@ -124,11 +162,20 @@ fn what_a_lscript_cannot_have_keeps_the_file() {
         ("characters/dad.lua", "", "character-script", false),
         ("scripts/a.lua", "function onGameOverStart() addScore(1) end", "lua-only-callback", false),
         ("scripts/a.lua", "local write = setProperty", "function-as-value", false),
-        ("scripts/a.lua", "function onStartCountdown() return Function_Stop end", "blocks-countdown", true),
+        (
+            "scripts/a.lua",
+            "function onStartCountdown() return Function_Stop end",
+            "blocks-countdown",
+            true,
+        ),
         ("scripts/a.lua", "runHaxeCode('function f() {}')", "haxe", true),
     ] {
         assert_eq!(reasons(&outcomes(&[(key, text)], &[], false)[key]), [(1, kind)]);
-        assert_eq!(matches!(outcomes(&[(key, text)], &[], true)[key], Outcome::Migrated(_)), is_allowed_by_unsafe, "{text}");
+        assert_eq!(
+            matches!(outcomes(&[(key, text)], &[], true)[key], Outcome::Migrated(_)),
+            is_allowed_by_unsafe,
+            "{text}"
+        );
     }
     assert_eq!(migrated("function onGameOverStart() end"), "function onGameOverStart() end");
 }
@@ -138,6 +185,8 @@ fn a_lscript_is_brought_to_form_once() {
     let key = "stages/a.lscript";
     let text = "function onUpdate() boyfriend.x = curBeat + defaultPlayerStrumX0; doTweenX('a', 'dad', 1, 1, 'sineIn') end";
     let Outcome::Migrated(first) = &outcomes(&[(key, text)], &[], false)[key] else { panic!() };
-    assert!(first.text.contains("game.boyfriend.x = curBeat") && first.text.contains("curBeat = beat"));
+    assert!(
+        first.text.contains("game.boyfriend.x = curBeat") && first.text.contains("curBeat = beat")
+    );
     assert!(matches!(outcomes(&[(key, &first.text)], &[], false)[key], Outcome::Unchanged));
 }

@@ -161,7 +161,7 @@ impl Original {
                 key: key.to_owned(),
                 text: self.repaired.clone(),
                 calls: Vec::new(),
-                partners: Vec::new(),
+
                 helper_lines: 0..0,
             },
         };

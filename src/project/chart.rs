@@ -19,15 +19,14 @@ pub struct Chart {
     /// The title.
     pub song: String,
     pub bpm: f64,
-    pub speed: f64,
+
     pub needs_voices: bool,
     pub player1: String,
     pub player2: String,
     /// With the engine's default filled in, like `stage`.
     pub gf_version: String,
     pub stage: String,
-    pub arrow_skin: Option<String>,
-    pub splash_skin: Option<String>,
+
     pub sections: Vec<Section>,
     /// The chart's own, in file order; see [`super::Files::events`].
     pub events: Vec<ChartEvent>,
@@ -42,9 +41,7 @@ pub struct Section {
     pub notes: Vec<ChartNote>,
     pub must_hit: bool,
     pub gf_section: bool,
-    pub alt_anim: bool,
-    /// `sectionBeats` as written, or 4 if it is missing.
-    pub beats: f64,
+
     /// The new tempo, if `changeBPM` is set.
     pub bpm: Option<f64>,
 }
@@ -90,13 +87,12 @@ impl Chart {
         }
         Ok(Self {
             bpm: positive("bpm").ok_or("the chart's `bpm` is not a number above 0")?,
-            speed: positive("speed").unwrap_or(1.0),
+
             needs_voices: flag(&song["needsVoices"]),
             player1: name("player1").unwrap_or_else(|| "bf".to_owned()),
             player2: name("player2").unwrap_or_else(|| "dad".to_owned()),
             gf_version: name("gfVersion").unwrap_or_else(|| default_gf(&stage, &title).to_owned()),
-            arrow_skin: name("arrowSkin"),
-            splash_skin: name("splashSkin"),
+
             events: events_of(&song),
             song: title,
             source: source.into(),
@@ -156,8 +152,7 @@ impl Section {
             notes: items(&section["sectionNotes"]).iter().filter_map(ChartNote::of).collect(),
             must_hit: flag(&section["mustHitSection"]),
             gf_section: flag(&section["gfSection"]),
-            alt_anim: flag(&section["altAnim"]),
-            beats: number(&section["sectionBeats"]).unwrap_or(4.0),
+
             bpm: number(&section["bpm"]).filter(|bpm| *bpm > 0.0 && flag(&section["changeBPM"])),
         }
     }

@@ -126,7 +126,7 @@ fn legacy_charts_load() {
     let chart = home.files().chart(&home.songs()[0].charts[0].1).unwrap();
     assert_eq!(chart.note_types().into_iter().collect::<Vec<_>>(), ["Ice", "Hurt Note"]);
     assert_eq!((&*chart.events[0].name, &*chart.events[0].value2), ("Wave", "2"));
-    assert_eq!(chart.sections[0].beats, 4.0);
+
     assert_eq!(chart.raw()["gfVersion"], "gf");
 }
 

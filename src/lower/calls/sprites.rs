@@ -193,8 +193,11 @@ fn load_graphic<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering
 fn show<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
     let is_direct = call.args.first().is_some_and(|&tag| w.tags.stays(tag) && w.tags.is_sure(tag));
     let keeps_layers = !w.company.everyone().any(|facts| facts.reorders_characters);
-    let in_front =
-        if call.function.name == "addLuaText" || w.is_lua_state() { Flag::Known(true) } else { w.flag(call, 1) };
+    let in_front = if call.function.name == "addLuaText" || w.is_lua_state() {
+        Flag::Known(true)
+    } else {
+        w.flag(call, 1)
+    };
     w.expand(
         call,
         match in_front {

@@ -116,7 +116,13 @@ impl<'a> Writer<'a> {
             || names.iter().all(|name| matches!(name.exact(), Some("true" | "false")))
         {
             Hole::Boolean
-        } else if names.iter().any(is_word) || matches!(self.ast[self.analysis.origin(hole)].kind, crate::source::ast::ExprKind::Call { .. }) && types == Types::STRING && inner.is_none() {
+        } else if names.iter().any(is_word)
+            || matches!(
+                self.ast[self.analysis.origin(hole)].kind,
+                crate::source::ast::ExprKind::Call { .. }
+            ) && types == Types::STRING
+                && inner.is_none()
+        {
             Hole::Text
         } else {
             Hole::Numeral
@@ -198,9 +204,13 @@ impl<'a> Writer<'a> {
             }
             None => facts.has_haxe,
         };
-        let path = libraries(self.company.own).find(|(own, _)| Some(*own) == name.as_deref()).map(|(name, path)| format!("{name}={path}"));
-let is_preset = path.is_some_and(|entry| crate::catalog::words("haxe-preset").contains(&entry.as_str()));
-let is_needed = self.haxe.snippets.values().any(Result::is_err)
+        let path = libraries(self.company.own)
+            .find(|(own, _)| Some(*own) == name.as_deref())
+            .map(|(name, path)| format!("{name}={path}"));
+        let is_preset = path
+            .is_some_and(|entry| crate::catalog::words("haxe-preset").contains(&entry.as_str()));
+        let is_needed =
+            self.haxe.snippets.values().any(Result::is_err)
                 || self.company.others.iter().any(|other| {
                     (other.stays_lua || self.allow_unsafe) && relies_on_it(other.facts)
                 });

@@ -434,9 +434,13 @@ impl Translator<'_> {
             .iter()
             .find(|(known, _)| *known == name)
             .map(|(_, path)| path.as_str());
-        let preset = || catalog::words("haxe-preset").iter().find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='));
-let path = added.or_else(preset).or(name.contains('.').then_some(name))?;
-let ty = catalog::class(path).map_or(Ty::Unknown, Ty::Class);
+        let preset = || {
+            catalog::words("haxe-preset")
+                .iter()
+                .find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='))
+        };
+        let path = added.or_else(preset).or(name.contains('.').then_some(name))?;
+        let ty = catalog::class(path).map_or(Ty::Unknown, Ty::Class);
         catalog::is_importable(path).then(|| Value::new(Code::prefix(slot("class", path)), ty))
     }
 

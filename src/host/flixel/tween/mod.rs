@@ -235,7 +235,7 @@ pub(super) fn define(classes: &mut Definitions) {
             Ok(())
         })
         .method("cancel", |host, this, _| cancel(host, this))
-.method("finish", |host, this, _| finish(host, this))
+        .method("finish", |host, this, _| finish(host, this))
         .method("cancelChain", |host, this, _| {
             this.store("_chainedTweens", Value::Null);
             cancel(host, this)
