@@ -1,9 +1,9 @@
 local function removeElement(collection: any, index: number, keep: boolean?)
+	local element = elementsOf(collection)[index + 1]
 	if not collection.members then
-		collection:remove(collection[index + 1])
+		collection:remove(element)
 		return
 	end
-	local element = collection.members[index + 1]
 	if not keep then
 		element:kill()
 	end

@@ -48,6 +48,22 @@ impl<'a> Company<'a> {
         })
     }
 
+    /// The script that sets a global of this name in `.lua` scripts.
+    pub fn giver_of(&self, name: &str) -> Option<&'a str> {
+        let gives = |facts: &&Facts| {
+            let source = &facts.analysis.ast.source;
+            let from_haxe =
+                ["createGlobalCallback", "setOnLuas"].iter().any(|call| source.contains(call));
+            let is_quoted =
+                || ['\'', '"'].iter().any(|mark| source.contains(&format!("{mark}{name}{mark}")));
+            from_haxe && is_quoted()
+                || facts.names(Namespace::Global, Act::Make).any(|made| made.exact() == Some(name))
+        };
+        let is_standard =
+            catalog::words("luau").contains(&name) || catalog::lua_global(name).is_some();
+        self.everyone().filter(|_| !is_standard).find(gives).map(|facts| facts.script.key.as_str())
+    }
+
     /// What keeps this script a `.lua`, whatever its code can become.
     pub fn obstacles(&self) -> Vec<Reason> {
         if self.own.script.dialect == Dialect::LScript {

@@ -100,6 +100,11 @@ impl<'a> Writer<'a> {
             && catalog::lua_global(variable.name).is_none()
         {
             self.replace_all(variable, &Code::literal("nil"));
+        } else if let Some((giver, &read)) =
+            self.company.giver_of(variable.name).zip(variable.reads.first())
+        {
+            let message = format!("{giver} provides `{}`, and only to .lua scripts", variable.name);
+            self.keep_for(read, "provided-global", message);
         }
     }
 
@@ -165,7 +170,8 @@ impl<'a> Writer<'a> {
         };
         let field = live.rsplit('.').next().unwrap_or(&live);
         let is_disturbed = !variable.writes.is_empty()
-            || self.company.everyone().any(|facts| facts.writes_field(field));
+            || !live.starts_with("FlxG.")
+                && self.company.everyone().any(|facts| facts.writes_field(field));
         let mirror = MIRRORS
             .iter()
             .find(|mirror| mirror.0 == name)

@@ -10,7 +10,7 @@ use crate::source::{Span, is_identifier};
 pub const MARK: char = '\0';
 
 /// A guard longer than this gets a local.
-const SHORT_GUARD: usize = 24;
+const SHORT_GUARD: usize = 21;
 /// A guarded statement longer than this gets three lines.
 const SHORT_LINE: usize = 90;
 
@@ -226,7 +226,8 @@ impl<'a> Writer<'a> {
             let code = line.trim_start_matches('\t');
             self.indent.repeat(if has_own_line { line.len() - code.len() } else { 0 }) + code
         });
-        let text = lines.collect::<Vec<_>>().join(if has_own_line { &new_line } else { " " });
+        let lines: Vec<_> = lines.collect();
+        let text = if has_own_line { lines.join(&new_line) } else { on_one_line(&lines) };
         (span, format!("{comments}{}{text}", first.marks))
     }
 
@@ -327,4 +328,20 @@ fn tag_in(code: &str) -> Option<&str> {
             .filter(|_| !code.contains(".."))
     };
     entry.or_else(found).filter(|tag| is_identifier(tag) && !super::helpers::is_helper_name(tag))
+}
+
+fn on_one_line(lines: &[String]) -> String {
+    lines.iter().fold(String::new(), |text, line| {
+        let is_open = [" then", " do", "else", "]]"].iter().any(|end| text.ends_with(end))
+            || line == "end"
+            || line == "else";
+        let separator = if text.is_empty() {
+            ""
+        } else if is_open {
+            " "
+        } else {
+            "; "
+        };
+        text + separator + line
+    })
 }

@@ -63,6 +63,7 @@ fn single_calls_read_as_a_modder_would_write_them() {
         ("setObjectCamera('dad', camHUD)", "game.dad.cameras = { game.camGame }"),
         ("setScrollFactor('camHUD', 1, 1);", "-- No effect here: setScrollFactor('camHUD', 1, 1)"),
         ("runHaxeCode('game.dad.x += ' .. 2.5 .. ';')", "game.dad.x += 2.5"),
+        ("if getProperty('dad.x')>getHealth()then end", "if game.dad.x>game.health then end"),
         ("type = 'bf'", "myType = 'bf'"),
     ] {
         assert_eq!(migrated(before), after);
@@ -161,6 +162,12 @@ fn what_a_lscript_cannot_have_keeps_the_file() {
     for (key, text, kind, is_allowed_by_unsafe) in [
         ("characters/dad.lua", "", "character-script", false),
         ("scripts/a.lua", "function onGameOverStart() addScore(1) end", "lua-only-callback", false),
+        (
+            "scripts/a.lua",
+            "callMethod('setOnLuas', {'shared', 1}) x = shared",
+            "provided-global",
+            false,
+        ),
         ("scripts/a.lua", "local write = setProperty", "function-as-value", false),
         (
             "scripts/a.lua",

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reason;
 use super::callbacks::Callbacks;
-use super::code::{Binding, Code, Lowering, Lowers, Refusal, refuse};
+use super::code::{Binding, Code, Lowering, Lowers, Refusal, is_word_char, refuse};
 use super::company::Company;
 use super::helpers::Block;
 use super::names::Names;
@@ -177,6 +177,12 @@ impl<'a> Writer<'a> {
         for (span, part) in parts {
             text.push_str(self.ast.text(Span::new(done, span.start())));
             text.push_str(&part);
+            // The old text may have ended in a bracket, with a word right behind it.
+            if part.ends_with(is_word_char)
+                && self.ast.source[span.end()..whole.end()].starts_with(is_word_char)
+            {
+                text.push(' ');
+            }
             done = span.end();
         }
         text + self.ast.text(Span::new(done, whole.end()))

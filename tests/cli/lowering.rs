@@ -152,3 +152,15 @@ fn an_earlier_script_sees_this_frames_value_of_a_later_ones_tween() {
     let mover = "function onCreatePost() doTweenX('a', 'dad', 500, 0.04, 'quadOut') end";
     assert_eq!(in_song(&[("m/scripts/a.lua", watcher), ("m/scripts/b.lua", mover)])[3], "500");
 }
+
+#[test]
+fn a_tag_from_an_event_value_with_a_dot_is_lost_in_both() {
+    let script = "
+        function onCreatePost() triggerEvent('Show', '0.5', '') end
+        function onEvent(name, tag)
+            makeLuaSprite(tag, '')
+            addLuaSprite(tag, true)
+            debugPrint(getObjectOrder('05'))
+        end";
+    assert_eq!(in_song(&[("a.lua", script)]), ["-1"]);
+}
