@@ -247,3 +247,9 @@ fn a_seed_decides_the_random_numbers_and_the_clock_is_simulated() {
     assert_ne!(printed("1")[0], printed("2")[0]);
     assert_eq!(printed("1")[1], "2026-06-01 0");
 }
+
+#[test]
+fn a_property_has_its_accessor_methods() {
+    let run = lscript("game:set_songSpeed(3); print(game.songSpeed, game.set_health)");
+    assert_eq!(run.messages("print"), ["3 nil"]);
+}

@@ -124,10 +124,25 @@ impl Host {
     }
 }
 
+/// The `get_x` or `set_x` behind a property, which the catalog leaves out but reflection finds.
+fn accessor(object: &Obj, name: &str) -> Option<Value> {
+    let (verb @ ("get" | "set"), property) = name.split_once('_')? else { return None };
+    let member = object.shape().entries.get(property)?.member;
+    let (this, is_setter) = (object.clone(), verb == "set");
+    member.access.split('/').any(|access| access == verb).then(|| {
+        Value::function(move |host, arguments| {
+            if is_setter {
+                host.set(&this, member.name, arguments.first().cloned().unwrap_or_default())?;
+            }
+            host.get(&this, member.name)
+        })
+    })
+}
+
 /// Of a class that the catalog does not describe, every member is taken for a method.
 fn unknown_member(object: &Obj, name: &str) -> Value {
     if !object.shape().opaque {
-        return Value::Null;
+        return accessor(object, name).unwrap_or_default();
     }
     let name = format!("{}.{name}", object.shape().short_name());
     Value::function(move |host, arguments| {
