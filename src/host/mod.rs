@@ -89,7 +89,8 @@ impl Default for Options {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum End {
-    SongEnd,
+    #[serde(rename = "song-end")]
+    Finished,
     TimeLimit,
     GameOver,
     /// A script keeps the song from starting or ending.

@@ -177,12 +177,12 @@ impl Session {
         let end = host.end.borrow().as_ref().map(|(end, _)| *end);
         if end == Some(End::StateSwitch) && is("endingSong") {
             // A script that takes over the ending has still let the song play to its end.
-            host.end.replace(Some((End::SongEnd, String::new())));
+            host.end.replace(Some((End::Finished, String::new())));
         } else if end == Some(End::TimeLimit) && is("isDead") {
             host.end.take();
             host.finish_in_game_over();
         }
-        if matches!(end, Some(End::SongEnd | End::StateSwitch | End::GameOver)) {
+        if matches!(end, Some(End::Finished | End::StateSwitch | End::GameOver)) {
             self.crash_on(flixel::leave_state(host));
         }
     }

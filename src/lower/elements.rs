@@ -250,7 +250,7 @@ impl<'a> Writer<'a> {
             _ => format!("{noun}{number}"),
         });
         for wish in wishes.filter(|wish| {
-            !(in_note_callback && wish == "note") && !super::helpers::is_helper_name(wish)
+            !(super::helpers::is_helper_name(wish) || in_note_callback && wish == "note")
         }) {
             let name = self.names.shared(&wish);
             if self.elements.iter().all(|bound| bound.is_parameter || bound.place.code != name) {
@@ -261,14 +261,11 @@ impl<'a> Writer<'a> {
     }
 
     /// Gives a loop over a group a local for the element: new bounds if it can count from 1, and the declaration.
-    pub fn bind_loop_element(&mut self, stmt: StmtId) -> (Vec<(Span, String)>, Vec<String>) {
+    pub fn bind_loop_element(&mut self, stmt: StmtId) -> LoopBinding {
         self.try_bind_loop_element(stmt).unwrap_or_default()
     }
 
-    fn try_bind_loop_element(
-        &mut self,
-        stmt: StmtId,
-    ) -> Option<(Vec<(Span, String)>, Vec<String>)> {
+    fn try_bind_loop_element(&mut self, stmt: StmtId) -> Option<LoopBinding> {
         let StmtKind::NumericFor { variable, start, limit, .. } = self.ast[stmt].kind else {
             return None;
         };

@@ -81,7 +81,7 @@ impl Songs {
 
     fn add(&mut self, name: &str, report: &host::Report) {
         self.ends.add(report.end.name(), 1);
-        if report.end != End::SongEnd {
+        if report.end != End::Finished {
             self.cut_short.push(format!("{name}: {}: {}", report.end.name(), report.cause));
         }
         let errors: BTreeSet<_> = report.messages.iter().map(|error| gist(&error.text)).collect();

@@ -52,7 +52,7 @@ pub(super) fn text(report: &Report) -> String {
 pub(super) fn summary(report: &Report) -> String {
     let mut text = String::new();
     let end = match report.end {
-        End::SongEnd => "Played to the end",
+        End::Finished => "Played to the end",
         End::TimeLimit => "Stopped at the time limit",
         End::GameOver => "Game over",
         End::Blocked => "Blocked",

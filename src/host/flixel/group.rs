@@ -151,7 +151,8 @@ pub fn destroy_group(host: &Host, this: &Obj) -> Outcome {
 
 pub(super) fn define(classes: &mut Definitions) {
     let group = classes.class(GROUP);
-    let filters: [(&str, fn(&Obj) -> bool); 4] = [
+    type Filter = fn(&Obj) -> bool;
+    let filters: [(&str, Filter); 4] = [
         ("forEach", |_| true),
         ("forEachAlive", is_alive),
         ("forEachDead", |member| !member.flag("alive")),
@@ -217,7 +218,7 @@ pub(super) fn define(classes: &mut Definitions) {
         .method("sort", |host, this, args| {
             let (compare, order) = (args[0].clone(), args[1].clone());
             let bound = Value::function(move |host, pair| {
-                host.call(&compare, &[&[order.clone()], pair].concat())
+                host.call(&compare, &[std::slice::from_ref(&order), pair].concat())
             });
             host.invoke(&this.child("members")?, "sort", &[bound])
         })

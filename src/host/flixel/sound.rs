@@ -178,7 +178,8 @@ fn listed(host: &Host, front_end: &Obj, arguments: &[Value], on_complete: &Value
 pub(super) fn define(classes: &mut Definitions) {
     define_front_end(classes);
     let sound = classes.class(SOUND);
-    let switches: [(&str, fn(&Obj)); 3] = [
+    type Switch = fn(&Obj);
+    let switches: [(&str, Switch); 3] = [
         ("pause", pause),
         ("stop", release),
         ("resume", |sound| set_playing(sound, sound.flag("playing") || sound.flag("_paused"))),

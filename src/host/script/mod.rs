@@ -38,6 +38,9 @@ pub struct ScriptSource {
     pub bytes: Vec<u8>,
 }
 
+/// An exception's text, and the script's line.
+type Unwinding = (String, Option<usize>);
+
 pub struct Script {
     pub dialect: Dialect,
     pub shown_path: String,
@@ -56,7 +59,7 @@ pub struct Script {
     /// The engine functions that a `.lscript` has as globals.
     bindings: RefCell<FxHashMap<String, Value>>,
     /// The Haxe exception that is unwinding the current callback.
-    unwinding: Rc<RefCell<Option<(String, Option<usize>)>>>,
+    unwinding: Rc<RefCell<Option<Unwinding>>>,
     exceptions: Cell<u32>,
     /// How the watchdog knows it.
     number: usize,

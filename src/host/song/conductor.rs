@@ -96,7 +96,8 @@ pub(super) fn define(classes: &mut Definitions) {
                 .unwrap_or_else(|| change_object(host, tempo(host, None), this.num("bpm"))))
         });
     }
-    let conversions: [(&str, fn(Tempo, f64) -> f64); 5] = [
+    type Conversion = fn(Tempo, f64) -> f64;
+    let conversions: [(&str, Conversion); 5] = [
         ("getCrotchetAtTime", |tempo, _| tempo.step_length * 4.0),
         ("getStep", Tempo::step_at),
         ("getStepRounded", |tempo, time| {

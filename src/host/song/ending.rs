@@ -55,7 +55,7 @@ fn end(host: &Host, game: &Obj) -> Outcome {
     if answer.as_str() != Some(STOP) && !game.flag("transitioning") {
         host.set(game, "playbackRate", 1)?;
         game.store("transitioning", true);
-        host.finish(End::SongEnd, "");
+        host.finish(End::Finished, "");
     }
     Ok(())
 }
