@@ -55,7 +55,8 @@ fn cost(command: &str, files: Files) -> Result<Cost> {
 }
 
 pub fn measure() -> Result<()> {
-    let cases: [(&str, &str, fn(usize) -> Files, usize); 4] = [
+    type Generator = fn(usize) -> Files;
+    let cases: [(&str, &str, Generator, usize); 4] = [
         ("check", "files", many_files, 200),
         ("check", "functions in one file", one_long_file, 400),
         ("run", "notes", many_notes, 1_000),

@@ -20,6 +20,9 @@ pub struct Bound {
     pub is_parameter: bool,
 }
 
+/// New bounds for a loop, and the lines that open its body.
+type LoopBinding = (Vec<(Span, String)>, Vec<String>);
+
 impl<'a> Writer<'a> {
     /// A 0-based position as a proxy's subscript.
     pub fn one_based(&mut self, index: ExprId) -> String {
