@@ -58,10 +58,10 @@ pub struct Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Overlay {
     /// By folded engine path: the path as given, and the contents unless the file is hidden.
-    changes: BTreeMap<String, (String, Option<Contents>)>,
+    changes: BTreeMap<String, (String, Option<Bytes>)>,
 }
 
-type Contents = Arc<[u8]>;
+type Bytes = Arc<[u8]>;
 
 impl Overlay {
     /// Adds or replaces the file at an engine path.
