@@ -250,6 +250,6 @@ fn a_seed_decides_the_random_numbers_and_the_clock_is_simulated() {
 
 #[test]
 fn a_property_has_its_accessor_methods() {
-    let run = lscript("game:set_songSpeed(3); print(game.songSpeed, game.set_health)");
-    assert_eq!(run.messages("print"), ["3 nil"]);
+    let run = lscript("game:set_songSpeed(3); print(game.songSpeed, game.set_health == nil)");
+    assert_eq!(run.messages("print"), ["3 true"]);
 }
