@@ -1,11 +1,13 @@
 //! Migrating one mod in memory: repair, lower, replay, and hold back what differs until the set
 //! that is to be written is the set that was replayed.
 
+mod audit;
 mod draft;
 mod outcome;
 
 use std::collections::BTreeMap;
 
+pub use audit::{findings, new_errors};
 pub use outcome::{Calls, FileOutcome, Migration, Output, Status};
 
 use crate::lower::Reason;
@@ -61,8 +63,11 @@ pub fn migrate(
         }
     }
     let originals = Originals::read(&selection.home, &wanted, options);
-    let mut job =
-        Job { draft: originals.lower(held), originals: &originals, differences: BTreeMap::new() };
+    let mut job = Job {
+        draft: audit::lower_without_new_errors(&originals, held),
+        originals: &originals,
+        differences: BTreeMap::new(),
+    };
     let proof = options.verify.then(|| job.prove(progress));
     let proven = job.draft.clone();
     if options.force && !job.differences.is_empty() {

@@ -3,9 +3,8 @@
 use serde::Serialize;
 
 use super::Tally;
-use crate::check::{self, Input};
-use crate::project::{Mod, Script, Selection};
-use crate::source::{Diagnostic, Source};
+use crate::project::Selection;
+use crate::source::Diagnostic;
 
 #[derive(Default, Serialize)]
 pub struct Checks {
@@ -15,21 +14,8 @@ pub struct Checks {
     pub rules: Tally,
 }
 
-/// With the default settings, so that mods can be compared. An unreadable file counts as empty.
-pub(super) fn findings<'a>(
-    home: &Mod,
-    scripts: impl Iterator<Item = &'a Script>,
-) -> Vec<Vec<Diagnostic>> {
-    let input = |script: &Script| Input {
-        script: script.clone(),
-        source: Source::decode(&home.read(script).unwrap_or_default()),
-        settings: Default::default(),
-    };
-    check::check(home, &scripts.map(input).collect::<Vec<_>>())
-}
-
 pub(super) fn study(selection: &Selection) -> Vec<Vec<Diagnostic>> {
-    findings(&selection.home, selection.scripts.iter())
+    crate::migrate::findings(&selection.home, selection.scripts.iter())
 }
 
 impl Checks {

@@ -6,12 +6,12 @@ use std::time::Instant;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::{Request, Tally, checks};
+use super::{Request, Tally};
 use crate::analysis::Scopes;
 use crate::catalog;
 use crate::migrate::{self, Calls, FileOutcome, Migration, Options, Output, Standing, Status};
 use crate::project::{Role, Selection};
-use crate::source::{Diagnostic, Severity, Source, compile_error, engine_text, parse_tolerant};
+use crate::source::{Source, compile_error, engine_text, parse_tolerant};
 use crate::verify::{self, Mutant, Verdict};
 
 #[derive(Default, Serialize)]
@@ -63,16 +63,13 @@ pub(super) fn study(selection: &Selection, options: Options, request: &Request) 
 fn flaws(selection: &Selection, migration: &Migration) -> Vec<String> {
     let written: Vec<_> =
         migration.files.iter().filter_map(|file| Some((file, file.output.as_ref()?))).collect();
-    let before = checks::findings(&selection.home, written.iter().map(|(file, _)| &file.script));
+    let before = migrate::findings(&selection.home, written.iter().map(|(file, _)| &file.script));
     let after =
-        checks::findings(migration.pair.after(), written.iter().map(|(_, output)| &output.script));
+        migrate::findings(migration.pair.after(), written.iter().map(|(_, output)| &output.script));
     let mut flaws = Vec::new();
     for ((file, output), (before, after)) in written.into_iter().zip(before.iter().zip(&after)) {
-        let is_new = |it: &&Diagnostic| {
-            it.severity == Severity::Error && before.iter().all(|old| old.rule != it.rule)
-        };
-        let errors =
-            after.iter().filter(is_new).map(|it| format!("new error {}: {}", it.rule, it.message));
+        let errors = migrate::new_errors(before, after)
+            .map(|it| format!("new error {}: {}", it.rule, it.message));
         let all = errors.chain(flaws_of_text(file, output));
         flaws.extend(all.map(|flaw| format!("{}: {flaw}", output.script.path.display())));
     }

@@ -279,3 +279,12 @@ fn the_report_counts_distinct_scripts() {
     assert_eq!(report["migrate"]["kept"], json!({"character-script": 1, "differs": 1}));
     assert!(report["unsafe"].is_null() && contents(&sandbox) == original);
 }
+
+#[test]
+fn an_output_with_a_new_error_is_not_written_even_if_no_replay_reaches_it() {
+    let code = "function onEvent() setProperty('bell.persist', true) end";
+    let sandbox = Sandbox::with(&[("mod/scripts/a.lua", code), ("mod/scripts/b.lua", MOVE_DAD)]);
+    let (_, files) = migrate(&sandbox, &["--no-verify"]);
+    assert_eq!(column(&files, "status"), ["kept", "migrated"]);
+    assert!(files[0]["reasons"].to_string().contains("new error"), "{}", files[0]);
+}

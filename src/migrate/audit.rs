@@ -1,0 +1,56 @@
+//! Holds back an output with an error that its source lacked: the replay may never reach that line.
+
+use super::draft::{Draft, Held, Originals};
+use crate::check::{self, Input};
+use crate::lower::Reason;
+use crate::project::{Mod, Script};
+use crate::source::{Diagnostic, Severity, Source};
+
+/// With the default settings. An unreadable file counts as empty.
+pub fn findings<'a>(home: &Mod, scripts: impl Iterator<Item = &'a Script>) -> Vec<Vec<Diagnostic>> {
+    let input = |script: &Script| Input {
+        script: script.clone(),
+        source: Source::decode(&home.read(script).unwrap_or_default()),
+        settings: Default::default(),
+    };
+    check::check(home, &scripts.map(input).collect::<Vec<_>>())
+}
+
+pub fn new_errors<'a>(
+    before: &'a [Diagnostic],
+    after: &'a [Diagnostic],
+) -> impl Iterator<Item = &'a Diagnostic> {
+    let is_new = |it: &&Diagnostic| before.iter().all(|old| old.rule != it.rule);
+    after.iter().filter(|it| it.severity == Severity::Error).filter(is_new)
+}
+
+pub(super) fn lower_without_new_errors(originals: &Originals, held: Held) -> Draft {
+    let mut draft = originals.lower(held);
+    loop {
+        let faulty = faulty_outputs(originals, &draft);
+        if faulty.keys().all(|key| draft.held.contains_key(key)) {
+            return draft;
+        }
+        draft = originals.lower(draft.held.into_iter().chain(faulty).collect());
+    }
+}
+
+fn faulty_outputs(originals: &Originals, draft: &Draft) -> Held {
+    let pair = originals.pair(draft);
+    let (sources, outputs): (Vec<Script>, Vec<Script>) = draft
+        .outputs
+        .iter()
+        .filter_map(|(key, (lowered, _))| {
+            originals.home.script(key).zip(pair.after().script(&lowered.key))
+        })
+        .unzip();
+    let before = findings(originals.home, sources.iter());
+    let after = findings(pair.after(), outputs.iter());
+    let reasons =
+        sources.iter().zip(before.iter().zip(&after)).filter_map(|(source, (before, after))| {
+            let error = new_errors(before, after).next()?;
+            let message = format!("the output would have a new error: {}", error.message);
+            Some((source.key.clone(), vec![Reason { line: 1, kind: "output-invalid", message }]))
+        });
+    reasons.collect()
+}
