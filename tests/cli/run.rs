@@ -147,11 +147,9 @@ fn the_helpers_that_migrate_inlines_check_clean() {
     // As globals they see each other in any order. `COMPLETED` is filled in by the lowering.
     let lines =
         texts.iter().flat_map(|text| text.lines()).filter(|line| !line.contains("COMPLETED"));
-    let all: Vec<_> = lines
-        .map(|line| {
-            line.strip_prefix("local ").filter(|rest| rest.contains(['=', '('])).unwrap_or(line)
-        })
-        .collect();
+    let (mut all, rest): (Vec<_>, Vec<_>) =
+        lines.partition(|line| line.starts_with("local ") && !line.contains(['=', '(']));
+    all.extend(rest.into_iter().map(|line| line.strip_prefix("local ").unwrap_or(line)));
     let run = Sandbox::with(&[("all.lscript", &all.join("\n"))]).run(&[
         "check",
         "all.lscript",
