@@ -24,10 +24,11 @@ return function(prefix: string, engine: Engine, globals: { [string]: any })
 	local keepsRefusedWrites = prefix == "__pklua_"
 	local spread, lastIndex = table.unpack, table.maxn
 
-	globals[INDEX] = function(ref: number, key: any): Description
+	local function describe(ref: number, key: any): Description
 		local kind, value = engine.index(ref, key)
 		return { kind, value }
 	end
+	globals[INDEX] = describe
 	globals[INVOKE] = function(ref: number, key: any, arguments: { any }): Description
 		local kind, value = engine.invoke(ref, key, spread(arguments, 1, lastIndex(arguments)))
 		return { kind, value }
@@ -36,8 +37,11 @@ return function(prefix: string, engine: Engine, globals: { [string]: any })
 
 	globals[WRAPPED] = setmetatable({}, { __mode = "v" })
 	globals[WRAP] = function(ref: number): Proxy
-		local proxy = globals[WRAPPED][ref] or setmetatable({ [REF] = ref }, globals[PROXY])
-		globals[WRAPPED][ref] = proxy
+		local proxy = globals[WRAPPED][ref]
+		if not proxy then
+			proxy = setmetatable({ [REF] = ref }, globals[PROXY])
+			globals[WRAPPED][ref] = proxy
+		end
 		return proxy
 	end
 
@@ -63,6 +67,10 @@ return function(prefix: string, engine: Engine, globals: { [string]: any })
 	globals[PROXY] = {
 		__index = function(proxy: Proxy, key: any): any
 			local ref: any = rawget(proxy, REF)
+			if globals[INDEX] == describe then
+				local kind, value = engine.index(ref, key)
+				return if kind == REFERENCE then globals[WRAP](value) elseif kind == FUNCTION then method(ref, key) else value
+			end
 			local description = globals[INDEX](ref, key)
 			return if description and description[1] == FUNCTION then method(ref, key) else decode(description)
 		end,

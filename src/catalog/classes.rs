@@ -195,14 +195,16 @@ pub fn classes() -> impl Iterator<Item = &'static Class> {
     CLASSES.values()
 }
 
+static PATHS: LazyLock<ByName<()>> = LazyLock::new(|| {
+    include_str!("../../runtime/catalog/class-paths.txt").lines().map(|path| (path, ())).collect()
+});
+
 /// Paths known to resolve at run time. The engine's libraries hold more.
 pub fn class_paths() -> impl Iterator<Item = &'static str> {
-    include_str!("../../runtime/catalog/class-paths.txt").lines()
+    PATHS.keys().copied()
 }
 
 pub fn is_importable(path: &str) -> bool {
-    static PATHS: LazyLock<ByName<()>> =
-        LazyLock::new(|| class_paths().map(|path| (path, ())).collect());
     PATHS.contains_key(path)
 }
 

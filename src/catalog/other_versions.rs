@@ -36,9 +36,16 @@ pub fn newer_names() -> impl Iterator<Item = &'static NewerName> {
 
 /// Parker's path for a class that Psych 0.6 or 0.7 keeps in another package.
 pub fn parker_class_for(path: &str) -> Option<&'static str> {
-    let short_name = path.rsplit('.').next()?;
-    let mut matches = class_paths().filter(|known| known.rsplit('.').next() == Some(short_name));
-    matches.next().filter(|_| matches.next().is_none())
+    /// `None` for a name that two classes have.
+    static BY_SHORT_NAME: LazyLock<ByName<Option<&str>>> = LazyLock::new(|| {
+        let mut classes = ByName::default();
+        for path in class_paths() {
+            let name = path.rsplit('.').next().unwrap_or(path);
+            classes.entry(name).and_modify(|known| *known = None).or_insert(Some(path));
+        }
+        classes
+    });
+    *BY_SHORT_NAME.get(path.rsplit('.').next()?)?
 }
 
 #[cfg(test)]

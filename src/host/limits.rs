@@ -12,8 +12,8 @@ const STEPS: u64 = 60_000_000;
 const STEPS_IN_FRAME: u64 = 1_000_000;
 /// How far the frames together may run over.
 const BACKLOG: u64 = 3 * STEPS;
-/// A call into the engine takes about as long as this many steps.
-pub const ENGINE_CALL_STEPS: u64 = 12;
+/// Less than its real cost, since real mods make millions of calls in one callback to reskin their notes.
+pub const ENGINE_CALL_STEPS: u64 = 3;
 pub const SCRIPT_MEMORY: usize = 128 << 20;
 pub const SCRIPTS: usize = 1_000;
 pub const OBJECTS: usize = 2_000_000;
@@ -111,6 +111,7 @@ impl Host {
     }
 
     /// For a loop in Rust whose length a script decides.
+    #[inline]
     pub fn spend(&self, steps: u64) -> super::Outcome {
         self.budget.spend(steps).map_err(|limit| super::Thrown::Exception(limit.reason()))
     }

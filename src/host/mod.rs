@@ -190,6 +190,7 @@ impl Host {
     }
 
     /// `PlayState.instance`, which is null in a menu.
+    #[inline]
     pub fn game(&self) -> Outcome<Obj> {
         self.class(PLAY_STATE).child("instance")
     }
@@ -199,15 +200,18 @@ impl Host {
         self.class(FLX_G).child("state")
     }
 
+    #[inline]
     pub fn prefs(&self) -> Obj {
         self.class(CLIENT_PREFS)
     }
 
+    #[inline]
     fn conductor(&self) -> Obj {
         self.class(CONDUCTOR)
     }
 
     /// In milliseconds.
+    #[inline]
     pub fn song_position(&self) -> f64 {
         self.conductor().num("songPosition")
     }

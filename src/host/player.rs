@@ -9,8 +9,8 @@ use crate::catalog;
 const TAP: f64 = 0.08;
 /// Seconds of waiting before the first nudge, and between nudges.
 const PATIENCE: f64 = 1.0;
-/// Keys that leave a menu, or kill the player, rather than go on.
-const NEVER_NUDGED: [&str; 3] = ["ESCAPE", "BACKSPACE", "R"];
+/// Keys that leave a menu or kill the player, and those of the editors, which mods punish as cheating.
+const NEVER_NUDGED: [&str; 5] = ["ESCAPE", "BACKSPACE", "R", "SEVEN", "EIGHT"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Play {

@@ -130,7 +130,7 @@ impl Session {
         let Ok(game) = host.game() else { return };
         let held_up = match () {
             () if game.flag("paused")
-                || !game.field("subState").is_null() && !game.flag("persistentUpdate") =>
+                || !game.lacks("subState") && !game.flag("persistentUpdate") =>
             {
                 "the song stays paused"
             }

@@ -55,10 +55,10 @@ impl Host {
     }
 
     pub(super) fn trace_call(&self, script: &Script, function: &'static str) {
-        if let Some(trace) = &self.trace
-            && let Some(line) = script.calling_line()
-        {
-            trace.calls.borrow_mut().insert((script.object.id(), line, function));
+        let Some(Trace { calls, .. }) = &self.trace else { return };
+        let call = |line| (script.object.id(), line, function);
+        if let Some(line) = script.calling_line(|line| !calls.borrow().contains(&call(line))) {
+            calls.borrow_mut().insert(call(line));
         }
     }
 

@@ -62,7 +62,7 @@ fn colour_swap(sprite: &Obj) -> Option<Obj> {
 fn has_other_shader(sprite: &Obj) -> bool {
     match colour_swap(sprite) {
         Some(swap) => ["hue", "saturation", "brightness"].iter().any(|it| swap.num(it) != 0.0),
-        None => !sprite.field("shader").is_null(),
+        None => !sprite.lacks("shader"),
     }
 }
 

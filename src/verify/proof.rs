@@ -27,8 +27,14 @@ pub enum Objection {
     },
 }
 
+/// Most objections come this early in a song. Hearing them first spares whole songs a second replay.
+const PREVIEW_SECONDS: f64 = 12.0;
+
 struct Trial {
     scenario: Scenario,
+    /// It is a whole song whose start has not passed yet.
+    needs_preview: bool,
+    was_late: bool,
     /// Of its last replay that found nothing.
     passed: Option<Pass>,
     /// The changed scripts that it loaded, if its last replay ended at a failure rather than a difference.
@@ -40,7 +46,6 @@ struct Pass {
     /// The version of each changed script that it loaded.
     digests: BTreeMap<String, u64>,
     end: Option<End>,
-    was_late: bool,
 }
 
 impl Pass {
@@ -102,7 +107,10 @@ impl<'a> Proof<'a> {
     pub fn run(&mut self, pair: &Pair) -> Vec<Objection> {
         self.drop_songs_of_failed_scripts(pair);
         loop {
-            let objections = self.try_open_trials(pair);
+            let mut objections = self.try_open_trials(pair, Some(PREVIEW_SECONDS));
+            if objections.is_empty() {
+                objections = self.try_open_trials(pair, None);
+            }
             if !objections.is_empty() || !(self.plan_wave(pair) || self.reopen_stale_trials(pair)) {
                 return objections;
             }
@@ -118,7 +126,7 @@ impl<'a> Proof<'a> {
 
     /// Whether something landed, or would have landed, one frame late as a pause ended.
     pub fn was_late(&self) -> bool {
-        self.trials.iter().any(|trial| trial.passed.as_ref().is_some_and(|pass| pass.was_late))
+        self.trials.iter().any(|trial| trial.passed.is_some() && trial.was_late)
     }
 
     pub fn into_evidence(self) -> Evidence {
@@ -161,10 +169,12 @@ impl<'a> Proof<'a> {
         });
     }
 
-    fn try_open_trials(&mut self, pair: &Pair) -> Vec<Objection> {
-        let (manner, progress) = (self.manner, self.progress);
-        let open =
-            self.trials.par_iter_mut().with_max_len(1).filter(|trial| trial.passed.is_none());
+    /// With a time, only previews them.
+    fn try_open_trials(&mut self, pair: &Pair, until: Option<f64>) -> Vec<Objection> {
+        let (manner, progress) = (Manner { until, ..self.manner }, self.progress);
+        let is_open =
+            |trial: &&mut Trial| trial.passed.is_none() && trial.needs_preview == until.is_some();
+        let open = self.trials.par_iter_mut().with_max_len(1).filter(is_open);
         let objections = open.flat_map_iter(|trial| {
             progress(&trial.scenario.name);
             let mut result = replay(pair, &trial.scenario, manner);
@@ -178,12 +188,10 @@ impl<'a> Proof<'a> {
             if result.difference.is_some() || !result.failures.is_empty() {
                 return object(pair, &trial.scenario, result);
             }
-            trial.passed = Some(Pass {
-                reach: result.reach,
-                digests,
-                end: result.end,
-                was_late: result.was_late,
-            });
+            trial.was_late |= result.was_late;
+            if !std::mem::take(&mut trial.needs_preview) {
+                trial.passed = Some(Pass { reach: result.reach, digests, end: result.end });
+            }
             Vec::new()
         });
         objections.collect()
@@ -231,7 +239,9 @@ impl<'a> Proof<'a> {
             });
         }
         self.trials.extend(candidates.into_iter().map(|scenario| Trial {
+            needs_preview: scenario.options.seconds.is_none(),
             scenario,
+            was_late: false,
             passed: None,
             failed_with: None,
         }));

@@ -62,9 +62,7 @@ impl<'a> Run<'a> {
     /// timers but calls no `onUpdate`, from which a `.lscript` follows them.
     fn is_resuming(&self) -> bool {
         self.host().game().is_ok_and(|game| {
-            !game.field("subState").is_null()
-                && !game.flag("paused")
-                && !game.flag("persistentUpdate")
+            !game.lacks("subState") && !game.flag("paused") && !game.flag("persistentUpdate")
         })
     }
 
@@ -190,10 +188,16 @@ pub(super) struct Manner {
     pub until: Option<f64>,
 }
 
+impl Manner {
+    fn allows(self, host: &Host) -> bool {
+        self.until.is_none_or(|end| host.time() < end)
+    }
+}
+
 impl Lockstep<'_> {
     /// The rest of the original may hold other scripts' failures.
-    fn collect_failures(&mut self, mut goes_on: bool) {
-        while goes_on {
+    fn collect_failures(&mut self, mut goes_on: bool, manner: Manner) {
+        while goes_on && manner.allows(self.runs[0].host()) {
             goes_on = self.runs[0].advance();
         }
         let (errors, _) = self.runs[0].read_messages();
@@ -211,7 +215,7 @@ impl Lockstep<'_> {
         }
         let message = self.compare_messages();
         if manner.stops_at_failures && !self.failures.is_empty() {
-            self.collect_failures(goes_on[0]);
+            self.collect_failures(goes_on[0], manner);
             return false;
         }
         result.difference =
@@ -233,9 +237,7 @@ pub(super) fn replay(pair: &Pair, scenario: &Scenario, manner: Manner) -> Replay
     let mut both =
         Lockstep { runs, scenario, failures: BTreeMap::new(), known_errors: BTreeSet::new() };
     let mut result = Replay::default();
-    while manner.until.is_none_or(|end| both.runs[0].host().time() < end)
-        && both.frame(manner, &mut result)
-    {}
+    while manner.allows(both.runs[0].host()) && both.frame(manner, &mut result) {}
     Replay {
         reach: both.runs.each_ref().map(|run| reach(pair, run.side, run.host())),
         end: both.runs[0].host().end(),

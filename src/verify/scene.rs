@@ -60,12 +60,6 @@ const SWAP_FIELDS: [&str; 5] = ["hue", "saturation", "brightness", "daAlpha", "f
 const SOUND_FIELDS: [&str; 5] = ["name", "volume", "time", "pitch", "looped"];
 const WINDOW_FIELDS: [&str; 8] =
     ["x", "y", "width", "height", "title", "fullscreen", "borderless", "opacity"];
-/// A point's field, and the names of its two readings.
-const POINTS: [[&str; 3]; 3] = [
-    ["scale", "scale.x", "scale.y"],
-    ["offset", "offset.x", "offset.y"],
-    ["scrollFactor", "scrollFactor.x", "scrollFactor.y"],
-];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Sort {
@@ -137,8 +131,6 @@ pub(super) struct Scene {
     cameras: Vec<Obj>,
     /// The layer of the member that is being read.
     layer: usize,
-    /// The destroyed members of the state, in order. Rating pop-ups pile up there by the thousand.
-    destroyed: Vec<Obj>,
     /// By the address of a class's path.
     sorts: FxHashMap<usize, Option<Sort>>,
     public_fields: FxHashMap<usize, std::rc::Rc<[&'static str]>>,
@@ -171,11 +163,9 @@ impl Scene {
         let is_dead = game.as_ref().is_some_and(|game| game.flag("isDead"));
         game.iter().filter(|_| !is_dead).for_each(|game| self.add(game, Sort::Song));
         let states = std::iter::successors(host.current_state().ok(), |s| s.try_child("subState"));
-        for (level, state) in states.take(MAX_DEPTH).enumerate() {
-            match state.flag("persistentDraw") || state.field("subState").is_null() {
-                true if level == 0 => self.add_state(&state),
-                true => self.add_members(&state, 0),
-                false => {}
+        for state in states.take(MAX_DEPTH) {
+            if state.flag("persistentDraw") || state.lacks("subState") {
+                self.add_members(&state, 0);
             }
         }
         // The game-over screen is on the first camera alone.
@@ -197,30 +187,17 @@ impl Scene {
         &self.readings
     }
 
-    fn add_state(&mut self, state: &Obj) {
-        let Some(members) = state.try_child("members") else { return };
-        let mut passed = 0;
-        for member in members.items().iter().filter_map(Value::as_object) {
-            if self.destroyed.get(passed) == Some(member) {
-                passed += 1;
-            } else if member.flag("exists") {
-                self.add_member(member, 0);
-            } else if member.field("scrollFactor").is_null() && member.is_a(SPRITE) {
-                self.destroyed.insert(passed, member.clone());
-                passed += 1;
-            }
-        }
-        self.destroyed.truncate(passed);
-    }
-
     fn add_members(&mut self, group: &Obj, depth: usize) {
         let Some(members) = group.try_child("members").filter(|_| depth < MAX_DEPTH) else {
             return;
         };
-        for member in
-            members.items().iter().filter_map(Value::as_object).filter(|it| it.flag("exists"))
-        {
-            self.add_member(member, depth);
+        let (items, mut index) = (members.items(), 0);
+        while let Some(item) = items.get(index) {
+            match item.as_object() {
+                Some(member) if member.flag("exists") => self.add_member(member, depth),
+                _ => index += members.run_length(index) - 1,
+            }
+            index += 1;
         }
     }
 
@@ -271,22 +248,21 @@ impl Scene {
         self.things.push(Thing { object: object.clone(), sort, layer: self.layer, readings });
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, field: &'static str, value: impl Into<Value>) {
         self.readings.push(Reading { field, value: value.into() });
     }
 
-    #[inline]
-    fn fields(&mut self, object: &Obj, fields: &[&'static str]) {
-        self.readings.reserve(fields.len());
+    /// Inlined so that the names stay literals, whose slots are quick to find.
+    #[inline(always)]
+    fn fields<const N: usize>(&mut self, object: &Obj, fields: &[&'static str; N]) {
         for field in fields {
-            match object.field(field) {
-                value @ (Value::Object(_) | Value::Function(_)) => self.value(field, value, 0),
-                value => self.readings.push(Reading { field, value }),
-            }
+            self.value(field, object.field(field), 0);
         }
     }
 
+    /// Takes a point's field, and the names of its two readings.
+    #[inline(always)]
     fn point(&mut self, object: &Obj, [field, x, y]: [&'static str; 3]) {
         let point = object.try_child(field).map(|point| point.xy());
         self.push(x, point.map(|point| point.0));
@@ -307,7 +283,9 @@ impl Scene {
         self.fields(sprite, &SPRITE_FIELDS);
         // Flixel ignores the alpha of a tint.
         self.push("color", sprite.int("color") & 0xFF_FFFF);
-        POINTS.into_iter().for_each(|point| self.point(sprite, point));
+        self.point(sprite, ["scale", "scale.x", "scale.y"]);
+        self.point(sprite, ["offset", "offset.x", "offset.y"]);
+        self.point(sprite, ["scrollFactor", "scrollFactor.x", "scrollFactor.y"]);
         self.drawing_cameras(sprite);
         // An arrow's own shader only holds what its `colorSwap` says.
         let swap = sprite.try_child("colorSwap");
@@ -317,9 +295,9 @@ impl Scene {
             false => self.fields(sprite, &["clipRect", "shader"]),
         }
         // The multipliers only mirror `color` and `alpha`.
-        let transform = sprite.try_child("colorTransform");
+        let Some(transform) = sprite.try_child("colorTransform") else { return };
         for field in ["redOffset", "greenOffset", "blueOffset", "alphaOffset"] {
-            let offset = transform.as_ref().map_or(0.0, |transform| transform.num(field));
+            let offset = transform.num(field);
             if offset != 0.0 {
                 self.push(field, offset);
             }
@@ -354,15 +332,16 @@ impl Scene {
         self.fields(camera, &["filters"]);
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, field: &'static str, value: Value, depth: usize) {
         match value {
             Value::Object(object) => self.contents(field, &object, depth + 1),
-            Value::Function(_) => self.push(field, "a function"),
+            Value::Function(_) => self.push(field, a_function()),
             plain => self.push(field, plain),
         }
     }
 
+    #[inline(never)]
     fn contents(&mut self, field: &'static str, object: &Obj, depth: usize) {
         match object.kind() {
             _ if depth > MAX_DEPTH || self.readings.len() > MAX_READINGS => {}
@@ -417,4 +396,9 @@ fn playing_sounds(host: &Host) -> Vec<Obj> {
         a.text("name").cmp(&b.text("name")).then_with(|| by("time")).then_with(|| by("volume"))
     });
     sounds
+}
+
+#[cold]
+fn a_function() -> Value {
+    "a function".into()
 }

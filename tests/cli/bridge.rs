@@ -196,6 +196,15 @@ fn a_tween_of_a_missing_field_crashes_the_game_and_blames_its_line() {
 }
 
 #[test]
+fn an_error_and_an_endless_loop_are_given_their_lines() {
+    let code =
+        "function onCreate()\n error({})\nend\nfunction onCreatePost()\n while true do end\nend";
+    let run = song_scripts(&[("scripts/a.lua", code)], "1").json();
+    let lines: Vec<_> = run["messages"].as_array().unwrap().iter().map(|it| &it["line"]).collect();
+    assert_eq!(lines, [2, 5]);
+}
+
+#[test]
 fn a_runaway_script_is_stopped_and_the_song_goes_on() {
     for (code, words) in [
         ("while true do pcall(function() while true do end end) end", "loop forever"),

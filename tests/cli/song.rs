@@ -220,6 +220,17 @@ fn a_countdown_that_waits_for_a_key_is_played_through() {
 }
 
 #[test]
+fn a_waiting_song_is_not_nudged_with_the_editors_keys() {
+    let code = "function onStartCountdown() if not ready then return Function_Stop end end
+                function onUpdate()
+                  if keyboardJustPressed('SEVEN') then setHealth(0) end
+                  if not ready and keyboardJustPressed('Q') then ready = true; startCountdown() end
+                end";
+    let run = play(players_notes(json!([])), json!([]), &[("scripts/a.lua", code)], &[]);
+    assert_eq!(run.json()["end"], "song-end");
+}
+
+#[test]
 fn preferences_and_story_mode_reach_the_scripts() {
     let code = "function onCreatePost() print(game.playerStrums.members[1].y, game.playerStrums.members[1].alpha, PlayState.isStoryMode) end";
     let printed = |flags: &[&str]| {

@@ -43,7 +43,7 @@ pub(super) fn set_frame_index(host: &Host, controller: &Obj, index: i32) -> Outc
     let Some(index) = index.checked_rem_euclid(sheet.frames().len() as i32) else { return Ok(()) };
     sprite::show_frame(&sprite, &sheet, index as usize);
     controller.store("frameIndex", index);
-    if controller.field("callback").is_null() {
+    if controller.lacks("callback") {
         return Ok(());
     }
     let current = controller.try_child("_curAnim");
@@ -125,10 +125,7 @@ pub(super) fn update(host: &Host, controller: &Obj, elapsed: f64) -> Outcome {
         return Ok(());
     }
     // Every note loops a single frame, which changes nothing unless someone listens.
-    if animation.flag("looped")
-        && last_frame(&animation)? == 0
-        && controller.field("callback").is_null()
-    {
+    if animation.flag("looped") && last_frame(&animation)? == 0 && controller.lacks("callback") {
         return Ok(());
     }
     let speed = if controller.flag("followGlobalSpeed") { host.animation_speed.get() } else { 1.0 };

@@ -91,7 +91,7 @@ pub fn update_object(host: &Host, this: &Obj, elapsed: f64) -> Outcome {
         this.store("angularVelocity", spin);
         host.add_to(this, "angle", turn)?;
     }
-    if this.field("velocity").is_null() && this.field("acceleration").is_null() {
+    if this.lacks("velocity") && this.lacks("acceleration") {
         return Ok(());
     }
     let velocity = this.child("velocity").or_else(|_| host.get(this, "velocity")?.object())?;
@@ -178,8 +178,8 @@ fn define_object(classes: &mut Definitions) {
     // Most objects never move, so these points are made on first use.
     for field in ["velocity", "acceleration", "drag", "maxVelocity", "last"] {
         object.getter(field, move |host, this| {
-            let is_destroyed = this.field("scrollFactor").is_null();
-            if this.field(field).is_null() && !is_destroyed {
+            let is_destroyed = this.lacks("scrollFactor");
+            if this.lacks(field) && !is_destroyed {
                 this.store(field, host.allocate(POINT)?);
             }
             Ok(this.field(field))

@@ -79,7 +79,7 @@ fn update_trail(host: &Host, trail: &Obj, _: f64) -> Outcome {
         if trail.flag("scalesEnabled") {
             sprite::set_point(host, copy, "scale", pose.scale.0, pose.scale.1)?;
         }
-        if trail.flag("framesEnabled") && trail.field("_graphic").is_null() {
+        if trail.flag("framesEnabled") && trail.lacks("_graphic") {
             animation::set_frame_index(host, &copy.child("animation")?, pose.frame)?;
             FLIPS.into_iter().zip(pose.flips).for_each(|(field, flip)| copy.store(field, flip));
         }

@@ -44,7 +44,7 @@ pub fn run_frame(host: &Host) -> Outcome {
 }
 
 fn try_update(host: &Host, state: &Obj, elapsed: f64) -> Outcome {
-    if state.flag("persistentUpdate") || state.field("subState").is_null() {
+    if state.flag("persistentUpdate") || state.lacks("subState") {
         host.update(state, elapsed)?;
     }
     if state.flag("_requestSubStateReset") {

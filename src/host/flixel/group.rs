@@ -24,17 +24,14 @@ pub fn each_alive(group: &Obj, mut visit: impl FnMut(&Obj) -> Outcome) -> Outcom
     each(group, |member| if is_alive(member) { visit(member) } else { Ok(()) })
 }
 
-/// The next member at or after `from` that exists and is active, or that is no object at all.
-fn next_to_update(members: &[Value], from: usize) -> Option<usize> {
-    let mut index = from;
+/// The next member at or after `index` that exists and is active, or that is no object at all.
+fn next_to_update(members: &Obj, mut index: usize) -> Option<usize> {
+    let items = members.items();
     loop {
-        index += match members.get(index)? {
+        index += match items.get(index)? {
             Value::Null => 1,
-            // A song's spent pop-ups are thousands of copies of one dead sprite.
-            Value::Object(idle) if !idle.flag("exists") || !idle.flag("active") => members[index..]
-                .iter()
-                .take_while(|member| member.as_object() == Some(idle))
-                .count(),
+            Value::Object(dead) if !dead.flag("exists") => members.run_length(index),
+            Value::Object(idle) if !idle.flag("active") => 1,
             _ => return Some(index),
         };
     }
@@ -42,8 +39,7 @@ fn next_to_update(members: &[Value], from: usize) -> Option<usize> {
 
 pub fn update_members(host: &Host, group: &Obj, elapsed: f64) -> Outcome {
     let (members, mut from) = (group.child("members")?, 0);
-    let next = |from| next_to_update(&members.items(), from);
-    while let Some(index) = next(from) {
+    while let Some(index) = next_to_update(&members, from) {
         host.spend(1)?;
         host.update(&members.item(index).object()?, elapsed)?;
         from = index + 1;

@@ -77,10 +77,7 @@ fn load(sound: &Obj, audio: &Value, settings: [Value; 3]) {
 }
 
 fn play(host: &Host, sound: &Obj, restart: bool, from: f64) {
-    if sound.field("_sound").is_null()
-        || !sound.flag("exists")
-        || (sound.flag("playing") && !restart)
-    {
+    if sound.lacks("_sound") || !sound.flag("exists") || (sound.flag("playing") && !restart) {
         return;
     }
     if restart || !sound.flag("_paused") {
@@ -170,7 +167,7 @@ fn listed(host: &Host, front_end: &Obj, arguments: &[Value], on_complete: &Value
     let sound = host.allocate(SOUND)?;
     load(&sound, &arguments[0], [arguments[2].clone(), arguments[4].clone(), on_complete.clone()]);
     host.set(&sound, "volume", &arguments[1])?;
-    sound.store("exists", !sound.field("_sound").is_null() || !arguments[4].flag());
+    sound.store("exists", !sound.lacks("_sound") || !arguments[4].flag());
     front_end.child("list")?.child("members")?.push(&sound);
     Ok(sound)
 }

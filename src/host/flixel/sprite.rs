@@ -8,6 +8,7 @@ use crate::host::{Definitions, Host, Obj, Outcome, Value};
 pub const MULTIPLIERS: [&str; 3] = ["redMultiplier", "greenMultiplier", "blueMultiplier"];
 pub const OFFSETS: [&str; 3] = ["redOffset", "greenOffset", "blueOffset"];
 
+#[inline]
 pub fn frame_size(sprite: &Obj) -> (f64, f64) {
     (sprite.num("frameWidth"), sprite.num("frameHeight"))
 }
@@ -29,6 +30,7 @@ pub fn centre_offsets(host: &Host, sprite: &Obj) -> Outcome {
 }
 
 /// `sprite.<field>.set(x, y)`.
+#[inline(always)]
 pub fn set_point(host: &Host, sprite: &Obj, field: &'static str, x: f64, y: f64) -> Outcome {
     let point = sprite.child(field)?;
     // Only a sprite group's points have setters.
@@ -120,7 +122,7 @@ pub fn update(host: &Host, this: &Obj, elapsed: f64) -> Outcome {
     basic::update_object(host, this, elapsed)?;
     animation::update(host, &this.child("animation")?, elapsed)?;
     // Drawing does these two, and a scale made null is what a table assigned to it leaves.
-    if this.flag("visible") && this.child("scale").map(|_| this.field("frames").is_null())? {
+    if this.flag("visible") && this.child("scale").map(|_| this.lacks("frames"))? {
         load_graphic(host, this, host.placeholder_graphic(), None)?;
     }
     Ok(())
@@ -209,7 +211,7 @@ fn define_colour(classes: &mut Definitions) {
             recolour(this, "alpha", alpha.number().clamp(0.0, 1.0).into())
         })
         .getter("colorTransform", |host, this| {
-            if this.field("colorTransform").is_null() {
+            if this.lacks("colorTransform") {
                 this.store("colorTransform", host.allocate("openfl.geom.ColorTransform")?);
                 update_colour_transform(this);
             }

@@ -81,7 +81,7 @@ impl Host {
             if state.is_a(SUBSTATE) && state.int("_bgColor") >> 24 != 0 {
                 walk.draw(&state, &defaults);
             }
-            if state.flag("persistentDraw") || state.field("subState").is_null() {
+            if state.flag("persistentDraw") || state.lacks("subState") {
                 walk.visit_members(&state, &defaults);
             }
         }

@@ -53,7 +53,7 @@ fn regenerate(host: &Host, text: &Obj) -> Outcome {
     }
     text.store("_regen", false);
     let size = host.lay_out(text).size;
-    let is_destroyed = text.field("origin").is_null();
+    let is_destroyed = text.lacks("origin");
     if size == sprite::frame_size(text) || is_destroyed {
         Ok(())
     } else {

@@ -13,7 +13,7 @@ impl Host {
     /// `FunkinLua.hscript`, which the first `.lua` to load makes.
     pub fn shared_interpreter(&self) -> Outcome<Obj> {
         let class = self.class(FUNKIN_LUA);
-        if class.field("hscript").is_null() {
+        if class.lacks("hscript") {
             class.store("hscript", self.construct(HSCRIPTS, &[])?);
         }
         class.child("hscript")

@@ -45,7 +45,7 @@ fn close(save: &Obj) -> bool {
 }
 
 fn main_save(host: &Host, flixel: &Obj) -> Outcome<Obj> {
-    if flixel.field("save").is_null() {
+    if flixel.lacks("save") {
         let save = host.allocate(SAVE)?;
         bind(host, &save, "funkin", "ninjamuffin99");
         flixel.store("save", save);

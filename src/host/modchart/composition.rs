@@ -34,7 +34,7 @@ impl Writing {
         if sprite.is_a(NOTE) || sprite.is_a(RECEPTOR) { Self::of(manager) } else { Self::Plain }
     }
 
-    #[inline]
+    #[inline(always)]
     fn shift(self, sprite: &Obj, [field, applied, external]: Tracked, mut value: f64) {
         if self != Self::Plain {
             let drift = Some(sprite.num(field) - sprite.num(applied))

@@ -124,7 +124,7 @@ impl Behaviour {
     /// A field that holds an instance of `class`, made on first use.
     pub fn part(&mut self, name: &'static str, class: &'static str) -> &mut Self {
         self.getter(name, move |host, this| {
-            if this.field(name).is_null() {
+            if this.lacks(name) {
                 this.store(name, host.allocate(class)?);
             }
             Ok(this.field(name))

@@ -21,11 +21,13 @@ pub struct Heap {
     sweep_at: Cell<usize>,
     classes: RefCell<FxHashMap<&'static str, Obj>>,
     busy_classes: [OnceCell<Obj>; BUSY_CLASSES.len()],
-    templates: RefCell<FxHashMap<*const Shape, Rc<Template>>>,
+    /// By the class's path.
+    templates: RefCell<FxHashMap<&'static str, Rc<Template>>>,
 }
 
 /// A shape with the fields of a new object.
 struct Template {
+    shape: &'static Shape,
     slots: Vec<Value>,
     collections: Vec<usize>,
 }
@@ -70,22 +72,31 @@ impl Host {
         living.take_while(|object| object.id() > id).collect()
     }
 
-    fn blank(&self, shape: &'static Shape) -> Obj {
-        let known = self.heap.templates.borrow().get(&(shape as *const _)).cloned();
-        let template = known.unwrap_or_else(|| {
-            let defaults = &shape.defaults;
-            let template = Rc::new(Template {
-                slots: defaults.iter().map(|literal| literal.value(self)).collect(),
-                collections: (0..defaults.len()).filter(|&i| defaults[i].is_collection()).collect(),
-            });
-            self.heap.templates.borrow_mut().insert(shape, template.clone());
-            template
-        });
-        let mut slots = template.slots.clone();
-        for &index in &template.collections {
+    fn template(&self, shape: &'static Shape) -> Template {
+        let defaults = &shape.defaults;
+        Template {
+            shape,
+            slots: defaults.iter().map(|literal| literal.value(self)).collect(),
+            collections: (0..defaults.len()).filter(|&i| defaults[i].is_collection()).collect(),
+        }
+    }
+
+    fn blank(&self, Template { shape, slots, collections }: &Template) -> Obj {
+        let mut slots = slots.clone();
+        for &index in collections {
             slots[index] = shape.defaults[index].value(self);
         }
         self.register(shape, slots)
+    }
+
+    fn instance_template(&self, class: &str) -> Option<Rc<Template>> {
+        let find = |path: &str| self.heap.templates.borrow().get(path).cloned();
+        find(class).or_else(|| {
+            let shape = Shape::of_instance(class)?;
+            let template = find(shape.path).unwrap_or_else(|| self.template(shape).into());
+            self.heap.templates.borrow_mut().insert(shape.path, template.clone());
+            Some(template)
+        })
     }
 
     fn initialise(&self, object: &Obj) -> Outcome {
@@ -94,10 +105,10 @@ impl Host {
 
     /// An instance with its defaults and `init`s, on which no constructor has run.
     pub fn allocate(&self, class: &str) -> Outcome<Obj> {
-        let shape = Shape::of_instance(class).ok_or_else(|| unknown_class(class))?;
-        let object = match shape.kind {
+        let template = self.instance_template(class).ok_or_else(|| unknown_class(class))?;
+        let object = match template.shape.kind {
             Kind::Array => self.array([]),
-            _ => self.blank(shape),
+            _ => self.blank(&template),
         };
         self.initialise(&object)?;
         Ok(object)
@@ -160,7 +171,7 @@ impl Host {
         if shape.path != path {
             return self.class_object(shape.path);
         }
-        let class = self.blank(shape);
+        let class = self.blank(&self.template(shape));
         self.heap.classes.borrow_mut().insert(shape.path, class.clone());
         let enumeration = catalog::class(path).filter(|class| class.kind == ClassKind::Enum);
         for member in enumeration.iter().flat_map(|class| &class.members) {

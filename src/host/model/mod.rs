@@ -2,6 +2,7 @@
 
 mod coerce;
 mod define;
+mod field_index;
 mod heap;
 mod literal;
 mod object;
@@ -12,6 +13,7 @@ mod value;
 
 pub use coerce::{Args, Signature, Slot};
 pub use define::Definitions;
+pub(super) use field_index::fingerprint;
 pub use heap::Heap;
 pub use object::Obj;
 pub use shape::{Kind, Shape};

@@ -4,13 +4,13 @@
 //! any object anywhere, so a field that the object lacks reads as null and ignores writes.
 
 use std::any::Any;
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::rc::{Rc, Weak};
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Kind, Outcome, Shape, Slot, Text, Value};
+use super::{Kind, Outcome, Shape, Slot, Text, Thrown, Value};
 
 type Entries = IndexMap<Text, Value, FxBuildHasher>;
 
@@ -21,6 +21,8 @@ pub(super) struct Object {
     slots: RefCell<Vec<Value>>,
     /// What only Rust sees: a map's entries, an array's element type, a behaviour's own state.
     native: RefCell<Option<Rc<dyn Any>>>,
+    /// The start and length of the last long run of one element, until the array changes.
+    known_run: Cell<(u32, u32)>,
 }
 
 /// An instance, array, map, anonymous object, class or enum value. Compares by identity.
@@ -39,7 +41,8 @@ pub(super) struct EnumName(pub &'static str);
 
 impl Obj {
     pub(super) fn new(id: u32, shape: &'static Shape, slots: Vec<Value>) -> Self {
-        Self(Rc::new(Object { id, shape, slots: RefCell::new(slots), native: RefCell::default() }))
+        let (slots, native, known_run) = (slots.into(), RefCell::default(), Cell::default());
+        Self(Rc::new(Object { id, shape, slots, native, known_run }))
     }
 
     pub(super) fn downgrade(&self) -> Weak<Object> {
@@ -52,10 +55,12 @@ impl Obj {
     }
 
     /// Unique within a run.
+    #[inline]
     pub fn id(&self) -> u32 {
         self.0.id
     }
 
+    #[inline]
     pub fn shape(&self) -> &'static Shape {
         self.0.shape
     }
@@ -78,6 +83,7 @@ impl Obj {
         self.0.native.borrow().clone()?.downcast().ok()
     }
 
+    #[inline]
     pub fn has_native(&self) -> bool {
         self.0.native.borrow().is_some()
     }
@@ -97,99 +103,119 @@ impl Obj {
 
 /// Fields of instances, classes and anonymous objects.
 impl Obj {
-    #[inline]
+    #[inline(always)]
     fn read<T>(&self, name: &'static str, view: impl FnOnce(&Value) -> T) -> T {
-        match self.0.shape.slot_of(name) {
+        match self.0.shape.fields.slot_of(name) {
             Some(index) => view(self.0.slots.borrow().get(index).unwrap_or(&Value::Null)),
             None => self.read_entry(name, view),
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn read_entry<T>(&self, name: &str, view: impl FnOnce(&Value) -> T) -> T {
+        debug_assert!(self.shape().may_lack(name), "misspelt field {name}");
         view(&self.entry(name).unwrap_or_default())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn field(&self, name: &'static str) -> Value {
         self.read(name, Value::clone)
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn lacks(&self, name: &'static str) -> bool {
+        self.read(name, Value::is_null)
+    }
+
+    #[inline(always)]
     pub fn num(&self, name: &'static str) -> f64 {
         self.read(name, Value::number)
     }
 
+    #[inline(always)]
     pub fn int(&self, name: &'static str) -> i32 {
         self.read(name, Value::int)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn flag(&self, name: &'static str) -> bool {
         self.read(name, Value::flag)
     }
 
     /// A String field; null reads as empty.
+    #[inline]
     pub fn text(&self, name: &'static str) -> Text {
         let value = self.field(name);
         if value.is_null() { Text::default() } else { value.text() }
     }
 
     /// The object in a field, or the exception that using null gives.
-    #[inline]
+    #[inline(always)]
     pub fn child(&self, name: &'static str) -> Outcome<Obj> {
-        self.read(name, Value::object)
+        self.try_child(name).ok_or_else(Thrown::null_reference)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn try_child(&self, name: &'static str) -> Option<Obj> {
         self.read(name, |value| value.as_object().cloned())
     }
 
     /// The `x` and `y` of a point or an object.
+    #[inline]
     pub fn xy(&self) -> (f64, f64) {
         (self.num("x"), self.num("y"))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&self, name: &'static str, value: impl Into<Value>) {
-        match self.0.shape.slot_of(name) {
+        match self.0.shape.fields.slot_of(name) {
             Some(index) => self.store_at(index, value.into()),
             None => self.store_entry(name, value.into()),
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn store_entry(&self, name: &str, value: Value) {
+        debug_assert!(self.shape().may_lack(name), "misspelt field {name}");
         if self.kind() == Kind::Anonymous {
             self.set_entry(name, value);
         }
     }
 
+    #[inline]
     pub fn store_xy(&self, x: f64, y: f64) {
         self.store("x", x);
         self.store("y", y);
     }
 
     /// `field += amount`.
+    #[inline(always)]
     pub fn increase(&self, name: &'static str, amount: f64) {
         self.store(name, self.num(name) + amount);
     }
 
+    #[inline]
     pub(super) fn load_at(&self, index: usize) -> Value {
         self.0.slots.borrow().get(index).cloned().unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn store_at(&self, index: usize, value: Value) {
-        if let Some(slot) = self.0.slots.borrow_mut().get_mut(index) {
-            match (slot, value) {
-                // The usual writes, with nothing to drop.
-                (Value::Number(old), Value::Number(new)) => *old = new,
-                (Value::Bool(old), Value::Bool(new)) => *old = new,
-                (slot, value) => *slot = value,
-            }
+        match (self.0.slots.borrow_mut().get_mut(index), value) {
+            // The usual writes, with nothing to drop.
+            (Some(Value::Number(old)), Value::Number(new)) => *old = new,
+            (Some(Value::Bool(old)), Value::Bool(new)) => *old = new,
+            (slot, value) => replace(slot, value),
         }
+    }
+}
+
+#[inline(never)]
+fn replace(slot: Option<&mut Value>, value: Value) {
+    if let Some(slot) = slot {
+        *slot = value;
     }
 }
 
@@ -203,6 +229,7 @@ impl Obj {
     }
 
     pub fn edit_items<T>(&self, edit: impl FnOnce(&mut Vec<Value>) -> T) -> T {
+        self.0.known_run.take();
         match self.kind() {
             Kind::Array => edit(&mut self.0.slots.borrow_mut()),
             _ => edit(&mut Vec::new()),
@@ -233,6 +260,22 @@ impl Obj {
         }
     }
 
+    /// How often the element at `index` stands there in a row. A song's spent pop-ups are
+    /// thousands of copies of one dead sprite, which every frame must get past.
+    pub fn run_length(&self, index: usize) -> usize {
+        let (items, (start, length)) = (self.items(), self.0.known_run.get());
+        if length > 0 && start as usize == index {
+            return length as usize;
+        }
+        let object = items.get(index).and_then(Value::as_object);
+        let repeats = items.iter().skip(index + 1).take_while(|item| item.as_object() == object);
+        let found = 1 + repeats.count();
+        if found > length as usize {
+            self.0.known_run.set((index as u32, found as u32));
+        }
+        found
+    }
+
     /// Quick for an object near the end.
     pub fn last_index_of(&self, object: &Obj) -> Option<usize> {
         self.items().iter().rposition(|item| item.as_object() == Some(object))
@@ -260,7 +303,8 @@ impl Obj {
     }
 
     pub fn entry(&self, key: &str) -> Option<Value> {
-        self.native::<RefCell<Entries>>()?.borrow().get(key).cloned()
+        let native = self.0.native.borrow();
+        native.as_ref()?.downcast_ref::<RefCell<Entries>>()?.borrow().get(key).cloned()
     }
 
     pub fn entries(&self) -> Vec<(Text, Value)> {

@@ -90,6 +90,7 @@ impl Host {
     }
 
     /// One frame of an object, by its class.
+    #[inline]
     pub fn update(&self, object: &Obj, elapsed: f64) -> Outcome {
         object.shape().update.map_or(Ok(()), |update| self.nested(|| update(self, object, elapsed)))
     }
@@ -112,6 +113,7 @@ impl Host {
     }
 
     /// Bounds recursion, which a group that contains itself is enough to start.
+    #[inline]
     pub fn nested<T>(&self, run: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
         let depth = self.depth.get();
         if depth >= limits::ENGINE_DEPTH {

@@ -1,12 +1,12 @@
 //! A class at run time: the catalog's members joined with the behaviour defined for them.
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{LazyLock, OnceLock};
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::define::{Behaviour, Constructor, Getter, Init, Method, Setter, Update};
+use super::field_index::FieldIndex;
 use super::literal::Literal;
 use super::{Definitions, Signature, Slot};
 use crate::catalog::{self, ClassKind, Member, Reflect};
@@ -50,10 +50,6 @@ impl MethodEntry {
     }
 }
 
-const CACHE_BITS: u32 = 11;
-const CACHE_WAYS: usize = 4;
-const CACHE_SIZE: usize = 1 << CACHE_BITS;
-
 pub struct Shape {
     pub path: &'static str,
     pub kind: Kind,
@@ -66,11 +62,10 @@ pub struct Shape {
     pub(super) update: Option<Update>,
     pub(super) describe: Option<fn(&super::Obj) -> String>,
     lineage: Vec<&'static str>,
-    /// Field indices by the address of a name literal, so that the frame loop hashes no text.
-    slot_cache: Box<[AtomicU64; CACHE_SIZE]>,
+    pub(super) fields: FieldIndex,
 }
 
-type Shapes = FxHashMap<(&'static str, bool), OnceLock<Shape>>;
+type Shapes = FxHashMap<(&'static str, bool), OnceLock<Box<Shape>>>;
 
 static DEFINITIONS: LazyLock<Definitions> = LazyLock::new(crate::host::definitions);
 
@@ -96,7 +91,7 @@ impl Shape {
         let path = if is_map { "Map" } else { path };
         let known = catalog::class(path).map(|class| class.path);
         let path = known.or_else(|| catalog::class_paths().find(|known| *known == path))?;
-        Some(SHAPES.get(&(path, is_static))?.get_or_init(|| Self::build(path, is_static)))
+        Some(SHAPES.get(&(path, is_static))?.get_or_init(|| Self::build(path, is_static).into()))
     }
 
     pub(super) fn array() -> &'static Shape {
@@ -126,7 +121,7 @@ impl Shape {
             update: None,
             describe: None,
             lineage: vec![path],
-            slot_cache: Box::new([const { AtomicU64::new(0) }; CACHE_SIZE]),
+            fields: FieldIndex::new(),
         }
     }
 
@@ -168,6 +163,7 @@ impl Shape {
             let slot = Slot::of_member(member);
             self.defaults.push(Literal::initial_value(member, slot));
             let index = self.defaults.len() - 1;
+            self.fields.insert(member.name, index);
             Access::Field(FieldEntry { index, slot, getter: None, setter: None })
         } else {
             Access::Method(MethodEntry { body: None, signature: OnceLock::new() })
@@ -213,43 +209,11 @@ impl Shape {
         self.entries.get(name).map(|entry| entry.member)
     }
 
-    /// A cache line is the name's address (48 bits), its length (6) and the index plus one (10).
-    #[inline]
-    pub(super) fn slot_of(&self, name: &'static str) -> Option<usize> {
-        let key = (name.as_ptr() as u64) << 6 | (name.len() as u64 & 63);
-        let home = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CACHE_BITS)) as usize;
-        let mut cached = self.slot_cache[home].load(Ordering::Relaxed);
-        if cached >> 10 != key {
-            cached = self.find_or_fill(home, key, name);
-        }
-        ((cached & 1023) as usize).checked_sub(1)
-    }
-
-    /// Names that collide take neighbouring lines, so that they do not evict each other in every frame.
-    #[inline(never)]
-    fn find_or_fill(&self, home: usize, key: u64, name: &str) -> u64 {
-        let lines = (0..CACHE_WAYS).map(|way| &self.slot_cache[home ^ way]);
-        let mut contents = lines.map(|line| (line, line.load(Ordering::Relaxed)));
-        let found = contents.find(|&(_, cached)| cached == 0 || cached >> 10 == key);
-        if let Some((_, cached @ 1..)) = found {
-            return cached;
-        }
-        let filled = key << 10 | self.look_up_slot(name).map_or(0, |index| index as u64 + 1);
-        found.map_or(&self.slot_cache[home], |(line, _)| line).store(filled, Ordering::Relaxed);
-        filled
-    }
-
-    fn look_up_slot(&self, name: &str) -> Option<usize> {
+    /// Whether our own code may ask for this name. Any other is a slip of ours.
+    pub(super) fn may_lack(&self, name: &str) -> bool {
         static FIELD_NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
             catalog::classes().flat_map(|class| &class.members).map(|member| member.name).collect()
         });
-        match self.entries.get(name).map(|entry| &entry.access) {
-            Some(Access::Field(field)) => Some(field.index),
-            _ => {
-                let is_data = self.kind == Kind::Anonymous || self.opaque;
-                debug_assert!(is_data || FIELD_NAMES.contains(name), "misspelt field {name}");
-                None
-            }
-        }
+        self.kind == Kind::Anonymous || self.opaque || FIELD_NAMES.contains(name)
     }
 }

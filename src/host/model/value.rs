@@ -16,6 +16,7 @@ pub struct Text(Rc<String>);
 impl Deref for Text {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         &self.0
     }
@@ -73,6 +74,7 @@ impl Value {
         Self::Function(Callable(Rc::new(Box::new(body))))
     }
 
+    #[inline]
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)
     }
@@ -93,7 +95,16 @@ impl Value {
     }
 
     /// The value as an Int slot takes it: what does not fit becomes the lowest Int, as on x86.
+    #[inline]
     pub fn int(&self) -> i32 {
+        match *self {
+            Self::Number(number) if f64::from(number as i32) == number => number as i32,
+            _ => self.convert_to_int(),
+        }
+    }
+
+    #[inline(never)]
+    fn convert_to_int(&self) -> i32 {
         match self {
             Self::String(text) => leading_decimal(text).unwrap_or(0),
             _ => {
@@ -109,7 +120,7 @@ impl Value {
     pub fn flag(&self) -> bool {
         match self {
             Self::Bool(flag) => *flag,
-            _ => self.int() != 0,
+            _ => self.convert_to_int() != 0,
         }
     }
 
@@ -121,6 +132,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::String(text) => Some(text),
@@ -137,6 +149,7 @@ impl Value {
     }
 
     /// The object, or the exception that using null gives.
+    #[inline]
     pub fn object(&self) -> Outcome<Obj> {
         self.as_object().cloned().ok_or_else(Thrown::null_reference)
     }

@@ -37,7 +37,7 @@ pub(super) fn register(functions: &mut Functions) {
 }
 
 fn start(host: &Host, game: &Obj, args: &Args) -> Outcome<Value> {
-    if !game.field("psychDialogue").is_null() {
+    if !game.lacks("psychDialogue") {
         return Ok(Value::Null);
     }
     if line_count(&args.object(0)?)? == 0 {

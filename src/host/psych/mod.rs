@@ -206,7 +206,10 @@ pub fn install(host: &Host, script: &Rc<Script>) -> Outcome {
     require::install(host, script)?;
     util::install_print(host, script)?;
     let elsewhere = if script.menu_mode { "defined:song" } else { "defined:menu" };
-    for function in FUNCTIONS.0.iter().filter(|function| function.entry.platform != elsewhere) {
+    let is_needed = |function: &&Function| {
+        function.entry.platform != elsewhere && script.may_use(function.entry.name)
+    };
+    for function in FUNCTIONS.0.iter().filter(is_needed) {
         let name = function.entry.name;
         let bound =
             script.raw_function(host, name != es::STEP_EVENT, move |host, script, values| {

@@ -31,7 +31,7 @@ pub fn write(scope: &Scope, path: &str, value: Value) -> Outcome {
 }
 
 fn write_last(scope: &Scope, path: &str, (parent, last): (&Value, &str), value: Value) -> Outcome {
-    let owner = path.strip_suffix(last).and_then(|owner| owner.strip_suffix('.'));
+    let owner = path.len().checked_sub(last.len() + 1).and_then(|end| path.get(..end));
     match (owner, scope.entry(VARIABLES, last)) {
         (Some(_), Some(_)) => {
             scope.host.warn(format!("the variable `{last}` takes this write to `{path}`"))
@@ -75,7 +75,7 @@ fn inner_index(call: &Call, in_group: bool) -> Option<i32> {
 
 /// The owner of the last part of a plain path of fields, and that part.
 fn field_owner<'p>(host: &Host, object: Value, path: &'p str) -> Outcome<(Value, &'p str)> {
-    let Some((parents, last)) = path.rsplit_once('.') else { return Ok((object, path)) };
+    let Some((parents, last)) = scope::cut_at_last(path, b'.') else { return Ok((object, path)) };
     Ok((parents.split('.').try_fold(object, |parent, name| property(host, &parent, name))?, last))
 }
 
@@ -120,7 +120,7 @@ impl Call<'_> {
 
 /// The owner of the last segment of a path from a class, and that segment.
 fn static_owner<'c>(call: &'c Call, class: &Value) -> Outcome<(Value, &'c str)> {
-    match call.str(1).rsplit_once('.') {
+    match scope::cut_at_last(call.str(1), b'.') {
         Some((parents, last)) => Ok((call.scope.walk(class.clone(), parents)?, last)),
         None => Ok((class.clone(), call.str(1))),
     }

@@ -93,6 +93,7 @@ impl<'a> Scope<'a> {
         self.registries.child(registry)
     }
 
+    #[inline]
     pub fn entry(&self, registry: Registry, tag: &str) -> Option<Value> {
         let entry = self.registries.try_child(registry)?.entry(tag)?;
         // These two maps are typed, so that a plain sprite or text in them reads as null.
@@ -147,7 +148,7 @@ impl<'a> Scope<'a> {
 
     /// What a whole path leads to, starting from a tag if there is one.
     pub fn object(&self, path: &str) -> Outcome<Value> {
-        match path.split_once('.') {
+        match cut_at_first(path, b'.') {
             Some((first, rest)) => self.walk(self.root(first)?, rest),
             None => self.root(path),
         }
@@ -159,7 +160,7 @@ impl<'a> Scope<'a> {
 
     /// The owner of a path's last segment, and that segment. With no dot, tags are not searched.
     pub fn parent<'p>(&self, path: &'p str) -> Outcome<(Value, &'p str)> {
-        match path.rsplit_once('.') {
+        match cut_at_last(path, b'.') {
             Some((parents, last)) => Ok((self.object(parents)?, last)),
             None => Ok((self.stage_or_null(), path)),
         }
@@ -167,7 +168,7 @@ impl<'a> Scope<'a> {
 
     /// `getVarInArray`: one segment. A variable of that name wins, whatever the parent is.
     pub fn read(&self, parent: &Value, segment: &str) -> Outcome<Value> {
-        let Some((name, subscripts)) = segment.split_once('[') else {
+        let Some((name, subscripts)) = cut_at_first(segment, b'[') else {
             let variable = self.entry(VARIABLES, segment).filter(|value| !value.is_null());
             return variable.map_or_else(|| property(self.host, parent, segment), Ok);
         };
@@ -177,7 +178,7 @@ impl<'a> Scope<'a> {
 
     /// `setVarInArray`.
     pub fn write(&self, parent: &Value, segment: &str, value: Value) -> Outcome {
-        if let Some((before, subscript)) = segment.rsplit_once('[') {
+        if let Some((before, subscript)) = cut_at_last(segment, b'[') {
             let list = match before.contains('[') {
                 true => self.read(parent, before)?,
                 false => self.subscripted(parent, before)?,
@@ -194,6 +195,15 @@ impl<'a> Scope<'a> {
     fn subscripted(&self, parent: &Value, name: &str) -> Outcome<Value> {
         self.entry(VARIABLES, name).map_or_else(|| property(self.host, parent, name), Ok)
     }
+}
+
+/// `split_once`, whose set-up takes longer than the search of a short path.
+pub fn cut_at_first(text: &str, mark: u8) -> Option<(&str, &str)> {
+    text.bytes().position(|byte| byte == mark).map(|at| (&text[..at], &text[at + 1..]))
+}
+
+pub fn cut_at_last(text: &str, mark: u8) -> Option<(&str, &str)> {
+    text.bytes().rposition(|byte| byte == mark).map(|at| (&text[..at], &text[at + 1..]))
 }
 
 /// The number in `3]`. The engine drops the last character, whatever it is.

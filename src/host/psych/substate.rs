@@ -26,7 +26,7 @@ fn open(host: &Host, call: &Call) -> Outcome<Value> {
 pub(super) fn register(functions: &mut Functions) {
     functions.void("openCustomSubstate", open).add("closeCustomSubstate", |host, _| {
         let statics = host.class(CUSTOM_SUBSTATE);
-        let is_open = !statics.field("instance").is_null();
+        let is_open = !statics.lacks("instance");
         if is_open {
             host.invoke(&host.game()?, "closeSubState", &[])?;
             statics.store("instance", Value::Null);

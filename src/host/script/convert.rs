@@ -1,5 +1,6 @@
 //! Copying values between Lua and Haxe, as the engine's Luau binding does.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use mlua::{MultiValue, Table, Value as Lua};
@@ -49,7 +50,7 @@ impl Script {
                 let bytes = text.as_bytes();
                 host.spend(bytes.len() as u64 / 64).map_err(mlua::Error::runtime)?;
                 let before_zero = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
-                String::from_utf8_lossy(before_zero).into_owned().into()
+                lossy(before_zero).into_owned().into()
             }
             Lua::Table(table) => self.table_to_engine(host, table, crossing)?.into(),
             Lua::Function(function) => {
@@ -168,9 +169,11 @@ impl Script {
                 Lua::Nil => Ok(0.into()),
                 _ => script.to_engine(host, argument, crossing),
             };
-            let arguments: Vec<Value> =
-                arguments.iter().map(convert).collect::<mlua::Result<_>>()?;
-            match body(host, script, &arguments) {
+            let mut values = Vec::with_capacity(arguments.len());
+            for argument in &arguments {
+                values.push(convert(argument)?);
+            }
+            match body(host, script, &values) {
                 Ok(Value::Null) => Ok(Lua::Number(0.0)),
                 Ok(result) => script.copy_to_lua(host, &result),
                 Err(Thrown::LuaError(message)) => Err(mlua::Error::runtime(message)),
@@ -181,6 +184,11 @@ impl Script {
             }
         })
     }
+}
+
+/// `String::from_utf8_lossy`, which is several times slower on valid text.
+pub(super) fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
 /// A key that makes a table a list.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Script, ScriptSource, lscript_globals};
+use super::{Script, ScriptSource, Word, is_dispatchable, lscript_globals};
 use crate::catalog::Dialect;
 use crate::host::log::{Location, MessageKind};
 use crate::host::{Host, Obj, Outcome, Value};
@@ -87,10 +87,15 @@ impl Host {
     ) -> Value {
         let Ok(list) = self.script_list(dialect) else { return Value::Null };
         let stop = if dialect == Dialect::Lua { STOP_LUA } else { STOP };
-        let mut result = Value::Null;
+        let (mut result, word) = (Value::Null, Word::of(name));
+        // Each script complains of a name that it may not be sent.
+        let may_skip = list.len() > 0 && is_dispatchable(dialect, name);
         // By index, because a callback may load or remove scripts.
         for index in (0..).take_while(|&index| index < list.len()) {
             let Some(script) = list.item(index).as_object().and_then(Script::of) else { continue };
+            if may_skip && !script.vocabulary.has(word) {
+                continue;
+            }
             let is_excluded =
                 how.exclusions.iter().any(|name| *name == script.object.field("scriptName"));
             if script.is_paused() || is_excluded {
@@ -128,8 +133,9 @@ impl Host {
         let scripts =
             (0..list.len()).filter_map(|index| list.item(index).as_object().and_then(Script::of));
         // Nothing but its own code can read a global of a .lua.
+        let word = Word::of(name);
         let may_read =
-            |script: &Rc<Script>| dialect == Dialect::LScript || script.vocabulary.has(name);
+            |script: &Rc<Script>| dialect == Dialect::LScript || script.vocabulary.has(word);
         scripts.filter(may_read).for_each(|script| script.set(self, name, &value));
     }
 

@@ -20,6 +20,7 @@ use crate::catalog::{self, Dialect};
 pub use dispatch::{Broadcast, CONTINUE, STOP};
 pub use objects::{define, or_continue};
 pub use vm::engine_function;
+use vocabulary::{Vocabulary, Word};
 
 /// The class of the dead wrapper that a Lua function becomes in the engine.
 pub const LUA_CALLBACK: &str = "llua.LuaCallback";
@@ -50,15 +51,16 @@ pub struct Script {
     /// A `.lua` that runs as a `LuaSState`.
     pub menu_mode: bool,
     lua: mlua::Lua,
+    caller: vm::Caller,
     globals: mlua::Table,
     bytes: Vec<u8>,
-    vocabulary: vocabulary::Vocabulary,
+    vocabulary: Vocabulary,
     ref_field: mlua::LuaString,
     /// The objects behind its proxies, by id.
     refs: RefCell<FxHashMap<u32, Obj>>,
     /// The engine functions that a `.lscript` has as globals.
     bindings: RefCell<FxHashMap<String, Value>>,
-    /// The Haxe exception that is unwinding the current callback.
+    /// The Haxe exception, or the limit, that is unwinding the current callback.
     unwinding: Rc<RefCell<Option<Unwinding>>>,
     exceptions: Cell<u32>,
     /// How the watchdog knows it.
@@ -78,9 +80,10 @@ impl Script {
         let lua = vm::new(host, &engine_path, &unwinding)?;
         let script = Rc::new(Self {
             object: objects::wrapper(host, dialect, &engine_path, menu_mode)?,
+            caller: vm::Caller::new(&lua, &engine_path)?,
             globals: lua.globals(),
             ref_field: proxy::install(host, &lua, dialect)?,
-            vocabulary: vocabulary::Vocabulary::of(&bytes),
+            vocabulary: Vocabulary::of(&bytes),
             refs: RefCell::default(),
             bindings: RefCell::default(),
             exceptions: Cell::new(0),
@@ -147,6 +150,11 @@ impl Script {
         &self.lua
     }
 
+    /// Whether its code can get at a global of this name.
+    pub fn may_use(&self, name: &str) -> bool {
+        self.vocabulary.has(Word::of(name))
+    }
+
     pub fn has_function(&self, name: &str) -> bool {
         !self.is_closed() && self.function(name).is_some()
     }
@@ -166,10 +174,7 @@ impl Script {
         if !self.accepts(host, name) || (self.dialect == Dialect::LScript && self.is_paused()) {
             return Value::Null;
         }
-        let Some(function) = self.vocabulary.has(name).then(|| self.function(name)).flatten()
-        else {
-            return Value::Null;
-        };
+        let Some(function) = self.function(name) else { return Value::Null };
         let failure = || format!("Failed to call function \"{name}\" at {}", self.engine_path);
         let result = self.protected(host, failure, || {
             if self.dialect == Dialect::Lua {
@@ -190,8 +195,7 @@ impl Script {
     }
 
     fn accepts(&self, host: &Host, name: &str) -> bool {
-        let accepted = self.dialect == Dialect::Lua
-            || catalog::callback(name).is_some_and(|callback| callback.whitelisted);
+        let accepted = is_dispatchable(self.dialect, name);
         if !accepted {
             host.error(format!("\"{name}\" is not a dispatchable callback, skipping it"));
         }
@@ -208,7 +212,7 @@ impl Script {
             return Err(mlua::Error::runtime("C stack overflow (after 199 engine exceptions)"));
         }
         let arguments = arguments.iter().map(|argument| self.push(host, argument));
-        let result = function.call(arguments.collect::<mlua::Result<mlua::MultiValue>>()?)?;
+        let result = self.caller.call(function, arguments.collect::<mlua::Result<_>>()?)?;
         self.pull_quietly(host, &result)
     }
 
@@ -219,7 +223,7 @@ impl Script {
         }
         let value = value.into();
         if matches!(value, Value::Function(_)) {
-            self.vocabulary.add(name);
+            self.vocabulary.add(Word::of(name));
         }
         let converted = match (value, self.dialect) {
             (function @ Value::Function(_), Dialect::LScript) => self.bind(name, function),
@@ -268,7 +272,9 @@ impl Script {
         }
         let failed = result.as_ref().err().map(|error| vm::explain(error, &self.engine_path));
         match (host.budget.exceeded(), exception, failed) {
-            (Some(limit), _, failed) => self.stop(host, limit, failed.and_then(|(_, line)| line)),
+            (Some(limit), exception, failed) => {
+                self.stop(host, limit, exception.or(failed).and_then(|(_, line)| line));
+            }
             (_, Some((exception, line)), _) => {
                 self.exceptions.set(self.exceptions.get() + 1);
                 let text = format!("{}: engine exception: {exception}", failure());
@@ -315,21 +321,24 @@ impl Script {
         Location { script: Some(self.shown_path.clone()), line }
     }
 
-    /// The line that called the engine function now running, if it is this script's own.
-    pub fn calling_line(&self) -> Option<usize> {
-        self.lua.inspect_stack(1, |frame| self.own_line(frame)).flatten()
-    }
-
-    fn own_line(&self, frame: &mlua::debug::Debug) -> Option<usize> {
-        let is_own = frame.source().source.as_deref() == Some(&self.engine_path);
-        is_own.then(|| frame.current_line()).flatten()
+    /// The line that called the engine function now running, if it is wanted and this script's own.
+    pub fn calling_line(&self, is_wanted: impl FnOnce(usize) -> bool) -> Option<usize> {
+        let line = |frame: &mlua::debug::Debug| {
+            frame
+                .current_line()
+                .filter(|&line| is_wanted(line) && vm::is_in(frame, &self.engine_path))
+        };
+        self.lua.inspect_stack(1, line).flatten()
     }
 
     /// The lines of this script that are being executed, innermost first.
     pub fn lines(&self) -> impl Iterator<Item = usize> {
-        let own_line = |frame: &mlua::debug::Debug| self.own_line(frame);
-        (0..).map_while(move |level| self.lua.inspect_stack(level, own_line)).flatten()
+        vm::lines(&self.lua, &self.engine_path)
     }
+}
+
+fn is_dispatchable(dialect: Dialect, name: &str) -> bool {
+    dialect == Dialect::Lua || catalog::callback(name).is_some_and(|callback| callback.whitelisted)
 }
 
 impl Host {

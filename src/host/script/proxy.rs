@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use mlua::{MultiValue, Table, Value as Lua};
 
+use super::convert::lossy;
 use super::{Script, vm};
 use crate::catalog::{Dialect, Reflect};
 use crate::host::model::{number_text, parse_int};
@@ -116,7 +117,7 @@ impl Script {
 fn with_name<T>(key: &Lua, then: impl FnOnce(&str) -> T) -> Option<T> {
     let named = |name: &str| Some(name.trim()).filter(|name| !name.is_empty()).map(then);
     match key {
-        Lua::String(text) => named(&String::from_utf8_lossy(&text.as_bytes())),
+        Lua::String(text) => named(&lossy(&text.as_bytes())),
         Lua::Integer(number) => named(&number.to_string()),
         Lua::Number(number) => named(&number_text(*number)),
         Lua::Boolean(flag) => named(&flag.to_string()),
@@ -153,6 +154,9 @@ fn index(
     (id, key): (Option<u32>, Lua),
 ) -> mlua::Result<Description> {
     let Some(target) = script.target(id) else { return Ok(NOTHING) };
+    if let (Kind::Array, &Lua::Integer(position @ 1..=0x7FFF_FFFF)) = (target.kind(), &key) {
+        return script.describe(host, &target.item(position as usize - 1));
+    }
     let described = with_name(&key, |name| match read(host, &target, name) {
         // The Lua side calls it back by name, so it needs no function from here.
         Ok(Value::Function(_)) => Ok((FUNCTION, Lua::Nil)),

@@ -6,19 +6,21 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{Function, IntoLuaMulti, Lua, VmState};
+use mlua::{Function, IntoLuaMulti, Lua, MultiValue, VmState};
 
-use super::Script;
+use super::{Script, Unwinding};
 use crate::host::{EPOCH_SECONDS, Edge, Host, limits};
 
 /// What mlua, or a Luau newer than the engine's, adds to the globals.
 const NOT_IN_THE_ENGINE: [&str; 5] =
     ["collectgarbage", "loadstring", "require", "integer", "class"];
 
-pub(super) fn new<T: 'static>(
+const OUT_OF_MEMORY: &str = "not enough memory";
+
+pub(super) fn new(
     host: &Host,
     engine_path: &str,
-    unwinding: &Rc<RefCell<Option<T>>>,
+    unwinding: &Rc<RefCell<Option<Unwinding>>>,
 ) -> mlua::Result<Lua> {
     static SANDBOX: OnceLock<Vec<u8>> = OnceLock::new();
     let lua = Lua::new();
@@ -39,11 +41,26 @@ pub(super) fn new<T: 'static>(
     embedded(&lua, code, &SANDBOX)?.call::<()>((globals, clock, EPOCH_SECONDS, seed))?;
 
     let (budget, unwinding) = (host.budget.clone(), unwinding.clone());
-    lua.set_interrupt(move |_| match budget.spend(1) {
+    let path = engine_path.to_owned();
+    lua.set_interrupt(move |lua| match budget.spend(1) {
         Ok(()) if unwinding.borrow().is_none() => Ok(VmState::Continue),
-        _ => Err(mlua::Error::runtime("the callback is being ended")),
+        _ => {
+            unwinding.borrow_mut().get_or_insert_with(|| (String::new(), lines(lua, &path).next()));
+            Err(mlua::Error::runtime("the callback is being ended"))
+        }
     });
     Ok(lua)
+}
+
+pub(super) fn is_in(frame: &mlua::debug::Debug, path: &str) -> bool {
+    frame.source().source.as_deref() == Some(path)
+}
+
+/// The lines of the file at `path` that are being executed, innermost first.
+pub(super) fn lines(lua: &Lua, path: &str) -> impl Iterator<Item = usize> {
+    let line =
+        move |frame: &mlua::debug::Debug| frame.current_line().filter(|_| is_in(frame, path));
+    (0..).map_while(move |level| lua.inspect_stack(level, line)).flatten()
 }
 
 /// The function that a file of `runtime/bridge` returns. It is compiled once.
@@ -54,6 +71,33 @@ pub(super) fn embedded(
 ) -> mlua::Result<Function> {
     let bytecode = bytecode.get_or_init(|| Compiler::new().compile(code).unwrap_or_default());
     lua.load(&bytecode[..]).set_name("bridge").set_mode(ChunkMode::Binary).call(())
+}
+
+/// Calls a script's functions. mlua's own call searches all globals to describe each error, which
+/// slows a script that fails on every frame by half.
+pub(super) struct Caller {
+    xpcall: Function,
+    locate: Function,
+}
+
+impl Caller {
+    pub fn new(lua: &Lua, engine_path: &str) -> mlua::Result<Self> {
+        static LOCATE: OnceLock<Vec<u8>> = OnceLock::new();
+        let code = include_str!("../../../runtime/bridge/locate.luau");
+        let locate = embedded(lua, code, &LOCATE)?.call(engine_path)?;
+        Ok(Self { xpcall: lua.globals().raw_get("xpcall")?, locate })
+    }
+
+    pub fn call(&self, function: &Function, arguments: MultiValue) -> mlua::Result<mlua::Value> {
+        match self.xpcall.call((function, &self.locate, arguments))? {
+            (true, result) => Ok(result),
+            (false, mlua::Value::Error(error)) => Err(*error),
+            (false, thrown) => Err(match thrown.to_string()? {
+                text if text.starts_with(OUT_OF_MEMORY) => mlua::Error::MemoryError(text),
+                text => mlua::Error::RuntimeError(text),
+            }),
+        }
+    }
 }
 
 /// A Lua function that runs `body` with the host and the calling script.

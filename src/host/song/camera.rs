@@ -29,7 +29,7 @@ fn aim(host: &Host, game: &Obj, who: &'static str) -> Outcome {
         middle.1 + lead.1 + (own.1 + stage.1),
     );
     let (camera, zoom) = (default_camera(host)?, if who == "boyfriend" { 1.0 } else { 1.3 });
-    if host.is_tutorial() && game.field("cameraTwn").is_null() && camera.num("zoom") != zoom {
+    if host.is_tutorial() && game.lacks("cameraTwn") && camera.num("zoom") != zoom {
         let beat = host.conductor().num("crochet") / 1000.0;
         let zooming =
             host.tween(&camera, &[("zoom", zoom)], beat, ease::by_name("elasticInOut"))?;
@@ -49,10 +49,8 @@ pub(super) fn keep_until_done(game: &Obj, field: &'static str, running: &Obj) {
 
 pub(super) fn focus_on_section(host: &Host, game: &Obj) -> Outcome {
     let Some(section) = host.chart_section(game.int("curSection")) else { return Ok(()) };
-    let who = match (
-        section.flag("gfSection") && !game.field("gf").is_null(),
-        section.flag("mustHitSection"),
-    ) {
+    let who = match (section.flag("gfSection") && !game.lacks("gf"), section.flag("mustHitSection"))
+    {
         (true, _) => "gf",
         (_, true) => "boyfriend",
         _ => "dad",

@@ -327,7 +327,7 @@ pub(super) fn load_script(host: &Host, name: &str) -> Outcome {
 pub(super) fn understudy(host: &Host, game: &Obj, slot: usize, name: &str) -> Outcome<Option<Obj>> {
     let Some(&[who, group, cache]) = CAST.get(slot) else { return Ok(None) };
     let cache = game.child(cache)?;
-    if cache.entry(name).is_none() && (who != "gf" || !game.field("gf").is_null()) {
+    if cache.entry(name).is_none() && (who != "gf" || !game.lacks("gf")) {
         let character = make(host, slot, name)?;
         cache.set_entry(name, &character);
         host.add(&game.child(group)?, &character)?;

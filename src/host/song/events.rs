@@ -109,8 +109,7 @@ fn shake(host: &Host, camera: &Obj, value: &str) -> Outcome {
 }
 
 fn change_character(host: &Host, game: &Obj, slot: usize, name: &str) -> Outcome {
-    let Some(&[who, ..]) =
-        CAST.get(slot).filter(|[who, ..]| *who != "gf" || !game.field("gf").is_null())
+    let Some(&[who, ..]) = CAST.get(slot).filter(|[who, ..]| *who != "gf" || !game.lacks("gf"))
     else {
         return hud::reload_colours(host, game);
     };

@@ -27,7 +27,7 @@ fn update(host: &Host, game: &Obj, elapsed: f64) -> Outcome {
         .into_iter()
         .for_each(|name| host.set_on_luas(name, game.field(name)));
     let may_pause =
-        game.flag("startedCountdown") && game.flag("canPause") && game.field("subState").is_null();
+        game.flag("startedCountdown") && game.flag("canPause") && game.lacks("subState");
     if may_pause && host.control("pause", Status::JustPressed) {
         pause::open_menu(host, game)?;
     }

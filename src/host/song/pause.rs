@@ -27,7 +27,7 @@ pub(super) fn align_vocals(host: &Host, game: &Obj) -> Outcome {
 
 /// Snaps the song to the music, and so starts music that has ended from its beginning.
 pub(super) fn resync(host: &Host, game: &Obj) -> Outcome {
-    if !game.field("finishTimer").is_null() {
+    if !game.lacks("finishTimer") {
         return Ok(());
     }
     let music = host.music()?;

@@ -149,7 +149,7 @@ fn destroy(tween: &Obj) {
 }
 
 fn retire(host: &Host, tween: &Obj) -> Outcome {
-    if !tween.field("manager").is_null() {
+    if !tween.lacks("manager") {
         destroy(tween);
         swap_remove(&running(host)?, tween);
     }

@@ -1,0 +1,82 @@
+//! From a field's name to its slot. For a name literal the compiler works the hash out, so the
+//! frame loop pays one load and one comparison.
+
+const SIZE: usize = 1024;
+const SLOT_MASK: u64 = 1023;
+
+/// An open-addressed table. A line holds a name's fingerprint and its slot, or 0.
+pub(super) struct FieldIndex([u64; SIZE]);
+
+/// Tells all catalogued names apart, and leaves the low bits free for a slot.
+#[inline(always)]
+pub(in crate::host) fn fingerprint(name: &str) -> u64 {
+    let bytes = name.as_bytes();
+    let (first, last) = if let Some((a, b)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+        (u64::from_le_bytes(*a), u64::from_le_bytes(*b))
+    } else if let Some((a, b)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+        (u32::from_le_bytes(*a).into(), u32::from_le_bytes(*b).into())
+    } else {
+        (bytes.first().map_or(0, |&a| a.into()), bytes.last().map_or(0, |&b| b.into()))
+    };
+    let middle = bytes.get(bytes.len() / 2).map_or(0, |&byte| u64::from(byte));
+    let mix = |word: u64| word.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
+    (mix(mix(mix(first) ^ last) ^ middle << 8 ^ bytes.len() as u64) | 1 << 63) & !SLOT_MASK
+}
+
+#[inline(always)]
+fn home(fingerprint: u64) -> usize {
+    (fingerprint >> 19) as usize % SIZE
+}
+
+impl FieldIndex {
+    pub fn new() -> Self {
+        Self([0; SIZE])
+    }
+
+    pub fn insert(&mut self, name: &str, slot: usize) {
+        let key = fingerprint(name);
+        let mut places = (0..SIZE).map(|step| (home(key) + step) % SIZE);
+        if let Some(place) = places.find(|&place| self.0[place] == 0) {
+            self.0[place] = key | slot as u64;
+        }
+    }
+
+    #[inline(always)]
+    pub fn slot_of(&self, name: &str) -> Option<usize> {
+        let key = fingerprint(name);
+        match self.0[home(key)] ^ key {
+            slot @ ..=SLOT_MASK => Some(slot as usize),
+            _ => self.search(key),
+        }
+    }
+
+    #[inline(never)]
+    fn search(&self, key: u64) -> Option<usize> {
+        let lines = (0..SIZE).map(|step| self.0[(home(key) + step) % SIZE]);
+        let mut slots = lines.take_while(|&line| line != 0).map(|line| line ^ key);
+        slots.find(|&slot| slot <= SLOT_MASK).map(|slot| slot as usize)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::catalog;
+
+    #[test]
+    fn every_catalogued_field_is_found_and_no_other() {
+        let members = catalog::classes().flat_map(|class| &class.members);
+        let names: BTreeSet<_> = members.filter(|it| it.is_field()).map(|it| it.name).collect();
+        for class in catalog::classes() {
+            let own = class.instance_members().filter(|it| it.is_field()).map(|it| it.name);
+            let own = Vec::from_iter(own.collect::<BTreeSet<_>>());
+            let mut index = FieldIndex::new();
+            own.iter().enumerate().for_each(|(slot, name)| index.insert(name, slot));
+            for name in &names {
+                assert_eq!(index.slot_of(name), own.binary_search(name).ok(), "{name}");
+            }
+        }
+    }
+}
