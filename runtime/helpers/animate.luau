@@ -15,10 +15,12 @@ local function advanceTweens()
 	for _, t in runningTweens do
 		local progress, ended = t.clock.value, t.clock.finished
 		if ended and t.clock.executions > 0 then
-			t.apply(1)
+			if t.apply then
+				t.apply(1)
+			end
 			table.insert(finished, t)
 		elseif not ended then
-			if progress > t.progress then
+			if t.apply and progress > t.progress then
 				t.progress = progress
 				t.apply(t.ease(progress))
 			end

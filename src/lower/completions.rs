@@ -15,15 +15,11 @@ const ADVANCE: &str = "advance";
 impl<'a> Writer<'a> {
     pub fn plan_completions(&mut self) {
         let calls = &self.analysis.psych_calls;
-        let has_timers = calls.iter().any(|call| call.function.name == "runTimer");
+        let has_timers = self.has_timers();
         let has_sounds = calls.iter().any(|call| self.needs_sound_tag(call));
-        let mut tweens =
-            calls.iter().filter(|call| call.arg(Meaning::NewTween).is_some()).peekable();
-        // The engine can run the tweens only if nothing in this script must come before or after them.
-        let is_awaited = self.hears_own(Namespace::Tween)
-            || self.company.listeners(Namespace::Tween).next().is_some();
-        let has_tweens = tweens.peek().is_some()
-            && (has_timers || is_awaited || !tweens.all(|call| self.is_linear(call)));
+        let is_awaited = self.awaits_tweens();
+        let mut tweens = calls.iter().filter(|call| call.arg(Meaning::NewTween).is_some());
+        let has_tweens = tweens.any(|call| is_awaited || !self.engine_can_tween(call));
         if self.is_lua() && self.company.needs_others_advanced() {
             let request = self.own_code(&format!("game:callOnLScripts('{RELAY}', {{ '{ADVANCE}' }}) --[[the tweens of other scripts move first]]"));
             self.callbacks.hook("onUpdate", request);
@@ -89,6 +85,26 @@ impl<'a> Writer<'a> {
                 self.callbacks.hook("onUpdatePost", hook);
             }
         }
+    }
+
+    fn has_timers(&self) -> bool {
+        self.analysis.psych_calls.iter().any(|call| call.function.name == "runTimer")
+    }
+
+    pub fn awaits_tweens(&self) -> bool {
+        self.hears_own(Namespace::Tween)
+            || self.company.listeners(Namespace::Tween).next().is_some()
+    }
+
+    /// The engine moves its tweens before this script's timers and eased tweens, so it gets only
+    /// those whose order among them cannot matter.
+    pub fn engine_can_tween(&self, call: &PsychCall) -> bool {
+        let calls = self.analysis.psych_calls.iter();
+        let mut eased =
+            calls.filter(|it| it.arg(Meaning::NewTween).is_some() && !self.is_linear(it));
+        self.is_linear(call)
+            && !self.has_timers()
+            && !eased.any(|other| super::contests::are_rivals(self.analysis, call, other))
     }
 
     /// Whether the engine's own tween does all that the call asks for.

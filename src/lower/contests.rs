@@ -5,7 +5,7 @@
 
 use super::calls::tweened_field;
 use super::company::Company;
-use crate::analysis::{Access, Analysis, Pattern, Root, Usage};
+use crate::analysis::{Access, Analysis, Pattern, PsychCall, Root, Usage};
 use crate::catalog::Meaning;
 
 /// The first name of a path, and the last.
@@ -36,16 +36,33 @@ pub fn tweened(analysis: &Analysis) -> Vec<Field> {
     }) && !["onTimerCompleted", "onTweenCompleted"]
         .iter()
         .any(|name| analysis.scopes.defines(name));
-    let fields = tweens().filter(|_| !is_plain).flat_map(|call| {
-        let receptors = call.arg(Meaning::Strum).map(|_| Pattern::exactly(RECEPTORS));
-        let names = tweened_field(call.function.name)
-            .map_or_else(|| vec!["color".to_owned(), "alpha".to_owned()], |name| vec![name]);
-        let objects = analysis.accesses_of(call.expr).iter().filter_map(object_of).chain(receptors);
-        objects.flat_map(move |object| {
-            names.clone().into_iter().map(move |name| Field { object: object.clone(), name })
-        })
-    });
-    fields.collect()
+    tweens().filter(|_| !is_plain).flat_map(|call| fields_of(analysis, call)).collect()
+}
+
+fn fields_of(analysis: &Analysis, call: &PsychCall) -> Vec<Field> {
+    let receptors = call.arg(Meaning::Strum).map(|_| Pattern::exactly(RECEPTORS));
+    let objects = analysis.accesses_of(call.expr).iter().filter_map(object_of).chain(receptors);
+    let with_names = |object: Pattern| {
+        names_of(call).into_iter().map(move |name| Field { object: object.clone(), name })
+    };
+    objects.flat_map(with_names).collect()
+}
+
+fn names_of(call: &PsychCall) -> Vec<String> {
+    let names = match call.function.name {
+        "doTweenColor" => &["color", "alpha"][..],
+        _ => &["x", "y", "alpha"],
+    };
+    tweened_field(call.function.name)
+        .map_or_else(|| names.iter().map(|&name| name.to_owned()).collect(), |name| vec![name])
+}
+
+/// Whether two tweens may be for one field.
+pub fn are_rivals(analysis: &Analysis, a: &PsychCall, b: &PsychCall) -> bool {
+    match [a, b].map(|call| fields_of(analysis, call)) {
+        [known, other] if !known.is_empty() && !other.is_empty() => overlap(&known, &other),
+        _ => names_of(a).iter().any(|name| names_of(b).contains(name)),
+    }
 }
 
 /// The fields that it reads or writes in `onUpdate`.

@@ -52,8 +52,9 @@ impl<'a> Company<'a> {
     pub fn giver_of(&self, name: &str) -> Option<&'a str> {
         let gives = |facts: &&Facts| {
             let source = &facts.analysis.ast.source;
-            let from_haxe =
-                ["createGlobalCallback", "setOnLuas"].iter().any(|call| source.contains(call));
+            let from_haxe = ["createGlobalCallback", "setOnLuas", "add_callback"]
+                .iter()
+                .any(|call| source.contains(call));
             let is_quoted =
                 || ['\'', '"'].iter().any(|mark| source.contains(&format!("{mark}{name}{mark}")));
             from_haxe && is_quoted()

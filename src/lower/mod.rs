@@ -11,6 +11,7 @@ mod contests;
 mod dependencies;
 mod elements;
 mod facts;
+mod fractions;
 mod globals;
 mod haxe;
 mod helpers;

@@ -96,9 +96,11 @@ impl Place {
         let is_lasting = matches!(
             name,
             "window" | "application" | "justPressed" | "pressed" | "justReleased" | "data" | "list"
-        ) || step.member.is_some_and(|member| {
-            member.owner.ends_with("Character") && matches!(step.ty, Ty::Array(_) | Ty::Map(_))
-        });
+        ) || name == "colorTransform"
+            || name.ends_with("CameraOffset")
+            || step.member.is_some_and(|member| {
+                member.owner.ends_with("Character") && matches!(step.ty, Ty::Array(_) | Ty::Map(_))
+            });
         Self {
             member: step.member,
             ..self.step(code, step.ty, step.may_be_nil && !(is_lasting && step.member.is_some()))

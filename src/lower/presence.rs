@@ -1,7 +1,8 @@
 //! Where a tag that this script makes is sure to have its object.
 
+use super::fractions::may_hold_point;
 use super::tags::{Reference, Verb};
-use crate::analysis::{Analysis, Types, VarKind};
+use crate::analysis::{Analysis, Piece};
 use crate::source::ast::{Ast, ExprId, FuncId, StmtId, StmtKind};
 
 /// How many calls deep the search goes, in either direction.
@@ -55,13 +56,12 @@ impl<'r, 'a> History<'r, 'a> {
             .iter()
             .filter_map(|piece| piece.hole())
             .flat_map(|hole| ast.descendants(hole));
-        // A make drops the dots of a value such as an event's `0.5`, and a later lookup does not.
-        let is_passed = |part: ExprId| {
-            let variable = self.analysis.scopes.variable_of(self.analysis.origin(part));
-            let is_text = self.analysis.types(part).may_be(Types::STRING);
-            is_text && variable.is_some_and(|v| matches!(v.kind, VarKind::Param { func, .. } if self.analysis.graph.callback(func).is_some()))
-        };
-        if reference.pieces.iter().filter_map(|piece| piece.hole()).any(is_passed) {
+        if reference
+            .pieces
+            .iter()
+            .filter_map(Piece::hole)
+            .any(|it| may_hold_point(self.analysis, it))
+        {
             return None;
         }
         let writes = holes

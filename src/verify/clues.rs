@@ -87,6 +87,12 @@ impl Clues {
             }
         }
         ast.exprs().for_each(|expr| clues.note_table(analysis, expr));
+        // A chart with two spellings of one event would load its script twice.
+        if let Role::Event(own) = &analysis.role
+            && clues.event_names.iter().any(|name| name != own && name.eq_ignore_ascii_case(own))
+        {
+            clues.event_names.shift_remove(own);
+        }
         clues
     }
 

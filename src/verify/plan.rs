@@ -22,6 +22,9 @@ const EVENT_GAP: f64 = 300.0;
 const AFTERMATH: f64 = 6.0;
 /// Seconds for the countdown, and for a script that delays it.
 const PRELUDE: f64 = 10.0;
+/// Further real songs play as on a slow computer, which tries a second frame rate in half the time.
+const SONGS_AT_FULL_RATE: usize = 2;
+const SLOW_FPS: u32 = 30;
 const MAX_EVENTS: usize = 120;
 const MAX_VALUES_PER_EVENT: usize = 48;
 const MAX_CASTS: usize = 12;
@@ -97,6 +100,10 @@ impl Planner {
         self.played.insert(index);
         let RealSong { name, song, .. } = &self.songs[index];
         let mut scenario = Scenario::new(name.clone(), Subject::Song(Box::new(song.clone())));
+        if self.played.len() > SONGS_AT_FULL_RATE {
+            scenario.options.fps = SLOW_FPS;
+            scenario.name += &format!(" with {SLOW_FPS} fps");
+        }
         self.interrupt(&mut scenario);
         scenario
     }

@@ -164,3 +164,36 @@ fn a_tag_from_an_event_value_with_a_dot_is_lost_in_both() {
         end";
     assert_eq!(in_song(&[("a.lua", script)]), ["-1"]);
 }
+
+#[test]
+fn a_path_reads_the_length_of_a_text_and_the_name_of_an_animation() {
+    let script = "function onCreatePost()
+        makeLuaText('t', 'héllo', 0, 0, 0)
+        makeLuaSprite('still', '', 0, 0)
+        debugPrint(getProperty('t.text.length'), ' ', getProperty('none.text.length'))
+        debugPrint(getProperty('dad.animation.curAnim.name'), ' ', getProperty('still.animation.curAnim.name'))
+    end";
+    assert_eq!(in_song(&[("a.lua", script)]), ["5 0", "idle 0"]);
+}
+
+#[test]
+fn a_tag_with_a_fraction_is_not_found_again() {
+    let script = "function onCreatePost()
+        for _, step in { 1, 0.5 } do
+            local time = getSongPosition() * 0 + step
+            makeLuaSprite('ghost' .. time, '', 7, 0)
+            debugPrint(getProperty('ghost' .. time .. '.x'))
+        end
+    end";
+    assert_eq!(in_song(&[("a.lua", script)]), ["7", "0"]);
+}
+
+#[test]
+fn a_linear_tween_moves_before_a_kept_script_reads_it() {
+    let mover = format!(
+        "function onCreatePost() doTweenX('a', 'dad', '160px', 0.05); doTweenY('b', 'dad', 0, 1, 'quadIn') end {REPORT}"
+    );
+    let reader = "function onUpdate() n = (n or 0) + 1; if n < 3 then debugPrint(getProperty('dad.x')) end end";
+    let prints = in_song(&[("m/scripts/a.lua", &mover), ("m/scripts/kept.lua", reader)]);
+    assert_eq!(prints[2..], ["a 160", "b 160"]);
+}

@@ -84,8 +84,21 @@ fn read<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
     let (Some(owner), path) = owner_and_path(w, call)? else {
         return Ok(Lowering::Value(Code::literal("0")));
     };
-    let place = w.follow(call, owner, &path)?;
-    Ok(Lowering::Value(value(w, call, &place)))
+    let place = w.follow(call, owner.clone(), &path)?;
+    let holder = w.follow(call, owner, &path[..path.len().saturating_sub(1)])?;
+    if holder.ty == Ty::String && place.code == format!("{}.length", holder.code) {
+        let length = Code::prefix(format!("utf8.len({})", holder.code));
+        return Ok(Lowering::Value(w.or_else(holder.unsure, length, "0")));
+    }
+    Ok(Lowering::Value(value(w, call, &by_controller(place))))
+}
+
+/// `animation.name` is `animation.curAnim.name`, and needs no guard while nothing plays.
+fn by_controller(mut place: Place) -> Place {
+    let Some(sprite) = place.code.strip_suffix(".animation.curAnim.name") else { return place };
+    let code = format!("{sprite}.animation.name");
+    place.unsure.retain(|start| !start.contains(".curAnim"));
+    place.step(code, Ty::String, true)
 }
 
 /// What `.lua` gets for a value: 0 if it is missing, and a copy of a list.

@@ -41,9 +41,10 @@ pub fn tweened_field(function: &str) -> Option<String> {
 
 fn tween<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, object: &str) -> Lowers<Lowering> {
     let field = tweened_field(call.function.name).unwrap_or_default();
-    let template = match w.has_helper("runningTweens") {
-        true => format!("tween($1, {object}, '{field}', $3<raw>, $4, $5?)"),
-        false => format!("tweenLinear($1, {object}, {{ {field} = $3<number> }}, $4)"),
+    let in_engine = if w.awaits_tweens() { "tweenWatched" } else { "tweenLinear" };
+    let template = match w.engine_can_tween(call) {
+        true => format!("{in_engine}($1, {object}, {{ {field} = $3<stored> }}, $4)"),
+        false => format!("tween($1, {object}, '{field}', $3<raw>, $4, $5?)"),
     };
     w.expand(call, &template)
 }

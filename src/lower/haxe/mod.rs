@@ -204,11 +204,13 @@ impl<'a> Writer<'a> {
             }
             None => facts.has_haxe,
         };
-        let path = libraries(self.company.own)
-            .find(|(own, _)| Some(*own) == name.as_deref())
-            .map(|(name, path)| format!("{name}={path}"));
-        let is_preset = path
-            .is_some_and(|entry| crate::catalog::words("haxe-preset").contains(&entry.as_str()));
+        let mut namesakes = self.company.everyone().flat_map(libraries);
+        // Another script may have put something else in a preset's place.
+        let is_preset = name.is_some()
+            && namesakes.all(|(own, path)| {
+                Some(own) != name.as_deref()
+                    || crate::catalog::words("haxe-preset").contains(&&*format!("{own}={path}"))
+            });
         let is_needed =
             self.haxe.snippets.values().any(Result::is_err)
                 || self.company.others.iter().any(|other| {

@@ -1,0 +1,7 @@
+-- The engine moves a linear tween itself, so only its end is watched.
+local function tweenWatched(tag: string, object: any, values: { [string]: any }, seconds: number?)
+	tweenLinear(tag, object, values, seconds)
+	if object then
+		table.insert(runningTweens, { tag = tostring(tag), clock = game.modchartTweens[tag] })
+	end
+end
