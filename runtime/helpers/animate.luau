@@ -1,6 +1,6 @@
 -- The engine cannot call a script's functions, so eases and completions run here.
 -- It does run the clocks, so a pause stops them and any script can cancel them by tag.
-local runningTweens = {}
+local runningTweens: { any } = {}
 
 local function animate(tag: string, seconds: number?, ease: any, apply: (number) -> ()): any
 	local clock = FlxTween.num(0, 1, seconds or 0)
@@ -13,14 +13,12 @@ end
 local function advanceTweens()
 	local unfinished, finished = {}, {}
 	for _, t in runningTweens do
-		local progress, ended = t.clock.value, t.clock.finished
+		local progress, ended = t.clock.value or 0, t.clock.finished
 		if ended and t.clock.executions > 0 then
-			if t.apply then
-				t.apply(1)
-			end
+			t.apply(1)
 			table.insert(finished, t)
 		elseif not ended then
-			if t.apply and progress > t.progress then
+			if progress > t.progress then
 				t.progress = progress
 				t.apply(t.ease(progress))
 			end

@@ -1,5 +1,5 @@
 local function easeNamed(name: any): any
-	local wanted = string.lower(string.match(tostring(name), '^%s*(.-)%s*$'))
+	local wanted = string.lower(string.match(tostring(name), '^%s*(.-)%s*$') or '')
 	if wanted == 'smoothstepout' then
 		return FlxEase.smoothStepInOut -- what .lua gives for this name
 	end

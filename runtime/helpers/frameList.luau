@@ -1,6 +1,6 @@
 local function frameList(text: string): { number }
-	local indices = string.split(tostring(text), ',')
-	for i, index in indices do
+	local indices = {}
+	for i, index in string.split(tostring(text), ',') do
 		indices[i] = Std.parseInt(index) or 0
 	end
 	return indices

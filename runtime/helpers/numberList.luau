@@ -1,6 +1,6 @@
 local function numberList(text: string): { number }
-	local numbers = string.split(tostring(text), ',')
-	for i, item in numbers do
+	local numbers = {}
+	for i, item in string.split(tostring(text), ',') do
 		numbers[i] = tonumber(item) or 0
 	end
 	return numbers

@@ -4,8 +4,9 @@ local function openSubstate(name: string, pauseGame: boolean?)
 		game.persistentUpdate = false
 		game.persistentDraw = true
 		game.paused = true
-		if FlxG.sound.music then
-			FlxG.sound.music:pause()
+		local music = FlxG.sound.music
+		if music then
+			music:pause()
 			game.vocals:pause()
 		end
 	end

@@ -1,7 +1,7 @@
 local function playWithOffset(sprite: any, name: string, forced: boolean?, reversed: boolean?, frame: number?)
 	if not sprite or not sprite.animation:getByName(name) then
 		return
-	elseif sprite.playAnim and Std.isOfType(sprite, Character) then
+	elseif Std.isOfType(sprite, Character) then
 		sprite.playAnim(name, forced, reversed, frame)
 	else
 		sprite.animation.play(name, forced, reversed, frame)

@@ -13,8 +13,11 @@ end
 
 local function runningScript(name: string): any
 	local path = scriptPath(name)
+	if not path then
+		return nil
+	end
 	for _, list in { game.luaArray, game.lscriptArray } do
-		for i = 1, if path then #list else 0 do
+		for i = 1, #list do
 			if list[i].scriptName == path or list[i].scriptName == 'FunkinLScript' .. path then
 				return list[i]
 			end

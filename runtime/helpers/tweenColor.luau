@@ -4,7 +4,7 @@ local function tweenColor(tag: string, sprite: any, to: number, seconds: number?
 		return
 	end
 	local from = bit32.replace(sprite.color, math.round(math.clamp(sprite.alpha, 0, 1) * 255), 24, 8)
-	animate(tag, seconds, ease, function(progress)
+	animate(tag, seconds, ease, function(progress: number)
 		local mixed = 0
 		for shift = 0, 24, 8 do
 			local a, b = bit32.extract(from, shift, 8), bit32.extract(to, shift, 8)

@@ -2,7 +2,7 @@ local function tweenStrums(tag: string, strums: any, field: string, to: any, sec
 	if strums.length > 0 then
 		stopTween(tag)
 		local from = {}
-		animate(tag, seconds, ease, function(progress)
+		animate(tag, seconds, ease, function(progress: number)
 			for i = 1, strums.length do
 				local receptor = strums.members[i]
 				from[i] = from[i] or receptor[field]

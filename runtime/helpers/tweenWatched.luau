@@ -2,6 +2,7 @@
 local function tweenWatched(tag: string, object: any, values: { [string]: any }, seconds: number?)
 	tweenLinear(tag, object, values, seconds)
 	if object then
-		table.insert(runningTweens, { tag = tostring(tag), clock = game.modchartTweens[tag] })
+		local clock = game.modchartTweens[tag]
+		table.insert(runningTweens, { tag = tostring(tag), clock = clock, apply = function() end, progress = 0 })
 	end
 end

@@ -12,8 +12,8 @@ const STEPS: u64 = 60_000_000;
 const STEPS_IN_FRAME: u64 = 1_000_000;
 /// How far the frames together may run over.
 const BACKLOG: u64 = 3 * STEPS;
-/// Less than its real cost, since real mods make millions of calls in one callback to reskin their notes.
-pub const ENGINE_CALL_STEPS: u64 = 3;
+/// A call into the engine takes about as long as this many steps.
+pub const ENGINE_CALL_STEPS: u64 = 12;
 pub const SCRIPT_MEMORY: usize = 128 << 20;
 pub const SCRIPTS: usize = 1_000;
 pub const OBJECTS: usize = 2_000_000;
@@ -87,6 +87,21 @@ impl Budget {
 
     pub fn exceeded(&self) -> Option<Limit> {
         self.exceeded.get()
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.steps.get()
+    }
+
+    /// Whether most of the work was done since `spent` gave this count.
+    pub fn was_used_up_since(&self, spent: u64) -> bool {
+        self.steps.get().saturating_sub(spent) > spent
+    }
+
+    /// Lets the callers of a stopped script go on.
+    pub fn go_back_to(&self, spent: u64) {
+        self.steps.set(spent);
+        self.exceeded.set(None);
     }
 
     /// Starts the count for the next callback. A light one is never held to the backlog of others.

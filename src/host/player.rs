@@ -1,6 +1,7 @@
 //! Who presses the keys: a perfect player, a list of timed inputs, and a nudge for a script that waits.
 
 use super::flixel::input::{MOUSE_BUTTONS, Polled, Status};
+use super::flixel::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use super::song::keys::{LANE_ACTIONS, is_hittable, key_event};
 use super::{Host, Obj, Outcome};
 use crate::catalog;
@@ -75,6 +76,12 @@ fn send_lane(host: &Host, lane: usize, is_down: bool) -> Outcome {
     host.keys_for(LANE_ACTIONS[lane]).last().map_or(Ok(()), |key| send(host, key, is_down))
 }
 
+/// Places to click, which cover the screen evenly however many are taken.
+fn spot(number: usize) -> (f64, f64) {
+    let share = |step: f64| (0.5 + step * number as f64).fract();
+    (SCREEN_WIDTH * share(0.754_877_67), SCREEN_HEIGHT * share(0.569_840_29))
+}
+
 impl Player {
     pub fn new(inputs: &[Input]) -> Self {
         let mut pending = inputs.to_vec();
@@ -141,7 +148,7 @@ impl Player {
         Ok(())
     }
 
-    /// While the song waits, taps in turn the keys that its scripts ask about.
+    /// While the song waits, taps in turn the keys that its scripts ask about, and clicks around.
     pub fn nudge(&mut self, host: &Host, waited: f64) {
         if waited < PATIENCE {
             self.nudges = 0;
@@ -153,9 +160,11 @@ impl Player {
         keys.retain(|key| !NEVER_NUDGED.contains(key) && *key != "SPACE");
         keys.sort_by_key(|key| *key != "ENTER");
         keys.insert(0, "SPACE");
-        self.pending.extend(
-            Input::hold(host.time(), keys[self.nudges % keys.len()], None).into_iter().rev(),
-        );
+        let (key, round) = (keys[self.nudges % keys.len()], self.nudges / keys.len());
+        if MOUSE_BUTTONS.contains(&key) && round > 0 {
+            host.move_pointer(spot(round));
+        }
+        self.pending.extend(Input::hold(host.time(), key, None).into_iter().rev());
         self.nudges += 1;
     }
 }

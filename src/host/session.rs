@@ -15,7 +15,7 @@ use crate::project::Files;
 const MAX_WAIT: f64 = 300.0;
 /// Seconds of the game-over screen that are played.
 const GAME_OVER_SECONDS: f64 = 3.0;
-/// Without `--seconds`, a song that a script loops ends here.
+/// Without `--seconds`, no run is longer.
 const MAX_SECONDS: f64 = 3_600.0;
 
 /// What a run plays.
@@ -50,6 +50,8 @@ pub struct Session {
     watches: Vec<Watch>,
     /// When the song last moved on by itself.
     moved_at: f64,
+    /// The song's latest position so far, and when it got there.
+    furthest: (f64, f64),
 }
 
 impl Session {
@@ -73,6 +75,7 @@ impl Session {
             host: Host::new(files, options, trace),
             watches: Vec::new(),
             moved_at: 0.0,
+            furthest: (f64::MIN, 0.0),
         };
         session.crash_on(match subject {
             Subject::Song(song) => song::create(&session.host, song),
@@ -141,6 +144,9 @@ impl Session {
         if held_up.is_empty() || (self.player.has_inputs_left() && game.flag("isDead")) {
             self.moved_at = host.time();
         }
+        if host.song_position() > self.furthest.0 || !held_up.is_empty() {
+            self.furthest = (host.song_position().max(self.furthest.0), host.time());
+        }
         let waited = host.time() - self.moved_at;
         if game.flag("isDead") {
             if waited >= GAME_OVER_SECONDS {
@@ -148,6 +154,8 @@ impl Session {
             }
         } else if waited >= MAX_WAIT {
             host.finish(End::Blocked, held_up);
+        } else if host.options.seconds.is_none() && host.time() - self.furthest.1 >= MAX_WAIT {
+            host.finish(End::Blocked, "a script holds the song in place, or loops it");
         } else {
             self.player.nudge(host, waited);
         }

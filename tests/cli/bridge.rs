@@ -205,6 +205,18 @@ fn an_error_and_an_endless_loop_are_given_their_lines() {
 }
 
 #[test]
+fn only_the_script_that_runs_away_is_stopped() {
+    let helper = "function help() end function onUpdate() debugPrint('helper') close() end";
+    let caller = "function onCreatePost() callOnLuas('spin') debugPrint('caller') end";
+    let runaway = "function spin() while true do callOnLuas('help') for _ = 1, 1000 do end end end";
+    let scripts =
+        [("scripts/a.lua", caller), ("scripts/b.lua", runaway), ("scripts/c.lua", helper)];
+    let run = song_scripts(&scripts, "1");
+    assert_eq!(run.messages("print"), ["caller", "helper"]);
+    assert_eq!(run.messages("error").len(), 1);
+}
+
+#[test]
 fn a_runaway_script_is_stopped_and_the_song_goes_on() {
     for (code, words) in [
         ("while true do pcall(function() while true do end end) end", "loop forever"),

@@ -231,6 +231,23 @@ fn a_waiting_song_is_not_nudged_with_the_editors_keys() {
 }
 
 #[test]
+fn a_countdown_that_waits_for_a_click_on_a_button_is_played_through() {
+    let code = "function onStartCountdown() if not ready then return Function_Stop end end
+                function onUpdate()
+                  if mouseClicked() and getMouseX('hud') < 300 and getMouseY('hud') > 500 then ready = true; startCountdown() end
+                end";
+    let run = play(players_notes(json!([])), json!([]), &[("scripts/a.lua", code)], &[]);
+    assert_eq!(run.json()["end"], "song-end");
+}
+
+#[test]
+fn a_song_that_a_script_holds_in_place_counts_as_blocked() {
+    let code = "function onUpdate() Conductor.songPosition = -500 end";
+    let run = run_script("a.lscript", code, &["--fps", "10"]).json();
+    assert_eq!((&run["end"], run["seconds"].as_f64().unwrap().round()), (&json!("blocked"), 300.0));
+}
+
+#[test]
 fn preferences_and_story_mode_reach_the_scripts() {
     let code = "function onCreatePost() print(game.playerStrums.members[1].y, game.playerStrums.members[1].alpha, PlayState.isStoryMode) end";
     let printed = |flags: &[&str]| {

@@ -77,6 +77,13 @@ impl Host {
         self.state()
     }
 
+    pub fn move_pointer(&self, (x, y): (f64, f64)) {
+        if let Ok(Value::Object(mouse)) = self.get(&self.class(FLX_G), "mouse") {
+            mouse.store("_globalScreenX", x.floor());
+            mouse.store("_globalScreenY", y.floor());
+        }
+    }
+
     fn poll(&self, name: &'static str, status: Status) -> bool {
         let polled = self.state::<Polled>();
         if self.current_script().is_some() && !polled.0.borrow().contains(&name) {

@@ -261,6 +261,7 @@ impl Script {
         host.budget.pulse.enter(self.number);
         // Only while the script runs: under a limit, mlua guards each access to its globals, slowly.
         let outer_limit = self.lua.set_memory_limit(limits::SCRIPT_MEMORY).unwrap_or(0);
+        let spent = host.budget.spent();
         let result = run();
         let _ = self.lua.set_memory_limit(outer_limit);
         host.running.borrow_mut().pop();
@@ -272,8 +273,14 @@ impl Script {
         }
         let failed = result.as_ref().err().map(|error| vm::explain(error, &self.engine_path));
         match (host.budget.exceeded(), exception, failed) {
+            // It was only called from the loop that ran away.
+            (Some(Limit::Steps), ..) if !host.budget.was_used_up_since(spent) => {}
             (Some(limit), exception, failed) => {
                 self.stop(host, limit, exception.or(failed).and_then(|(_, line)| line));
+                let is_its_own_caller = host.running.borrow().iter().any(|it| Rc::ptr_eq(it, self));
+                if limit == Limit::Steps && !is_its_own_caller && host.current_script().is_some() {
+                    host.budget.go_back_to(spent);
+                }
             }
             (_, Some((exception, line)), _) => {
                 self.exceptions.set(self.exceptions.get() + 1);
