@@ -4,6 +4,8 @@ local function followEngineOrder(running: { any }, clocks: any)
 		for _, t in running do
 			t.place = clocks:indexOf(t.clock)
 		end
-		table.sort(running, function(a: any, b: any) return a.place < b.place end)
+		table.sort(running, function(a: any, b: any)
+			return a.place < b.place
+		end)
 	end
 end
