@@ -14,6 +14,8 @@ use anyhow::Result;
 use clap::{Parser, ValueEnum};
 use measure::{Cost, best_of, lscriptc, median, once};
 
+const RUNS: usize = 7;
+
 /// Printing their findings would slow selene down.
 const SELENE_SETTINGS: &str = "std = \"luau\"\n[lints]\nundefined_variable = \"allow\"\n\
                                unused_variable = \"allow\"\nunscoped_variables = \"allow\"\n";
@@ -81,18 +83,18 @@ fn check(folder: &Path) -> Result<()> {
         command.arg(path);
         command
     };
-    let all = best_of(5, &mut checking(folder))?;
-    let single_core = best_of(5, checking(folder).env("RAYON_NUM_THREADS", "1"))?;
+    let mut on_one_core = checking(folder);
+    on_one_core.env("RAYON_NUM_THREADS", "1");
+    let [all, single_core] = best_of(RUNS, [&mut checking(folder), &mut on_one_core])?;
     println!("check, {} .lua files: {all}", scripts.len());
     println!("check, all cores against one: {:.2} times as fast", single_core.wall / all.wall);
 
     let scratch = tempfile::tempdir()?;
     std::fs::write(scratch.path().join("selene.toml"), SELENE_SETTINGS)?;
-    match best_of(
-        3,
-        Command::new("selene").current_dir(&scratch).args(["--display-style", "quiet"]).arg(folder),
-    ) {
-        Ok(selene) => {
+    let mut selene = Command::new("selene");
+    selene.current_dir(&scratch).args(["--display-style", "quiet"]).arg(folder);
+    match best_of(RUNS, [&mut selene, &mut checking(folder)]) {
+        Ok([selene, all]) => {
             println!("selene: {selene}; check takes {:.2} of its CPU time", all.cpu / selene.cpu)
         }
         Err(error) => println!("selene was not measured: {error}"),
@@ -109,7 +111,7 @@ fn check(folder: &Path) -> Result<()> {
         let scripts = size(script).unwrap_or(1);
         println!(
             "check, one stage script in a mod of {scripts}: {}",
-            best_of(5, &mut checking(script))?
+            best_of(RUNS, [&mut checking(script)])?[0]
         );
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::io::{Read, Seek};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use wait4::Wait4;
 
 #[derive(Clone, Copy)]
@@ -49,11 +49,19 @@ pub fn once(command: &mut Command) -> Result<(Cost, Vec<u8>)> {
     Ok((Cost { wall, cpu, megabytes: usage.rusage.maxrss as f64 / 1e6 }, output))
 }
 
-/// The quickest of several runs, which is the one least disturbed by the machine.
-pub fn best_of(runs: usize, command: &mut Command) -> Result<Cost> {
-    let costs: Vec<Cost> =
-        (0..runs).map(|_| once(command).map(|(cost, _)| cost)).collect::<Result<_>>()?;
-    costs.into_iter().min_by(|a, b| a.wall.total_cmp(&b.wall)).context("no run was made")
+/// The quickest of several runs of each command, which is the one least disturbed by the machine.
+/// The commands take turns, so that a slow spell falls on all of them.
+pub fn best_of<const N: usize>(runs: usize, mut commands: [&mut Command; N]) -> Result<[Cost; N]> {
+    let mut best = [Cost { wall: f64::INFINITY, cpu: 0.0, megabytes: 0.0 }; N];
+    for _ in 0..runs {
+        for (command, best) in commands.iter_mut().zip(&mut best) {
+            let (cost, _) = once(command)?;
+            if cost.wall < best.wall {
+                *best = cost;
+            }
+        }
+    }
+    Ok(best)
 }
 
 pub fn median(values: impl Iterator<Item = f64>) -> f64 {

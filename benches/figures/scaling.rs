@@ -51,7 +51,7 @@ fn cost(command: &str, files: Files) -> Result<Cost> {
         path.parent().map(fs::create_dir_all).transpose()?;
         fs::write(path, text)?;
     }
-    best_of(3, lscriptc([command]).arg(home.path()))
+    best_of(3, [lscriptc([command]).arg(home.path())]).map(|[cost]| cost)
 }
 
 pub fn measure() -> Result<()> {
