@@ -147,8 +147,10 @@ fn the_helpers_that_migrate_inlines_check_clean() {
     // As globals they see each other in any order. `COMPLETED` is filled in by the lowering.
     let lines =
         texts.iter().flat_map(|text| text.lines()).filter(|line| !line.contains("COMPLETED"));
-    let (mut all, rest): (Vec<_>, Vec<_>) =
-        lines.partition(|line| line.starts_with("local ") && !line.contains(['=', '(']));
+    let is_state = |line: &&str| {
+        line.starts_with("local ") && (line.ends_with("= {}") || !line.contains(['=', '(']))
+    };
+    let (mut all, rest): (Vec<_>, Vec<_>) = lines.partition(is_state);
     all.extend(rest.into_iter().map(|line| line.strip_prefix("local ").unwrap_or(line)));
     let run = Sandbox::with(&[("all.lscript", &all.join("\n"))]).run(&[
         "check",
