@@ -16,6 +16,9 @@ use measure::{Cost, best_of, lscriptc, median, once};
 
 const RUNS: usize = 7;
 
+/// A song that stops sooner than this many seconds would measure only the start-up.
+const SHORTEST_PLAY: f64 = 10.0;
+
 /// Printing their findings would slow selene down.
 const SELENE_SETTINGS: &str = "std = \"luau\"\n[lints]\nundefined_variable = \"allow\"\n\
                                unused_variable = \"allow\"\nunscoped_variables = \"allow\"\n";
@@ -122,8 +125,9 @@ fn run(folder: &Path, every: usize) -> Result<()> {
     for song in songs(folder).into_iter().step_by(every) {
         let (cost, output) = once(lscriptc(["run", "--format", "json"]).arg(&song))?;
         let report: serde_json::Value = serde_json::from_slice(&output).unwrap_or_default();
-        match report["seconds"].as_f64().filter(|seconds| *seconds > 0.0) {
-            Some(seconds) => speeds.push((seconds / cost.cpu, song)),
+        match report["seconds"].as_f64() {
+            Some(seconds) if seconds >= SHORTEST_PLAY => speeds.push((seconds / cost.cpu, song)),
+            Some(seconds) => println!("run: {} stopped after {seconds:.1} s", song.display()),
             None => println!("run: {} did not start", song.display()),
         }
     }
