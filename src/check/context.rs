@@ -225,7 +225,10 @@ impl<'a> Context<'a> {
 
     /// Whether the code runs only after a look at the engine's version, or inside `pcall`.
     pub fn is_behind_version_check(&self, expr: ExprId) -> bool {
-        let asks_version = |part: ExprId| self.scopes.outside_name(part) == Some("version");
+        let asks_version = |part: ExprId| match self.ast[part].kind {
+            ExprKind::Field { name, .. } => self.ast.text(name) == "psychEngineVersion",
+            _ => self.scopes.outside_name(part) == Some("version"),
+        };
         let is_derived = |part: ExprId| {
             let first = self
                 .scopes
@@ -233,8 +236,7 @@ impl<'a> Context<'a> {
                 .and_then(|variable| variable.writes.first()?.value.expr());
             first.is_some_and(|value| self.ast.descendants(value).any(asks_version))
         };
-        let has_version = self.scopes.global("version").is_some();
-        (has_version && self.is_guarded_by(expr, |part| asks_version(part) || is_derived(part)))
+        self.is_guarded_by(expr, |part| asks_version(part) || is_derived(part))
             || self.is_protected(expr)
     }
 

@@ -245,6 +245,18 @@ mod tests {
     }
 
     #[test]
+    fn a_version_test_is_respected_in_its_proxy_form() {
+        expect(
+            "scripts/a.lscript",
+            "
+            import('states.menu.MainMenuState')
+            if MainMenuState.psychEngineVersion >= '0.7' then changeDiscordPresence('a') end
+            changeDiscordPresence('b') -- expect: newer-psych 0.7
+        ",
+        );
+    }
+
+    #[test]
     fn names_with_an_equivalent_are_rewritten() {
         expect_fix(
             "data/a/a.lua",
