@@ -7,9 +7,11 @@ use super::Host;
 use super::watchdog::{CALLBACK_SECONDS, Pulse};
 
 /// Luau calls and loop turns for one callback, with all that it sets off.
-const STEPS: u64 = 60_000_000;
+pub const STEPS: u64 = 60_000_000;
 /// More than this in every frame makes the game unplayable.
 const STEPS_IN_FRAME: u64 = 1_000_000;
+/// For the later callbacks of a script that was cut short, so that each repeat is quick.
+pub const STEPS_AFTER_A_CUT: u64 = STEPS / 16;
 /// How far the frames together may run over.
 const BACKLOG: u64 = 3 * STEPS;
 /// A call into the engine takes about as long as this many steps.
@@ -36,7 +38,9 @@ impl Limit {
     /// Completes "stopped: ...".
     pub fn reason(self) -> String {
         match self {
-            Self::Steps => "it seems to loop forever, which would freeze the game".into(),
+            Self::Steps => {
+                "it seems to loop forever, or for very long, which would freeze the game".into()
+            }
             Self::Backlog => "it does so much in every frame that the game would crawl".into(),
             Self::Time => {
                 format!("it seems to loop forever: one callback took {CALLBACK_SECONDS} s")
@@ -50,10 +54,12 @@ impl Limit {
 
 pub struct Budget {
     steps: Cell<u64>,
+    ceiling: Cell<u64>,
     /// For the callback that is running.
     allowed: Cell<u64>,
     backlog: Cell<u64>,
     exceeded: Cell<Option<Limit>>,
+    ran_out_in_haxe: Cell<bool>,
     pub pulse: Arc<Pulse>,
 }
 
@@ -61,9 +67,11 @@ impl Default for Budget {
     fn default() -> Self {
         Self {
             steps: Cell::new(0),
+            ceiling: Cell::new(STEPS),
             allowed: Cell::new(STEPS),
             backlog: Cell::new(0),
             exceeded: Cell::new(None),
+            ran_out_in_haxe: Cell::new(false),
             pulse: Pulse::watched(),
         }
     }
@@ -76,7 +84,7 @@ impl Budget {
         self.steps.set(self.steps.get().saturating_add(steps));
         let limit = match self.exceeded.get() {
             Some(limit) => limit,
-            None if self.steps.get() > STEPS => Limit::Steps,
+            None if self.steps.get() > self.ceiling.get() => Limit::Steps,
             None if self.steps.get() > self.allowed.get() => Limit::Backlog,
             None if self.pulse.is_overdue() => Limit::Time,
             None => return Ok(()),
@@ -85,8 +93,26 @@ impl Budget {
         Err(limit)
     }
 
+    /// Runs a part of a callback that may take no more than `steps`.
+    pub fn within<T>(&self, steps: u64, run: impl FnOnce() -> T) -> T {
+        let outer = self.ceiling.get();
+        self.ceiling.set(outer.min(self.steps.get().saturating_add(steps)));
+        let result = run();
+        self.ceiling.set(outer);
+        result
+    }
+
     pub fn exceeded(&self) -> Option<Limit> {
         self.exceeded.get()
+    }
+
+    /// Haxe's loops do not show on a script's stack.
+    pub fn ran_out_in_haxe(&self) -> bool {
+        self.ran_out_in_haxe.get()
+    }
+
+    pub fn blame_haxe(&self) {
+        self.ran_out_in_haxe.set(true);
     }
 
     pub fn spent(&self) -> u64 {
@@ -110,6 +136,7 @@ impl Budget {
         self.backlog.set(backlog);
         self.allowed.set((BACKLOG - backlog).max(STEPS_IN_FRAME));
         self.exceeded.set(None);
+        self.ran_out_in_haxe.set(false);
         self.pulse.rest();
     }
 

@@ -245,6 +245,22 @@ fn a_runaway_script_is_stopped_and_the_song_goes_on() {
 }
 
 #[test]
+fn counted_loops_that_only_freeze_the_game_are_cut_short_and_the_script_goes_on() {
+    let script = |work: &str| {
+        format!(
+            "function onCreate()\n for i = 1, 1e5 do for j = 1, 1e5 do {work} end end\n debugPrint('end')\nend
+            function onCreatePost() debugPrint('alive') end"
+        )
+    };
+    let run = song_scripts(&[("scripts/a.lua", &script(""))], "1");
+    assert_eq!((run.messages("error"), run.messages("print")), (vec![], vec!["alive".to_owned()]));
+    assert!(run.messages("warning").iter().any(|text| text.contains("freezes until they end")));
+    assert!(run.json()["not_simulated"].to_string().contains("the rest of a callback"));
+    let run = song_scripts(&[("scripts/a.lua", &script("runHaxeCode('while (true) {}')"))], "1");
+    assert!(run.messages("error")[0].contains("loop forever"));
+}
+
+#[test]
 fn things_that_contain_themselves_are_errors_not_overflows() {
     let table = lscript("local loop = {}; loop[1] = loop; global.loop = loop");
     assert!(table.messages("error")[0].contains("stack overflow"));

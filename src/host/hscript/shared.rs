@@ -35,7 +35,7 @@ pub fn run_code(host: &Host, code: &Text) -> Outcome<Value> {
         Ok(Value::Function(_)) => Ok(Value::Null),
         Ok(plain) => Ok(plain),
         Err(thrown) => {
-            host.spend(0)?;
+            host.spend(0).inspect_err(|_| host.budget.blame_haxe())?;
             host.error(format!("runHaxeCode: {thrown}"));
             Ok(Value::Null)
         }

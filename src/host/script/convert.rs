@@ -1,13 +1,14 @@
 //! Copying values between Lua and Haxe, as the engine's Luau binding does.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use mlua::{MultiValue, Table, Value as Lua};
 
 use super::{LUA_CALLBACK, Script, vm};
 use crate::catalog::Dialect;
-use crate::host::{Host, Kind, Obj, Outcome, Thrown, Value};
+use crate::host::{Host, Kind, Obj, Outcome, Text, Thrown, Value};
 
 /// Deeper than this, a table most likely contains itself.
 const MAX_DEPTH: usize = 100;
@@ -19,6 +20,35 @@ const DEAD_FUNCTION: &str = "the engine never calls a Lua function that it is ha
 pub(super) struct Handed {
     pub owner: u32,
     pub function: mlua::Function,
+}
+
+/// The short strings that a script handed over lately. Most come again in every frame.
+pub(super) struct RecentTexts(RefCell<Vec<Text>>);
+
+impl Default for RecentTexts {
+    fn default() -> Self {
+        Self(vec![Text::default(); Self::COUNT].into())
+    }
+}
+
+impl RecentTexts {
+    const COUNT: usize = 251;
+    const LONGEST: usize = 256;
+
+    /// The text as the engine reads it: up to a zero byte. Luau keeps one copy of each string,
+    /// so the address says where to look.
+    fn find(&self, bytes: &[u8]) -> Text {
+        let known = &mut self.0.borrow_mut()[bytes.as_ptr().addr() % Self::COUNT];
+        if known.as_bytes() == bytes {
+            return known.clone();
+        }
+        let before_zero = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
+        let text = Text::from(lossy(before_zero).into_owned());
+        if bytes.len() <= Self::LONGEST {
+            known.clone_from(&text);
+        }
+        text
+    }
 }
 
 /// How one value crosses to the engine.
@@ -49,8 +79,7 @@ impl Script {
             Lua::String(text) => {
                 let bytes = text.as_bytes();
                 host.spend(bytes.len() as u64 / 64).map_err(mlua::Error::runtime)?;
-                let before_zero = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
-                lossy(before_zero).into_owned().into()
+                self.texts.find(&bytes).into()
             }
             Lua::Table(table) => self.table_to_engine(host, table, crossing)?.into(),
             Lua::Function(function) => {
@@ -178,7 +207,9 @@ impl Script {
                 Ok(result) => script.copy_to_lua(host, &result),
                 Err(Thrown::LuaError(message)) => Err(mlua::Error::runtime(message)),
                 Err(Thrown::Exception(message)) => {
-                    script.unwinding.replace(Some((message.clone(), script.lines().next())));
+                    script
+                        .unwinding
+                        .replace(Some((message.clone(), script.lines().take(1).collect())));
                     Err(mlua::Error::runtime(message))
                 }
             }

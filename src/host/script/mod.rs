@@ -2,6 +2,7 @@
 
 mod convert;
 mod dispatch;
+mod loops;
 mod lscript_globals;
 mod objects;
 mod proxy;
@@ -39,8 +40,11 @@ pub struct ScriptSource {
     pub bytes: Vec<u8>,
 }
 
-/// An exception's text, and the script's line.
-type Unwinding = (String, Option<usize>);
+/// An exception's text, and the script's lines that were being executed, innermost first.
+type Unwinding = (String, Vec<usize>);
+
+/// How the summary lists what a callback had left to do when it was cut short.
+const REST_OF_CALLBACK: &str = "the rest of a callback that freezes the game";
 
 pub struct Script {
     pub dialect: Dialect,
@@ -63,6 +67,9 @@ pub struct Script {
     /// The Haxe exception, or the limit, that is unwinding the current callback.
     unwinding: Rc<RefCell<Option<Unwinding>>>,
     exceptions: Cell<u32>,
+    /// The work that one of its callbacks may do.
+    allowance: Cell<u64>,
+    texts: convert::RecentTexts,
     /// How the watchdog knows it.
     number: usize,
 }
@@ -87,6 +94,8 @@ impl Script {
             refs: RefCell::default(),
             bindings: RefCell::default(),
             exceptions: Cell::new(0),
+            allowance: Cell::new(limits::STEPS),
+            texts: Default::default(),
             number: host.budget.pulse.register(&shown_path),
             dialect,
             shown_path,
@@ -262,7 +271,7 @@ impl Script {
         // Only while the script runs: under a limit, mlua guards each access to its globals, slowly.
         let outer_limit = self.lua.set_memory_limit(limits::SCRIPT_MEMORY).unwrap_or(0);
         let spent = host.budget.spent();
-        let result = run();
+        let result = host.budget.within(self.allowance.get(), run);
         let _ = self.lua.set_memory_limit(outer_limit);
         host.running.borrow_mut().pop();
         let exception = self.unwinding.take();
@@ -276,16 +285,21 @@ impl Script {
             // It was only called from the loop that ran away.
             (Some(Limit::Steps), ..) if !host.budget.was_used_up_since(spent) => {}
             (Some(limit), exception, failed) => {
-                self.stop(host, limit, exception.or(failed).and_then(|(_, line)| line));
+                let stack = exception.map(|(_, stack)| stack).unwrap_or_default();
+                let line = stack.first().copied().or(failed.and_then(|(_, line)| line));
+                match limit == Limit::Steps && self.would_recover(host, &stack) {
+                    true => self.cut_short(host, line),
+                    false => self.stop(host, limit, line),
+                }
                 let is_its_own_caller = host.running.borrow().iter().any(|it| Rc::ptr_eq(it, self));
                 if limit == Limit::Steps && !is_its_own_caller && host.current_script().is_some() {
                     host.budget.go_back_to(spent);
                 }
             }
-            (_, Some((exception, line)), _) => {
+            (_, Some((exception, stack)), _) => {
                 self.exceptions.set(self.exceptions.get() + 1);
                 let text = format!("{}: engine exception: {exception}", failure());
-                host.report(MessageKind::Error, self.at(line), text);
+                host.report(MessageKind::Error, self.at(stack.first().copied()), text);
             }
             (_, _, Some((text, line))) => {
                 host.report(MessageKind::Error, self.at(line), format!("{}: {text}", failure()));
@@ -313,6 +327,21 @@ impl Script {
         result.map_err(|thrown| {
             Thrown::exception(format!("{thrown}, in a Haxe function of {}", self.shown_path))
         })
+    }
+
+    /// Not in a traced run, whose two sides would be cut at different places.
+    fn would_recover(&self, host: &Host, stack: &[usize]) -> bool {
+        !host.is_traced()
+            && !host.budget.ran_out_in_haxe()
+            && loops::are_all_counted(&self.bytes, stack)
+    }
+
+    fn cut_short(&self, host: &Host, line: Option<usize>) {
+        let text = "these loops do so much at once that the game freezes until they end; \
+                    the rest of this callback is skipped here";
+        host.report(MessageKind::Warning, self.at(line), text.to_owned());
+        host.not_simulated(REST_OF_CALLBACK, &[], true);
+        self.allowance.set(limits::STEPS_AFTER_A_CUT);
     }
 
     fn stop(&self, host: &Host, limit: Limit, line: Option<usize>) {

@@ -15,6 +15,9 @@ use crate::host::{EPOCH_SECONDS, Edge, Host, limits};
 const NOT_IN_THE_ENGINE: [&str; 5] =
     ["collectgarbage", "loadstring", "require", "integer", "class"];
 
+/// Of the stack of a callback that is ended. Each further line takes longer to find.
+const LINES_KEPT: usize = 100;
+
 const OUT_OF_MEMORY: &str = "not enough memory";
 
 pub(super) fn new(
@@ -45,7 +48,9 @@ pub(super) fn new(
     lua.set_interrupt(move |lua| match budget.spend(1) {
         Ok(()) if unwinding.borrow().is_none() => Ok(VmState::Continue),
         _ => {
-            unwinding.borrow_mut().get_or_insert_with(|| (String::new(), lines(lua, &path).next()));
+            unwinding.borrow_mut().get_or_insert_with(|| {
+                (String::new(), lines(lua, &path).take(LINES_KEPT).collect())
+            });
             Err(mlua::Error::runtime("the callback is being ended"))
         }
     });
