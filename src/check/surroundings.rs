@@ -71,13 +71,26 @@ impl<'a> Surroundings<'a> {
 
     /// The summaries of the scripts that quote the name, then of those that quote a start or an end of it.
     pub fn summaries_quoting(&self, name: &str) -> impl Iterator<Item = &Summary> {
+        self.places_quoting(name).map(|place| self.summary(place))
+    }
+
+    /// As [`Self::summaries_quoting`], without other stages: a song has only one.
+    pub fn summaries_beside(&self, role: &Role, name: &str) -> impl Iterator<Item = &Summary> {
+        let can_meet = move |place: &usize| match (role, &self.index().scripts[*place].role) {
+            (Role::Stage(own), Role::Stage(other)) => own.eq_ignore_ascii_case(other),
+            _ => true,
+        };
+        self.places_quoting(name).filter(can_meet).map(|place| self.summary(place))
+    }
+
+    fn places_quoting(&self, name: &str) -> impl Iterator<Item = usize> {
         let index = self.index();
         let cuts =
             name.char_indices().rev().take(LONGEST_NAME).map(|(at, _)| at).filter(|&at| at > 0);
         let parts = std::iter::once(name).chain(cuts.flat_map(|at| [&name[..at], &name[at..]]));
         let mut seen = FxHashSet::default();
         let places = parts.filter_map(|part| index.quoted.get(&hash(part))).flatten();
-        places.filter(move |&&place| seen.insert(place)).map(|&place| self.summary(place))
+        places.copied().filter(move |&place| seen.insert(place))
     }
 
     /// The summaries of the scripts that quote the whole name.

@@ -7,7 +7,7 @@ use crate::analysis::{Act, Namespace, PsychCall};
 use crate::catalog::Meaning;
 
 /// A name that a `.lscript` may be called with, and that the engine never sends to one.
-const RELAY: &str = "onEventSet";
+pub const RELAY: &str = "onEventSet";
 
 /// Sent through the relay to make schedulers run before their turn.
 const ADVANCE: &str = "advance";

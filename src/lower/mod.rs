@@ -37,6 +37,8 @@ use crate::catalog::Dialect;
 use crate::project::Mod;
 use crate::source;
 use company::Cast;
+pub use completions::RELAY;
+pub use listening::COMPLETIONS;
 use writer::Writer;
 
 /// What to migrate. Scripts are named by their keys.

@@ -66,7 +66,8 @@ fn may_be_shown(cx: &Context, name: &Pattern) -> bool {
         mention.act == Act::Show
             || (mention.act == Act::Use && mention.namespace < Namespace::Object)
     };
-    cx.in_mod(name, is_shown).is_some()
+    let others = cx.surroundings.summaries_beside(&cx.role, name.prefix());
+    [&cx.summary].into_iter().chain(others).any(|summary| summary.matching(name).any(is_shown))
         || cx.is_in_haxe(name.prefix())
         || cx.is_quoted_loosely(name.prefix())
         || cx.summary.all(Namespace::Haxe, Act::Use).any(|code| {
@@ -137,7 +138,7 @@ fn check_variable(cx: &Context, out: &mut Findings, variable: &Variable) {
 
 #[cfg(test)]
 mod tests {
-    use crate::check::testing::expect;
+    use crate::check::testing::{expect, expect_in};
 
     #[test]
     fn holders_need_not_be_added() {
@@ -149,6 +150,17 @@ mod tests {
             makeLuaSprite('floor', 'stagefront') setObjectOrder('floor', 0)
         ",
         );
+    }
+
+    #[test]
+    fn a_song_script_may_add_a_stages_sprite_but_another_stage_may_not() {
+        let stage = "makeLuaSprite('wall', 'stageback')";
+        let adds = "addLuaSprite('wall')";
+        expect_in(&[("stages/a.lua", stage), ("data/a/a.lua", adds)]);
+        expect_in(&[
+            ("stages/a.lua", &format!("{stage} -- expect: never-added")),
+            ("stages/b.lua", adds),
+        ]);
     }
 
     #[test]

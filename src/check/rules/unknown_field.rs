@@ -3,6 +3,7 @@ use crate::catalog::{self, Meaning};
 use crate::check::context::{Context, Findings};
 use crate::check::lasting::outlasts_song;
 use crate::check::suggest::{nearest, safety_of_renaming};
+use crate::source::ast::{ExprId, ExprKind};
 use crate::source::{Diagnostic, Edit, Safety, Span};
 
 rule! {
@@ -46,7 +47,11 @@ fn is_excused(cx: &Context, access: &Access, step: &Step) -> bool {
                 && nearest(name, step.owner.members().map(|member| member.name)).is_none();
             let is_probed = (cx.is_tested(expr) || cx.is_known_present(expr))
                 && nearest(name, step.owner.members().map(|member| member.name)).is_none();
-            is_own || is_probed
+            let asks_for_class = |part| cx.ast.code(part) == "Std.isOfType";
+            is_own
+                || is_probed
+                || cx.is_guarded_by(expr, asks_for_class)
+                || is_of_unknown_tag(cx, expr)
         }
         None => {
             cx.is_behind_version_check(access.expr)
@@ -54,6 +59,14 @@ fn is_excused(cx: &Context, access: &Access, step: &Step) -> bool {
                 || hides_a_field(cx, access, name)
         }
     }
+}
+
+/// What `getLuaObject` gives for a tag that nothing makes is left to `unknown-tag`, as in a path.
+fn is_of_unknown_tag(cx: &Context, field: ExprId) -> bool {
+    let Some(owner) = cx.ast.object_of(field).map(|owner| cx.origin(owner)) else { return false };
+    let ExprKind::Call { callee, ref args, .. } = cx.ast[owner].kind else { return false };
+    let tag = args.first().and_then(|&tag| cx.known_string(tag));
+    cx.ast.code(callee).ends_with("getLuaObject") && tag.is_some_and(|tag| !cx.is_surely_made(tag))
 }
 
 /// A tag such as `dad` means the state's own object until the sprite is made.
@@ -244,6 +257,18 @@ fn check_root(cx: &Context, out: &mut Findings, access: &Access, root: &Pattern)
 mod tests {
     use crate::check::testing::{expect, expect_fix, expect_in};
     use crate::source::Safety::{Safe, Unsafe};
+
+    #[test]
+    fn a_test_of_the_class_is_respected() {
+        expect(
+            "data/a/a.lscript",
+            "
+            local bar = game.healthBar
+            if Std.isOfType(bar, Character) then bar:playAnim('a') end
+            function onBeatHit() bar:playAnim('a') end -- expect: unknown-field
+        ",
+        );
+    }
 
     #[test]
     fn aliases_parameters_and_results_have_types() {

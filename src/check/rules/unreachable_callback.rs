@@ -1,6 +1,7 @@
 use crate::analysis::VarKind;
 use crate::catalog::{self, Callback, Dialect, Reach};
 use crate::check::context::{Context, Definition, Findings};
+use crate::lower::{COMPLETIONS, RELAY};
 use crate::project::Role;
 use crate::source::ast::{FuncId, StmtKind};
 use crate::source::{Edit, Safety, Span};
@@ -28,6 +29,7 @@ fn check(cx: &Context, out: &mut Findings) {
         } else if let Some((reason, help)) =
             obstacle(cx, callback).filter(|_| definition.variable.kind == VarKind::Global)
             && !(cx.is_sent(callback.name) && (cx.is_lua() || callback.whitelisted))
+            && !is_relay(cx, &definition)
         {
             out.add(
                 cx.span(definition.target),
@@ -36,6 +38,14 @@ fn check(cx: &Context, out: &mut Findings) {
             .help(help);
         }
     }
+}
+
+/// What `migrate` writes to hand on completions. Its senders may be migrated later.
+fn is_relay(cx: &Context, definition: &Definition) -> bool {
+    let body = cx.ast.text(cx.ast[cx.ast[definition.func].body].span);
+    !cx.is_lua()
+        && definition.variable.name == RELAY
+        && COMPLETIONS.iter().any(|(_, completion)| body.contains(&format!("{completion}(...)")))
 }
 
 fn report_local(cx: &Context, out: &mut Findings, definition: &Definition) {
@@ -122,6 +132,7 @@ mod tests {
             "scripts/a.lscript",
             "
             function onKeyPress() end
+            function onEventSet(name, ...) if name == 'onTimerCompleted' then onTimerCompleted(...) end end
             function onTimerCompleted(tag) print(tag) end
             function onUpdate() onTimerCompleted('a') end
         ",
