@@ -181,8 +181,14 @@ impl Writer<'_> {
         }
     }
 
+    /// A value for a table, from which nil would drop out.
+    pub fn goal(&mut self, expr: ExprId) -> Code {
+        let code = self.code(expr);
+        if self.analysis.types(expr).may_be(Types::NIL) { code.or("0") } else { code }
+    }
+
     /// A value as a field receives it.
-    pub fn stored(&mut self, expr: ExprId) -> Code {
+    fn stored(&mut self, expr: ExprId) -> Code {
         let types = self.analysis.types(expr);
         let code = self.code(expr);
         if types.may_be(Types::NIL) && !types.may_be(Types::BOOLEAN) { code.or("0") } else { code }

@@ -76,13 +76,18 @@ impl<'a> Cast<'a> {
                 event_words.extend(values.into_iter().flatten().map(|word| word.trim().to_owned()));
             }
         }
-        let members = facts.into_iter().map(|facts| Member {
+        let namers_of = |own: &Facts| {
+            let namers = named.iter().filter(|(name, (namer, _))| {
+                names_script(name, own.script)
+                    && (name.exact().is_some()
+                        || may_be_told(&facts[*namer], own.script, &facts, &event_words))
+            });
+            namers.map(|(_, namer)| *namer).collect()
+        };
+        let namers: Vec<_> = facts.iter().map(namers_of).collect();
+        let members = facts.into_iter().zip(namers).map(|(facts, namers)| Member {
             charts: charts.remove(&facts.script.key).unwrap_or_default(),
-            namers: named
-                .iter()
-                .filter(|(name, _)| names_script(name, facts.script))
-                .map(|(_, namer)| *namer)
-                .collect(),
+            namers,
             runs_anywhere: facts.script.role == Role::Global,
             facts,
         });
@@ -167,6 +172,20 @@ fn names_script(name: &Pattern, script: &Script) -> bool {
             let stem = path.strip_suffix(".lua").unwrap_or(path);
             name.matches(path) || name.matches(stem) || name.matches(&stem.replace('/', "."))
         })
+}
+
+/// An event script that computes a name can only get it from a chart, or from a script's text.
+fn may_be_told(namer: &Facts, script: &Script, all: &[Facts], words: &FxHashSet<String>) -> bool {
+    let Role::Event(event) = &namer.script.role else { return true };
+    let stem = script.key.rsplit(['/', '.']).nth(1).unwrap_or_default().to_lowercase();
+    let tells = |facts: &Facts| {
+        let is_involved = facts.script.key == namer.script.key
+            || facts.names(Namespace::Event, Act::Use).any(|name| name.matches(event));
+        is_involved && facts.analysis.ast.source.to_lowercase().contains(&stem)
+    };
+    let ends_in_stem =
+        |word: &String| word.rsplit('/').next().is_some_and(|last| last.to_lowercase() == stem);
+    words.iter().any(ends_in_stem) || all.iter().any(tells)
 }
 
 fn has_other_languages(home: &Mod) -> bool {

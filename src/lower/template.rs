@@ -162,7 +162,7 @@ impl<'a> Writer<'a> {
             ("int", _) => self.integer(call, index),
             ("text", _) => self.text(call, index),
             ("strum", _) => self.strum(call, index),
-            ("stored", _) => call.args.get(index).map_or(Code::literal("0"), |&it| self.stored(it)),
+            ("goal", _) => call.args.get(index).map_or(Code::literal("0"), |&it| self.goal(it)),
             ("raw", _) => call.args.get(index).map_or(Code::literal("nil"), |&arg| self.code(arg)),
             // A proxy drops an empty key.
             ("tag", _) if self.word(call, index).is_some_and(|tag| tag.trim().is_empty()) => {

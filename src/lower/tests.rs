@@ -197,3 +197,38 @@ fn a_lscript_is_brought_to_form_once() {
     );
     assert!(matches!(outcomes(&[(key, &first.text)], &[], false)[key], Outcome::Unchanged));
 }
+
+#[test]
+fn an_event_that_loads_scripts_holds_back_only_those_that_it_is_given() {
+    let chart = r#"{"song":{"song":"a","bpm":100,"notes":[],"events":[[0,[["Swap","cave",""]]]]}}"#;
+    let files = [
+        ("custom_events/Swap.lua", "function onEvent(_, name) addLuaScript('stages/' .. name) end"),
+        ("data/a/a.json", chart),
+        ("data/a/late.lua", "function onBeatHit() triggerEvent('Swap', 'roof', '') end"),
+        ("stages/cave.lua", "setProperty('health', 1)"),
+        ("stages/roof.lua", "setProperty('health', 1)"),
+        ("stages/pier.lua", "setProperty('health', 1)"),
+    ];
+    let outcomes = outcomes(&files, &["custom_events/Swap.lua"], false);
+    assert_eq!(reasons(&outcomes["stages/cave.lua"]), [(1, "held-back")]);
+    assert_eq!(reasons(&outcomes["stages/roof.lua"]), [(1, "held-back")]);
+    assert_eq!(script_part(&outcomes["stages/pier.lua"]), "game.health = 1");
+}
+
+#[test]
+fn a_class_stays_in_the_interpreter_if_another_script_adds_it_wrongly() {
+    let user = |library: &str| {
+        let user = format!("addHaxeLibrary({library}) runHaxeCode('x = () -> Paths.image(1);')");
+        let files =
+            [("scripts/a.lua", "addHaxeLibrary('Paths', 'backend')"), ("scripts/b.lua", &user)];
+        matches!(outcomes(&files, &[], false)["scripts/a.lua"], Outcome::Kept(_))
+    };
+    assert!(user("'Paths'") && !user("'Paths', 'backend'"));
+}
+
+#[test]
+fn nothing_is_written_that_cannot_exist() {
+    assert!(!migrated("makeAnimatedLuaSprite('a', nil) addLuaSprite('a')").contains("Paths"));
+    let haxe = [("scripts/a.lua", "runHaxeCode('game.unspawnNotes.members[0].x = 1;')")];
+    assert_eq!(reasons(&outcomes(&haxe, &[], false)["scripts/a.lua"]), [(1, "haxe")]);
+}

@@ -197,3 +197,10 @@ fn a_linear_tween_moves_before_a_kept_script_reads_it() {
     let prints = in_song(&[("m/scripts/a.lua", &mover), ("m/scripts/kept.lua", reader)]);
     assert_eq!(prints[2..], ["a 160", "b 160"]);
 }
+
+#[test]
+fn a_linear_tween_to_nil_goes_to_zero() {
+    let code =
+        format!("function onCreatePost() doTweenX('a', 'dad', misspelt, 1, 'linear') end {REPORT}");
+    assert_eq!(in_song(&[("a.lua", &code)]), ["a 0"]);
+}

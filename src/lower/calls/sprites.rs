@@ -15,8 +15,9 @@ pub const FORMS: Family = &[
     (
         "makeAnimatedLuaSprite",
         Special(|w, call| {
-            frames_loading(w, call, 4)
-                .and_then(|()| make(w, call, "$3?, $4?", "$1<it>.frames = $5<atlasLoader>($2)"))
+            let setup =
+                if is_nil_image(w, call) { "" } else { "$1<it>.frames = $5<atlasLoader>($2)" };
+            frames_loading(w, call, 4).and_then(|()| make(w, call, "$3?, $4?", setup))
         }),
     ),
     ("loadGraphic", Special(load_graphic)),
@@ -142,6 +143,12 @@ pub fn make<'a>(
     Ok(Lowering::Steps(Steps::of(lines)))
 }
 
+/// nil arrives as the name `0`.
+fn is_nil_image(w: &Writer, call: &PsychCall) -> bool {
+    w.word(call, 1).as_deref() == Some("0")
+        && w.company.cast.home.files().find_asset("images/0.png").is_none()
+}
+
 /// `makeLuaSprite` loads an atlas if one lies beside the image.
 fn image_loading(w: &Writer, call: &PsychCall) -> &'static str {
     let home = w.company.cast.home;
@@ -157,7 +164,7 @@ fn image_loading(w: &Writer, call: &PsychCall) -> &'static str {
         names.iter().map(|name| has_atlas(name.exact().filter(|name| !name.is_empty())?)).collect();
     match w.word(call, 1).as_deref() {
         Some("") => "",
-        Some("0") if home.files().find_asset("images/0.png").is_none() => "",
+        _ if is_nil_image(w, call) => "",
         _ if answers.iter().all(|answer| *answer == Some(true)) => {
             "$1<it>.frames = Paths.getSparrowAtlas($2)"
         }

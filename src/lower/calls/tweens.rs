@@ -43,7 +43,7 @@ fn tween<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, object: &str) -> Lowers<L
     let field = tweened_field(call.function.name).unwrap_or_default();
     let in_engine = if w.awaits_tweens() { "tweenWatched" } else { "tweenLinear" };
     let template = match w.engine_can_tween(call) {
-        true => format!("{in_engine}($1, {object}, {{ {field} = $3<stored> }}, $4)"),
+        true => format!("{in_engine}($1, {object}, {{ {field} = $3<goal> }}, $4)"),
         false => format!("tween($1, {object}, '{field}', $3<raw>, $4, $5?)"),
     };
     w.expand(call, &template)

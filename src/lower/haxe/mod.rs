@@ -198,9 +198,11 @@ impl<'a> Writer<'a> {
     /// Translated code imports its classes itself, but Haxe that still runs needs the interpreter to have them.
     pub fn add_haxe_library(&mut self, call: &PsychCall<'a>) -> Lowers<Lowering> {
         let name = self.word(call, 0);
+        let added: Vec<_> = libraries(self.company.own).collect();
         let relies_on_it = |facts: &Facts| match &name {
             Some(name) => {
-                facts.haxe_mentions(name) && !libraries(facts).any(|(own, _)| own == name)
+                let adds_the_same = |it: (&str, String)| it.0 == name && added.contains(&it);
+                facts.haxe_mentions(name) && !libraries(facts).any(adds_the_same)
             }
             None => facts.has_haxe,
         };

@@ -181,7 +181,8 @@ impl Translator<'_> {
             &quote(name, self.surroundings.mark),
             self.surroundings.moment,
         );
-        let is_missing = place.member.is_none() && matches!(owner.ty, Ty::Class(_))
+        let is_missing = owner.ty.surely_lacks(name)
+            || place.member.is_none() && matches!(owner.ty, Ty::Class(_))
             || place.member.is_none() && owner.ty == self.surroundings.game.ty;
         if is_missing || place.member.is_some_and(|member| member.reflect == Reflect::No) {
             return Err(format!("a proxy cannot reach `{name}`"));
