@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::layout::{self, Surveyor};
 use super::mods::{Mod, Script};
 use super::role::script_dialect;
-use super::{Error, Result};
+use super::{Error, Result, walk};
 
 /// A mod, and those of its scripts that the user's paths cover.
 #[derive(Clone)]
@@ -83,16 +83,8 @@ impl Search<'_> {
         {
             self.selection(home, relative);
         }
-        let mut followed = FxHashSet::default();
-        let walk =
-            walkdir::WalkDir::new(top).follow_links(true).into_iter().filter_entry(|entry| {
-                let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-                let is_link = entry.path_is_symlink() && entry.file_type().is_dir();
-                let is_repeat = is_link && !followed.insert(entry.path().canonicalize().ok());
-                entry.depth() == 0 || !(is_repeat || is_hidden && entry.file_type().is_dir())
-            });
         let mut unreadable = Vec::new();
-        for entry in walk {
+        for entry in walk::entries_below(top, |entry| is_script(entry) || is_data_folder(entry)) {
             match entry {
                 Ok(entry) => self.add_entry(&entry, relative),
                 Err(error) => unreadable.extend(self.unreadable(&error, relative)),
@@ -107,13 +99,10 @@ impl Search<'_> {
     }
 
     fn add_entry(&mut self, entry: &walkdir::DirEntry, relative: bool) {
-        let (path, name) = (entry.path(), layout::name(entry.path()));
-        if entry.file_type().is_file() && script_dialect(name).is_some() {
+        let path = entry.path();
+        if is_script(entry) {
             self.add_script(path, relative, false);
-        } else if entry.depth() > 0
-            && name.eq_ignore_ascii_case("data")
-            && let Some(home) = path.parent().filter(|folder| self.surveyor.is_mod(folder))
-        {
+        } else if let Some(home) = path.parent().filter(|folder| self.surveyor.is_mod(folder)) {
             // A mod without scripts still has songs to play.
             self.selection(home, relative);
         }
@@ -157,6 +146,14 @@ impl Selection {
     fn of(home: Mod) -> Self {
         Self { home, scripts: Vec::new(), named: FxHashSet::default(), unreadable: Vec::new() }
     }
+}
+
+fn is_script(entry: &walkdir::DirEntry) -> bool {
+    entry.file_type().is_file() && script_dialect(layout::name(entry.path())).is_some()
+}
+
+fn is_data_folder(entry: &walkdir::DirEntry) -> bool {
+    entry.file_name().eq_ignore_ascii_case("data")
 }
 
 fn starts_with_engine_folder(path: &Path) -> bool {

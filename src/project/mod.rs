@@ -15,6 +15,7 @@ mod role;
 mod songs;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 pub use atlas::{Atlas, Frame};
 pub use chart::{Chart, ChartEvent, ChartNote, Section};
