@@ -181,7 +181,7 @@ impl Writer<'_> {
         }
     }
 
-    /// A value for a table, from which nil would drop out.
+    /// A value with 0 for nil, which would drop out of a table or reach a method as null.
     pub fn goal(&mut self, expr: ExprId) -> Code {
         let code = self.code(expr);
         if self.analysis.types(expr).may_be(Types::NIL) { code.or("0") } else { code }

@@ -21,7 +21,7 @@ impl<'a> Writer<'a> {
         let mut tweens = calls.iter().filter(|call| call.arg(Meaning::NewTween).is_some());
         let has_tweens = tweens.any(|call| is_awaited || !self.engine_can_tween(call));
         if self.is_lua() && self.company.needs_others_advanced() {
-            let request = self.own_code(&format!("game:callOnLScripts('{RELAY}', {{ '{ADVANCE}' }}) --[[the tweens of other scripts move first]]"));
+            let request = self.own_code(&format!("game:callOnLScripts('{RELAY}', {{ '{ADVANCE}' }}) --[[the timers and tweens of other scripts go first]]"));
             self.callbacks.hook("onUpdate", request);
         }
         let mut advances = Vec::new();
@@ -43,7 +43,7 @@ impl<'a> Writer<'a> {
                     || self.is_lua() && !is_scheduled && self.hears_own(namespace)
             },
         );
-        let advanced = (has_tweens && self.company.is_advanced_by_others())
+        let advanced = ((has_tweens || has_timers) && self.company.is_advanced_by_others())
             .then(|| (ADVANCE, advances.join(" ")));
         let answers =
             heard.map(|((_, callback), _)| (callback, format!("{callback}(...)"))).chain(advanced);

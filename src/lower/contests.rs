@@ -1,11 +1,12 @@
 //! Fields that one script tweens while another uses them in `onUpdate`.
 //!
-//! The engine moves all tweens before any `onUpdate`. A migrated script moves its own in its turn,
+//! The engine moves all timers and tweens before any `onUpdate`. A migrated script moves its own in its turn,
 //! so a script that comes earlier must ask for that first.
 
 use super::calls::tweened_field;
 use super::company::Company;
-use crate::analysis::{Access, Analysis, Pattern, PsychCall, Root, Usage};
+use super::facts::{Facts, is_stub};
+use crate::analysis::{Access, Analysis, Namespace, Pattern, PsychCall, Root, Usage};
 use crate::catalog::Meaning;
 
 /// The first name of a path, and the last.
@@ -86,18 +87,22 @@ pub fn has_rivals(tweened: &[Field]) -> bool {
     (1..tweened.len()).any(|at| overlap(&tweened[..at], &tweened[at..=at]))
 }
 
+fn updates(facts: &Facts) -> bool {
+    !is_stub(facts.analysis, "onUpdate")
+}
+
 impl Company<'_> {
-    /// Whether its `onUpdate` uses a field that another migrated script tweens.
+    /// Whether its `onUpdate` uses a field that another migrated script tweens, or follows its timers.
     pub fn needs_others_advanced(&self) -> bool {
-        self.others.iter().any(|other| {
-            other.moves && other.shares_a_song && overlap(&other.facts.tweened, &self.own.polled)
-        })
+        let tweens = self.others.iter().filter(|it| overlap(&it.facts.tweened, &self.own.polled));
+        let timers = self.senders(Namespace::Timer).filter(|_| updates(self.own)).map(|(it, _)| it);
+        tweens.chain(timers).any(|other| other.moves && other.shares_a_song)
     }
 
-    /// Whether another migrated script's `onUpdate` uses a field that it tweens.
+    /// The same, from the other script's side.
     pub fn is_advanced_by_others(&self) -> bool {
-        self.others.iter().any(|other| {
-            other.moves && other.shares_a_song && overlap(&self.own.tweened, &other.facts.polled)
-        })
+        let tweens = self.others.iter().filter(|it| overlap(&self.own.tweened, &it.facts.polled));
+        let timers = self.listeners(Namespace::Timer).filter(|it| updates(it.facts));
+        tweens.chain(timers).any(|other| other.moves && other.shares_a_song)
     }
 }

@@ -10,6 +10,14 @@ pub fn may_hold_point(analysis: &Analysis, part: ExprId) -> bool {
     Search { analysis, assumed: Vec::new() }.may_hold_point(part, 0)
 }
 
+/// A callback's string argument, which may be anything, such as an event's `0.5`.
+pub fn is_engine_text(analysis: &Analysis, expr: ExprId) -> bool {
+    let is_given = analysis.scopes.variable_of(analysis.origin(expr)).is_some_and(|it| {
+        matches!(it.kind, VarKind::Param { func, .. } if analysis.graph.callback(func).is_some())
+    });
+    is_given && analysis.types(expr).may_be(Types::STRING)
+}
+
 struct Search<'s> {
     analysis: &'s Analysis<'s>,
     /// Variables taken for whole while their writes are looked at, so that a counter passes.
@@ -18,11 +26,8 @@ struct Search<'s> {
 
 impl Search<'_> {
     fn may_hold_point(&mut self, part: ExprId, depth: usize) -> bool {
-        let Analysis { ast, scopes, graph, .. } = self.analysis;
+        let ast = self.analysis.ast;
         let (types, origin) = (self.analysis.types(part), self.analysis.origin(part));
-        let is_from_the_engine = scopes.variable_of(origin).is_some_and(
-            |it| matches!(it.kind, VarKind::Param { func, .. } if graph.callback(func).is_some()),
-        );
         match ast[origin].kind {
             _ if depth > MAX_DEPTH => true,
             ExprKind::Binary { op: BinaryOp::Concat, left, right } => {
@@ -32,8 +37,7 @@ impl Search<'_> {
                 args.iter().any(|&value| self.may_hold_point(value, depth + 1))
             }
             _ if types.without(Types::NIL).is(Types::NUMBER) => !self.is_whole(part, depth),
-            // Such as an event's `0.5`.
-            _ => is_from_the_engine && types.may_be(Types::STRING),
+            _ => is_engine_text(self.analysis, part),
         }
     }
 

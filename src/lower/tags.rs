@@ -4,6 +4,8 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arguments::Flag;
+use super::code::Code;
+use super::fractions::is_engine_text;
 use super::helpers::is_helper_name;
 use super::names::camel_case;
 use super::paths::{exact, segments};
@@ -13,7 +15,7 @@ use super::template::names_object;
 use super::writer::Writer;
 use crate::analysis::{Act, Namespace, Pattern, Piece, PsychCall};
 use crate::catalog::Meaning;
-use crate::source::ast::{ExprId, FuncId};
+use crate::source::ast::{ExprId, ExprKind, FuncId};
 
 /// How long a line of declarations gets.
 const DECLARATION_WIDTH: usize = 90;
@@ -111,6 +113,9 @@ impl<'a> Writer<'a> {
         for same_name in by_name.values() {
             let history = History::of(self.analysis, same_name, &removals);
             declared.extend(self.plan_name(same_name, &history, &computed));
+            if !history.makes.is_empty() {
+                same_name.iter().for_each(|reference| self.name_if_blank(reference));
+            }
         }
         for name in declared {
             match self
@@ -120,6 +125,17 @@ impl<'a> Writer<'a> {
             {
                 Some(line) => line.push_str(&format!(", {name}")),
                 None => self.declarations.push(format!("local {name}")),
+            }
+        }
+    }
+
+    /// For a tag that is all an event's value.
+    fn name_if_blank(&mut self, reference: &Reference) {
+        let [Piece::Hole(hole)] = reference.pieces[..] else { return };
+        if matches!(self.ast[hole].kind, ExprKind::Name) && is_engine_text(self.analysis, hole) {
+            let (helper, code) = (self.helper("tagFrom"), self.code(hole).text);
+            if !code.starts_with(&format!("{helper}(")) {
+                self.replaced.insert(hole, Code::prefix(format!("{helper}({code})")));
             }
         }
     }

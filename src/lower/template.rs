@@ -15,7 +15,7 @@ use super::code::{Binding, Code, Lowering, Lowers, Steps, is_word_char};
 use super::helpers::is_helper_name;
 use super::places::Place;
 use super::writer::Writer;
-use crate::analysis::PsychCall;
+use crate::analysis::{PsychCall, Types};
 use crate::catalog::{self, Meaning};
 
 struct Slot<'t> {
@@ -163,6 +163,11 @@ impl<'a> Writer<'a> {
             ("text", _) => self.text(call, index),
             ("strum", _) => self.strum(call, index),
             ("goal", _) => call.args.get(index).map_or(Code::literal("0"), |&it| self.goal(it)),
+            // Where the engine would show or pass on the 0 that nil becomes.
+            ("shown", _) => match call.args.get(index).filter(|&&it| self.literal(it).is_none()) {
+                Some(&arg) if self.analysis.types(arg) == Types::ANY => self.goal(arg),
+                _ => self.argument(call, index),
+            },
             ("raw", _) => call.args.get(index).map_or(Code::literal("nil"), |&arg| self.code(arg)),
             // A proxy drops an empty key.
             ("tag", _) if self.word(call, index).is_some_and(|tag| tag.trim().is_empty()) => {

@@ -204,3 +204,35 @@ fn a_linear_tween_to_nil_goes_to_zero() {
         format!("function onCreatePost() doTweenX('a', 'dad', misspelt, 1, 'linear') end {REPORT}");
     assert_eq!(in_song(&[("a.lua", &code)]), ["a 0"]);
 }
+
+#[test]
+fn a_value_that_turns_out_nil_is_shown_and_passed_on_as_zero() {
+    let code = "local words = {}
+        function onCreatePost()
+            makeLuaText('line', words.first, 100, 0, 0)
+            debugPrint(getTextString('line'))
+            triggerEvent('Say', words.second, 'b')
+        end
+        function onEvent(_, value) debugPrint(value) end";
+    assert_eq!(in_song(&[("a.lua", code)]), ["0", "0"]);
+}
+
+#[test]
+fn a_blank_event_value_can_be_a_tag() {
+    let code = "function onCreatePost() triggerEvent('Show', '', '') end
+        function onEvent(_, tag)
+            makeLuaSprite(tag, nil, 7, 0)
+            addLuaSprite(tag, true)
+            debugPrint(getProperty(tag .. '.x'), ' ', getProperty(tag .. '.wasAdded'))
+        end";
+    assert_eq!(in_song(&[("a.lua", code)]), ["7 true"]);
+}
+
+#[test]
+fn a_later_scripts_timer_ends_before_an_earlier_ones_update() {
+    let listener = "function onTimerCompleted(tag) if tag == 'ring' then rang = true end end
+        function onUpdate() if rang then rang = false debugPrint('heard') end end";
+    let sender = "function onCreatePost() runTimer('ring', 1) end";
+    let files = [("mod/scripts/a.lua", listener), ("mod/scripts/b.lua", sender)];
+    assert_eq!(in_song(&files), ["heard"]);
+}

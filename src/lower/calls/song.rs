@@ -144,10 +144,11 @@ fn health_bar_colors<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Low
 /// A `.lscript` hears the events that it triggers while it loads, and a `.lua` does not.
 fn trigger_event<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
     match w.is_lua() && w.analysis.runs_only_at_load(call.expr) && !is_stub(w.analysis, "onEvent") {
-        true => {
-            w.expand(call, "pauseScript()\ngame:triggerEventNote($1, $2?, $3?)\nresumeScript()")
-        }
-        false => w.expand(call, "game:triggerEventNote($1, $2?, $3?)"),
+        true => w.expand(
+            call,
+            "pauseScript()\ngame:triggerEventNote($1, $2<shown>?, $3<shown>?)\nresumeScript()",
+        ),
+        false => w.expand(call, "game:triggerEventNote($1, $2<shown>?, $3<shown>?)"),
     }
 }
 

@@ -8,7 +8,7 @@ use crate::lower::code::{Binding, Lowering, Lowers, Steps};
 use crate::lower::writer::Writer;
 
 pub const FORMS: Family = &[
-    ("makeLuaText", Special(|w, call| make(w, call, "$4, $5, $2, $3<int>", ""))),
+    ("makeLuaText", Special(|w, call| make(w, call, "$4, $5, $2<shown>, $3<int>", ""))),
     ("setTextString", Template("$1.text = $2<raw>")),
     ("setTextSize", Template("$1.size = $2")),
     ("setTextWidth", Template("$1.fieldWidth = $2")),
