@@ -225,6 +225,16 @@ impl Analysis<'_> {
                 mentions.extend(firsts.flat_map(|&first| self.mentions(kind, first)));
             }
         }
+        // The helper that `addLuaScript` is migrated to.
+        let loaders = self
+            .scopes
+            .variables()
+            .filter(|it| it.name == "loadScript" && it.kind == VarKind::Local);
+        let calls =
+            loaders.flat_map(|loader| &loader.reads).filter_map(|&read| self.ast.call_of(read));
+        let names = calls.filter_map(|call| self.ast.args(call).first());
+        mentions
+            .extend(names.flat_map(|&name| self.mentions((Namespace::Script, Act::Make), name)));
         self.summarise_listeners(&mut mentions);
         Summary { mentions, by_name: Vec::new() }
     }

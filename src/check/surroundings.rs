@@ -106,7 +106,7 @@ impl<'a> Surroundings<'a> {
         let index = self.index();
         let loaders = index.loaders.get_or_init(|| {
             let loads = |text: &str| {
-                ["addLuaScript", "FunkinLua", "require", "dofile"]
+                ["addLuaScript", "FunkinLua", "loadLuaFile", "require", "dofile"]
                     .iter()
                     .any(|word| text.contains(word))
             };

@@ -70,6 +70,13 @@ mod tests {
     }
 
     #[test]
+    fn a_migrated_loader_still_counts() {
+        let loader = "local function loadScript(name) game:loadLuaFile(name .. '.lua') end loadScript('lib/a')";
+        let count = |key| findings(&[(key, "x = 1"), ("scripts/main.lscript", loader)]).len();
+        assert_eq!((count("lib/a.lua"), count("lib/b.lua")), (0, 1));
+    }
+
+    #[test]
     fn a_nested_script_needs_a_loader() {
         let count = |loader| {
             findings(&[("scripts/extra/Glow.lua", "x = 1"), ("scripts/main.lua", loader)]).len()

@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use crate::analysis::{Access, Act, Form, Mention, Namespace, Pattern, Root, Step, Ty, Usage};
 use crate::catalog::{self, Meaning};
 use crate::check::context::{Context, Findings};
@@ -17,24 +19,29 @@ rule! {
 }
 
 fn check(cx: &Context, out: &mut Findings) {
-    for access in cx
-        .accesses
-        .iter()
-        .filter(|access| access.is_certain && (cx.is_lua() || access.form != Form::Path))
-    {
-        if let Root::Tag(name) = &access.root {
+    for access in cx.accesses.iter().filter(|access| cx.is_lua() || access.form != Form::Path) {
+        if let (Root::Tag(name), true) = (&access.root, access.is_certain) {
             check_root(cx, out, access, name);
         }
-        let access = cx.with_foreign_type(access);
-        let first_unknown =
-            access.steps.iter().position(|step| step.member.is_none() && step.name().is_some());
-        if let Some(at) = first_unknown.filter(|&at| {
-            access.steps[at].name().is_some_and(|name| access.steps[at].owner.surely_lacks(name))
-                && !is_excused(cx, &access, &access.steps[at])
-        }) {
+        let Some((access, at)) = missing_step(cx, access) else { continue };
+        // Of several possible paths, each must lack the same field.
+        let lacks_it = |other: &Access| {
+            missing_step(cx, other)
+                .is_some_and(|(it, own)| it.steps[own].name() == access.steps[at].name())
+        };
+        if access.is_certain || cx.accesses_of(access.expr).iter().all(lacks_it) {
             report(cx, out, &access, at);
         }
     }
+}
+
+/// The access with its types, and the first step that its owner surely lacks.
+fn missing_step<'s>(cx: &Context, access: &'s Access) -> Option<(Cow<'s, Access>, usize)> {
+    let access = cx.with_foreign_type(access);
+    let at = access.steps.iter().position(|step| step.member.is_none() && step.name().is_some())?;
+    let step = &access.steps[at];
+    (step.owner.surely_lacks(step.name()?) && !is_excused(cx, &access, step))
+        .then_some((access, at))
 }
 
 fn is_excused(cx: &Context, access: &Access, step: &Step) -> bool {
@@ -45,8 +52,9 @@ fn is_excused(cx: &Context, access: &Access, step: &Step) -> bool {
             let is_own = cx.is_lua()
                 && cx.scopes.writes_field(name)
                 && nearest(name, step.owner.members().map(|member| member.name)).is_none();
-            let is_probed = (cx.is_tested(expr) || cx.is_known_present(expr))
-                && nearest(name, step.owner.members().map(|member| member.name)).is_none();
+            let is_probed = cx.is_known_present(expr)
+                || cx.is_tested(expr)
+                    && nearest(name, step.owner.members().map(|member| member.name)).is_none();
             let asks_for_class = |part| cx.ast.code(part) == "Std.isOfType";
             is_own
                 || is_probed
@@ -266,6 +274,28 @@ mod tests {
             local bar = game.healthBar
             if Std.isOfType(bar, Character) then bar:playAnim('a') end
             function onBeatHit() bar:playAnim('a') end -- expect: unknown-field
+        ",
+        );
+    }
+
+    #[test]
+    fn a_guarded_slip_is_one_finding_and_no_error() {
+        expect(
+            "data/a/a.lscript",
+            "x = game.dad.flip and game.dad.flip.x -- expect: unknown-field warning",
+        );
+    }
+
+    #[test]
+    fn a_field_that_every_possible_object_lacks_is_found() {
+        expect(
+            "data/a/a.lua",
+            "
+            local function dim(who)
+                setProperty(who .. '.alhpa', 0) -- expect: unknown-field
+                setProperty(who .. '.singDuration', 0)
+            end
+            function onBeatHit() dim('dad') dim('healthBar') end
         ",
         );
     }
