@@ -46,7 +46,7 @@ impl Host {
         })
     }
 
-    fn read_bytes(&self, path: &str) -> Outcome<Vec<u8>> {
+    pub(super) fn read_bytes(&self, path: &str) -> Outcome<Vec<u8>> {
         let file = inside(path).and_then(|path| self.files().file(&path));
         let bytes =
             file.and_then(|file| file.read().ok()).ok_or_else(|| failure("file_contents", path))?;

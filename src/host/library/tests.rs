@@ -11,7 +11,7 @@ use crate::host::{Host, Value};
 const CLASSES: &str = "Std Reflect Type Math StringTools Sys sys.io.File sys.FileSystem flixel.math.FlxMath \
     flixel.math.FlxRect flixel.util.FlxStringUtil flixel.util.FlxSort flixel.util._FlxColor.FlxColor_Impl_ \
     flixel.util.FlxGradient openfl.Lib openfl.system.Capabilities backend.CoolUtil backend.Highscore \
-    backend.game.WeekData backend.game.StageData backend.songs.Song";
+    backend.game.WeekData backend.game.StageData backend.songs.Song lime.graphics.Image";
 
 fn library() -> Rc<Host> {
     let host = host_with(&[
@@ -20,6 +20,7 @@ fn library() -> Rc<Host> {
             "mods/m/data/my-song/my-song.json",
             r#"{"song": {"song": "My Song", "bpm": 90, "notes": []}}"#,
         ),
+        ("mods/m/icon.gif", "GIF89a\x20\0\x10\0\0\0\0"),
         ("mods/m/stages/roof.json", r#"{"defaultZoom": 0.7}"#),
         ("mods/m/weeks/first.json", r#"{"songs": [["Other", "dad"]]}"#),
         ("mods/m/weeks/second.json", r#"{"songs": [["My Song", "dad"]], "weekName": "Two"}"#),
@@ -53,6 +54,14 @@ fn arrays_count_from_zero_and_from_the_end() {
         a.filter(n -> n > 0).map(n -> n * 2).join('-') ==> 4-14-4
         a = ['bb', 'c', 'aa', 'd']; a.sort((x, y) -> x.length - y.length); a ==> [c,d,bb,aa]
         a.sort((x, y) -> -1); a.reverse(); a.resize(5); a ==> [c,d,bb,aa,null]",
+    );
+}
+
+#[test]
+fn an_image_has_its_files_size_or_is_null() {
+    assert_lines(
+        "icon = Image.fromFile('mods/m/icon.gif'); [icon.width, icon.height] ==> [32,16]
+        [Image.fromFile('mods/m/none.png'), Image.fromFile('mods/m/data/list.txt')] ==> [null,null]",
     );
 }
 

@@ -10,6 +10,7 @@ use crate::host::{Definitions, FLX_G, Host, Obj, Outcome, Value};
 
 const APPLICATION: &str = "lime.app.Application";
 const WINDOW: &str = "lime.ui.Window";
+const IMAGE: &str = "lime.graphics.Image";
 const STAGE: &str = "openfl.display.Stage";
 const DESKTOP_WIDTH: f64 = 1920.0;
 const DESKTOP_HEIGHT: f64 = 1080.0;
@@ -65,6 +66,15 @@ fn open_window(host: &Host, window: &Obj) -> Outcome {
     Ok(())
 }
 
+/// `Image.fromFile`, with which mods load a window icon. Null if the file is no image.
+fn load_icon(host: &Host, path: &str) -> Outcome<Option<Obj>> {
+    let size = host.read_bytes(path).ok().and_then(|bytes| imagesize::blob_size(&bytes).ok());
+    let Some(size) = size else { return Ok(None) };
+    let image = host.allocate(IMAGE)?;
+    store_all(&image, [("width", size.width.into()), ("height", size.height.into())]);
+    Ok(Some(image))
+}
+
 /// A field that the class also offers through its `get_` method.
 fn static_property(
     classes: &mut Definitions,
@@ -114,6 +124,7 @@ pub(super) fn define(classes: &mut Definitions) {
 }
 
 fn define_window(classes: &mut Definitions) {
+    classes.statics(IMAGE).method("fromFile", |host, _, args| load_icon(host, args.str(0)));
     classes.statics(APPLICATION).part("current", "openfl.display.Application");
     classes
         .class(APPLICATION)
