@@ -85,7 +85,16 @@ fn describe(hosts: [&Host; 2], scenes @ [a, b]: [&Scene; 2], index: usize) -> Mi
     let is_out_of_place = sort_at(a, index) != sort_at(b, index)
         || count(a) != count(b)
         || has_moved(&|other| [index, other]) && has_moved(&|other| [other, index]);
-    if is_out_of_place { order(hosts, scenes, index) } else { field(hosts, scenes, index) }
+    // Two objects that trade their looks, such as receptors their x, have kept their places.
+    let [name_before, name_after] = [0, 1].map(|side| {
+        names::known_name(hosts[side], scenes[side].things.get(index)?)
+            .zip(sort_at(scenes[side], index))
+    });
+    if is_out_of_place && (name_before.is_none() || name_before != name_after) {
+        order(hosts, scenes, index)
+    } else {
+        field(hosts, scenes, index)
+    }
 }
 
 fn watch(thing: &Thing, field: Option<&'static str>) -> Watch {

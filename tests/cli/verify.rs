@@ -33,6 +33,20 @@ fn a_difference_names_the_object_the_values_and_the_lines() {
 }
 
 #[test]
+fn two_objects_that_trade_their_positions_are_not_said_to_change_their_order() {
+    let sprite = |tag: &str, x: u8| {
+        format!(
+            "makeLuaSprite('{tag}', '', {x}, 0) makeGraphic('{tag}', 9, 9, 'FF0000') addLuaSprite('{tag}')\n"
+        )
+    };
+    let [before, after] =
+        [[1, 2], [2, 1]].map(|[a, b]| in_create(&(sprite("a", a) + &sprite("b", b))));
+    let sandbox = Sandbox::with(&[("before.lua", &before), ("after.lua", &after)]);
+    let json = sandbox.run(&["verify", "before.lua", "after.lua", "--format", "json"]).json();
+    assert_eq!(json["difference"]["what"], "a.x");
+}
+
+#[test]
 fn all_that_a_player_can_notice_is_compared() {
     for (code, what) in [
         ("makeLuaSprite('a') makeGraphic('a', 9, 9, 'FF0000') addLuaSprite('a')", "draw order"),
