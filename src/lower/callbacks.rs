@@ -28,6 +28,8 @@ pub struct Adapted {
 pub struct Callbacks {
     /// Lines that run first in a callback; `$` is its first argument.
     hooks: IndexMap<&'static str, Vec<String>>,
+    /// Lines that run after the script's own function, whose result is then dropped.
+    pub closing_hooks: IndexMap<&'static str, Vec<String>>,
     /// What the first argument of a callback is to be called.
     pub parameter_names: FxHashMap<&'static str, String>,
     pub adapted: FxHashMap<FuncId, Adapted>,
@@ -199,7 +201,8 @@ impl<'a> Writer<'a> {
             .as_ref()
             .filter(|_| callback.name != "onCreate" && !is_stub(self.analysis, own));
         hooks.extend(closed.map(|closed| format!("if {closed} then return end")));
-        if let Some(definitions) = self.definitions(own) {
+        let is_wrapped = self.callbacks.closing_hooks.contains_key(callback.name);
+        if let Some(definitions) = self.definitions(own).filter(|_| !is_wrapped) {
             return definitions
                 .into_iter()
                 .for_each(|func| self.adapt_in_place(callback, func, &hooks));
@@ -207,7 +210,7 @@ impl<'a> Writer<'a> {
         let differs = self.is_lua()
             && callback.reaches(Dialect::LScript) == Reach::Yes
             && callback.arguments(Dialect::Lua) != callback.arguments(Dialect::LScript);
-        if differs || !hooks.is_empty() {
+        if differs || is_wrapped || !hooks.is_empty() {
             let handler = self
                 .rename(variable, &format!("handle{}", capitalized(own.trim_start_matches("on"))));
             let is_sure = variable.writes.iter().any(|write| {
@@ -223,7 +226,8 @@ impl<'a> Writer<'a> {
         hooks: &[String],
         handler: Option<(&str, bool)>,
     ) {
-        if hooks.is_empty() && handler.is_none() {
+        let closing = self.callbacks.closing_hooks.get(callback.name).cloned().unwrap_or_default();
+        if hooks.is_empty() && closing.is_empty() && handler.is_none() {
             return;
         }
         let dialect = if callback.reaches(Dialect::LScript) == Reach::Yes {
@@ -238,9 +242,11 @@ impl<'a> Writer<'a> {
         if let Some((handler, is_sure)) = handler {
             let arguments =
                 self.lua_arguments(callback, first).unwrap_or_else(|| parameters.clone());
-            let call = format!("return {handler}({})", arguments.join(", "));
+            let keyword = if closing.is_empty() { "return " } else { "" };
+            let call = format!("{keyword}{handler}({})", arguments.join(", "));
             lines.push(if is_sure { call } else { format!("if {handler} then {call} end") });
         }
+        lines.extend(closing);
         let parameters =
             if lines.iter().any(|line| super::code::has_word(line, first) && !first.is_empty()) {
                 parameters.join(", ")

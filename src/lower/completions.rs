@@ -1,6 +1,6 @@
 //! Tweens, timers and sounds that end: who watches them, and who is told.
 
-use super::facts::is_stub;
+use super::facts::{is_stub, stop_in};
 use super::listening::COMPLETIONS;
 use super::writer::Writer;
 use crate::analysis::{Act, Namespace, PsychCall};
@@ -82,9 +82,29 @@ impl<'a> Writer<'a> {
                     self.helper("followEngineOrder"),
                     self.helper(list)
                 );
-                self.callbacks.hook("onUpdatePost", hook);
+                if self.changes_clocks_last() {
+                    self.callbacks.closing_hooks.entry("onUpdatePost").or_default().push(hook);
+                } else {
+                    self.callbacks.hook("onUpdatePost", hook);
+                }
             }
         }
+    }
+
+    /// Whether `onUpdatePost` starts or stops a clock, so that their order is known only after it.
+    fn changes_clocks_last(&self) -> bool {
+        use Meaning::{NewTimer, NewTween, Timer, Tween};
+        let is_late = |call: &PsychCall| {
+            self.analysis.entries(call.expr).callbacks().any(|entry| entry.name == "onUpdatePost")
+        };
+        let calls = &self.analysis.psych_calls;
+        let changes_clock = |call: &PsychCall| {
+            call.meanings.iter().any(|it| matches!(it, NewTween | NewTimer | Tween | Timer))
+        };
+        // These two leave the callback early, or need its result.
+        let must_hook_first = stop_in(self.analysis, "onUpdatePost").is_some()
+            || calls.iter().any(|call| call.function.name == "close");
+        !must_hook_first && calls.iter().any(|call| changes_clock(call) && is_late(call))
     }
 
     fn has_timers(&self) -> bool {

@@ -21,6 +21,7 @@ mod output;
 mod paths;
 mod places;
 mod presence;
+mod results;
 mod state;
 mod statements;
 mod tags;

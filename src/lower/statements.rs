@@ -61,12 +61,14 @@ impl<'a> Writer<'a> {
     fn statement(&mut self, stmt: StmtId) -> Statement {
         let outer = std::mem::take(&mut self.unmarked);
         let span = self.ast[stmt].span;
-        let written = match self.ast[stmt].kind {
-            StmtKind::Call(call) if self.analysis.psych_call(call).is_some() => {
-                self.call_statement(call)
+        let steps = match self.ast[stmt].kind {
+            StmtKind::Call(call) => {
+                self.analysis.psych_call(call).map(|call| self.call_statement(call))
             }
-            _ => Written::Text(self.other_statement(stmt)),
+            _ => self.returned_steps(stmt),
         };
+        let written =
+            steps.map_or_else(|| Written::Text(self.other_statement(stmt)), Written::Steps);
         let calls = std::mem::replace(&mut self.unmarked, outer);
         let text = match &written {
             Written::Text(text) => text.clone(),
@@ -114,10 +116,7 @@ impl<'a> Writer<'a> {
         self.splice(self.ast[stmt].span, parts)
     }
 
-    fn call_statement(&mut self, expr: ExprId) -> Written {
-        let Some(call) = self.analysis.psych_call(expr) else {
-            return Written::Steps(Steps::default());
-        };
+    pub fn call_statement(&mut self, call: &PsychCall<'a>) -> Steps {
         let mut steps = self.call_steps(call);
         let effects = self.effects(call);
         let is_guarded =
@@ -136,7 +135,7 @@ impl<'a> Writer<'a> {
             }
             steps = Steps { setup, ..self.call_steps(call) };
         }
-        Written::Steps(steps)
+        steps
     }
 
     fn call_steps(&mut self, call: &PsychCall<'a>) -> Steps {
@@ -257,7 +256,7 @@ impl<'a> Writer<'a> {
         lines
     }
 
-    fn guarded(&mut self, steps: &Steps, mut lines: Vec<String>, stmt: StmtId) -> Vec<String> {
+    pub fn guarded(&mut self, steps: &Steps, mut lines: Vec<String>, stmt: StmtId) -> Vec<String> {
         let (mut result, mut guards) = (steps.setup.clone(), steps.guards.clone());
         let Some(subject) = guards.first().cloned() else { return [result, lines].concat() };
         let is_long = subject.len() > SHORT_GUARD || subject.contains('(');
@@ -330,8 +329,8 @@ fn tag_in(code: &str) -> Option<&str> {
     entry.or_else(found).filter(|tag| is_identifier(tag) && !super::helpers::is_helper_name(tag))
 }
 
-fn on_one_line(lines: &[String]) -> String {
-    lines.iter().fold(String::new(), |text, line| {
+pub fn on_one_line(lines: &[String]) -> String {
+    lines.iter().map(|line| line.trim_start_matches('\t')).fold(String::new(), |text, line| {
         let is_open = [" then", " do", "else", "]]"].iter().any(|end| text.ends_with(end))
             || line == "end"
             || line == "else";

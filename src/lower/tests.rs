@@ -176,6 +176,7 @@ fn what_a_lscript_cannot_have_keeps_the_file() {
             true,
         ),
         ("scripts/a.lua", "runHaxeCode('function f() {}')", "haxe", true),
+        ("scripts/a.lua", "runHaxeCode('--game.dad.dance();')", "haxe", true),
     ] {
         assert_eq!(reasons(&outcomes(&[(key, text)], &[], false)[key]), [(1, kind)]);
         assert_eq!(
@@ -231,4 +232,20 @@ fn nothing_is_written_that_cannot_exist() {
     assert!(!migrated("makeAnimatedLuaSprite('a', nil) addLuaSprite('a')").contains("Paths"));
     let haxe = [("scripts/a.lua", "runHaxeCode('game.unspawnNotes.members[0].x = 1;')")];
     assert_eq!(reasons(&outcomes(&haxe, &[], false)["scripts/a.lua"]), [(1, "haxe")]);
+}
+
+#[test]
+fn a_returned_write_becomes_two_lines() {
+    assert_eq!(
+        migrated("function heal(by)\n\treturn setProperty('health', 2)\nend"),
+        "function heal(by)\n\tgame.health = 2\n\treturn true\nend"
+    );
+}
+
+#[test]
+fn a_read_that_finds_nothing_stays_as_a_comment() {
+    assert_eq!(
+        migrated("wide = getPropertyFromClass('Nowhere', 'width') / 2"),
+        "wide = 0 --[[ Finds nothing here: getPropertyFromClass('Nowhere', 'width') ]] / 2"
+    );
 }

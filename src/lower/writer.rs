@@ -212,13 +212,13 @@ impl<'a> Writer<'a> {
 
     fn call_value(&mut self, call: &PsychCall<'a>) -> Code {
         let value = self.lower_call(call).and_then(|lowering| match lowering {
-            Lowering::Value(code) if self.evaluates_once(call, &code.text) => Ok(code),
+            Lowering::Value(code) if self.evaluates_once(call, &code.text) => {
+                Ok(self.explain_zero(call, code))
+            }
             Lowering::Value(_) => {
                 refuse("side-effects", "an argument with side effects would not run exactly once")
             }
-            Lowering::Steps(_) => {
-                refuse("used-as-value", format!("the result of `{}` is used", call.function.name))
-            }
+            Lowering::Steps(_) => self.steps_as_value(call),
         });
         value.unwrap_or_else(|refusal| {
             self.keep(self.ast[call.expr].span, refusal);

@@ -236,3 +236,36 @@ fn a_later_scripts_timer_ends_before_an_earlier_ones_update() {
     let files = [("mod/scripts/a.lua", listener), ("mod/scripts/b.lua", sender)];
     assert_eq!(in_song(&files), ["heard"]);
 }
+
+#[test]
+fn rival_tweens_follow_an_order_that_changed_at_the_end_of_the_frame() {
+    let script = "
+        function onCreatePost()
+            doTweenY('first', 'dad', 0, 5, 'quadIn')
+            doTweenX('a', 'dad', 500, 1, 'quadOut')
+            doTweenX('b', 'dad', -500, 1, 'quadOut')
+        end
+        function onUpdatePost()
+            n = (n or 0) + 1
+            if n == 3 then cancelTween('first') end
+            if n == 3 or n == 4 then debugPrint(getProperty('dad.x') > 100) end
+        end";
+    let prints = in_song(&[("a.lua", script)]);
+    assert_ne!(prints[0], prints[1]);
+}
+
+#[test]
+fn a_write_whose_result_is_used_runs_only_where_it_did() {
+    let script = "
+        local function move(axis, to)
+            return axis == 'x' and setProperty('dad.x', to) or setProperty('none.y', to) and 'lost'
+        end
+        local function fade() return doTweenAlpha('a', 'dad', 0, 0.1) end
+        function onCreatePost()
+            debugPrint(move('x', 5), ' ', move('y', 6), ' ', fade())
+            debugPrint(getProperty('dad.x'))
+            if true then return close() end
+        end
+        function onUpdate() debugPrint('open') end";
+    assert_eq!(in_song(&[("a.lua", script)]), ["true lost 0", "5"]);
+}

@@ -152,12 +152,13 @@ impl Translator<'_> {
                 ));
             }
             ExprKind::Binary(op @ ("=" | "+=" | "-=" | "*=" | "/="), target, value) => {
+                let value = self.value(value)?;
                 self.assignment(op, target, value)?
             }
             ExprKind::Postfix(op @ ("++" | "--"), target)
             | ExprKind::Prefix(op @ ("++" | "--"), target) => {
-                let target = self.value(target)?;
-                self.line(format!("{} {}= 1", target.code, &op[..1]));
+                let one = Value::new(Code::literal("1"), Ty::Int);
+                self.assignment(&format!("{}=", &op[..1]), target, one)?
             }
             ExprKind::If(condition, then, otherwise) => {
                 let condition = self.value(condition)?;
@@ -232,8 +233,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn assignment(&mut self, op: &str, target: &Expr, value: &Expr) -> Translated<()> {
-        let value = self.value(value)?;
+    fn assignment(&mut self, op: &str, target: &Expr, value: Value) -> Translated<()> {
         if let ExprKind::Name(name) = &target.kind
             && !self.locals.contains_key(&**name)
         {
