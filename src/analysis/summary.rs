@@ -175,6 +175,18 @@ fn named_by_call(function: &str) -> Option<(Namespace, Act)> {
     })
 }
 
+/// What the first argument of a migrated script's helper makes. These helpers rewrite the name,
+/// so it cannot be followed through them.
+fn made_by_helper(helper: &str) -> Option<Namespace> {
+    Some(match helper {
+        "loadScript" => Namespace::Script,
+        "newSprite" => Namespace::Sprite,
+        "newText" => Namespace::Text,
+        "playTagged" => Namespace::Sound,
+        _ => return None,
+    })
+}
+
 impl Analysis<'_> {
     fn mentions(
         &self,
@@ -225,18 +237,19 @@ impl Analysis<'_> {
                 mentions.extend(firsts.flat_map(|&first| self.mentions(kind, first)));
             }
         }
-        // The helper that `addLuaScript` is migrated to.
-        let loaders = self
-            .scopes
-            .variables()
-            .filter(|it| it.name == "loadScript" && it.kind == VarKind::Local);
-        let calls =
-            loaders.flat_map(|loader| &loader.reads).filter_map(|&read| self.ast.call_of(read));
-        let names = calls.filter_map(|call| self.ast.args(call).first());
-        mentions
-            .extend(names.flat_map(|&name| self.mentions((Namespace::Script, Act::Make), name)));
+        self.summarise_helper_calls(&mut mentions);
         self.summarise_listeners(&mut mentions);
         Summary { mentions, by_name: Vec::new() }
+    }
+
+    fn summarise_helper_calls(&self, mentions: &mut Vec<Mention>) {
+        let locals = self.scopes.variables().filter(|variable| variable.kind == VarKind::Local);
+        for helper in locals.filter(|_| self.dialect == Dialect::LScript) {
+            let Some(namespace) = made_by_helper(helper.name) else { continue };
+            let calls = helper.reads.iter().filter_map(|&read| self.ast.call_of(read));
+            let names = calls.filter_map(|call| self.ast.args(call).first());
+            mentions.extend(names.flat_map(|&name| self.mentions((namespace, Act::Make), name)));
+        }
     }
 
     fn summarise_call(&self, call: &PsychCall, mentions: &mut Vec<Mention>) {

@@ -150,8 +150,10 @@ fn check_object(
     {
         return;
     }
-    if let Some(only) = only.filter(|_| cx.is_made(name, |namespace| namespace < Namespace::Video))
-    {
+    let makes_by_name = |made: &Mention| {
+        made.act == Act::Make && made.namespace < Namespace::Video && !made.name.is_anything()
+    };
+    if let Some(only) = only.filter(|_| cx.in_mod(name, makes_by_name).is_some()) {
         return report_other_kind(cx, out, access, name, only);
     }
     let text = name.exact().unwrap_or_default();
@@ -301,6 +303,38 @@ mod tests {
             if luaSpriteExists('other') then removeLuaSprite('other') end
         ",
         );
+    }
+
+    #[test]
+    fn a_maker_of_unknown_tags_does_not_turn_a_slip_into_a_text() {
+        expect(
+            "data/a/a.lua",
+            "
+            makeLuaSprite('lantern') makeLuaSprite(getVar('extra'))
+            addLuaSprite('lanterm') -- expect: unknown-tag `lantern`
+        ",
+        );
+    }
+
+    #[test]
+    fn the_helpers_of_a_migrated_script_make_their_tags() {
+        let migrated = "
+            local function newSprite(tag)
+                tag = string.gsub(tag, '%.', '')
+                game.modchartSprites[tag] = FlxSprite:new()
+            end
+            local function newText(tag)
+                tag = string.gsub(tag, '%.', '')
+                game.modchartTexts[tag] = FlxText:new()
+            end
+            function onCreate() newSprite('lanterns') newText('captions') end
+        ";
+        let kept = "
+            makeLuaSprite('lantern') makeLuaText('caption', 'hi', 0, 0, 0) addLuaText('caption')
+            addLuaSprite('lanterns') addLuaText('captions')
+            addLuaSprite('lanterm') -- expect: unknown-tag `lantern`
+        ";
+        expect_in(&[("data/a/a.lua", kept), ("stages/b.lscript", migrated)]);
     }
 
     #[test]
