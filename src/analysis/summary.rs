@@ -237,19 +237,41 @@ impl Analysis<'_> {
                 mentions.extend(firsts.flat_map(|&first| self.mentions(kind, first)));
             }
         }
-        self.summarise_helper_calls(&mut mentions);
+        if self.dialect == Dialect::LScript {
+            self.summarise_helper_calls(&mut mentions);
+            self.summarise_proxy_animations(&mut mentions);
+        }
         self.summarise_listeners(&mut mentions);
         Summary { mentions, by_name: Vec::new() }
     }
 
     fn summarise_helper_calls(&self, mentions: &mut Vec<Mention>) {
         let locals = self.scopes.variables().filter(|variable| variable.kind == VarKind::Local);
-        for helper in locals.filter(|_| self.dialect == Dialect::LScript) {
+        for helper in locals {
             let Some(namespace) = made_by_helper(helper.name) else { continue };
             let calls = helper.reads.iter().filter_map(|&read| self.ast.call_of(read));
             let names = calls.filter_map(|call| self.ast.args(call).first());
             mentions.extend(names.flat_map(|&name| self.mentions((namespace, Act::Make), name)));
         }
+    }
+
+    /// `sprite.animation:addByPrefix(name, …)` and its kin. A proxy does not tell its tag.
+    fn summarise_proxy_animations(&self, mentions: &mut Vec<Mention>) {
+        let field = |expr: ExprId| match self.ast[expr].kind {
+            ExprKind::Field { object, name, .. } => Some((object, self.ast.text(name))),
+            _ => None,
+        };
+        let added_name = |callee| {
+            let (controller, method) = field(callee)?;
+            let adds = method == "add" || method.starts_with("addBy");
+            let call = self.ast.call_of(callee).filter(|_| adds)?;
+            self.ast.args(call).first().copied().filter(|_| {
+                field(self.origin(controller)).is_some_and(|(_, name)| name == "animation")
+            })
+        };
+        let names = self.ast.exprs().filter_map(added_name);
+        let made = names.flat_map(|name| self.mentions((Namespace::Animation, Act::Make), name));
+        mentions.extend(made.map(|made| Mention { owner: Some(Pattern::anything()), ..made }));
     }
 
     fn summarise_call(&self, call: &PsychCall, mentions: &mut Vec<Mention>) {

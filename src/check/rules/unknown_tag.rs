@@ -338,6 +338,25 @@ mod tests {
     }
 
     #[test]
+    fn a_proxy_can_add_an_animation() {
+        let migrated = "
+            function onCreatePost()
+                local lantern = game.modchartSprites.lantern
+                lantern.animation:addByPrefix('glow', 'Glow', 24, true)
+                local controller = lantern.animation
+                controller:add('dim', {0, 1})
+                game.notes:add('swing')
+            end
+        ";
+        let kept = "
+            makeAnimatedLuaSprite('lantern') addLuaSprite('lantern')
+            playAnim('lantern', 'glow') playAnim('lantern', 'dim')
+            playAnim('lantern', 'swing') -- expect: unknown-tag an animation `swing`
+        ";
+        expect_in(&[("data/a/a.lua", kept), ("stages/b.lscript", migrated)]);
+    }
+
+    #[test]
     fn computed_tags_haxe_and_hscript_can_make_an_object() {
         expect_in(&[
             (
