@@ -73,6 +73,13 @@ pub struct Mention {
     pub owner: Option<Pattern>,
 }
 
+impl Mention {
+    /// Whether it makes something whose name is known at least in part.
+    pub fn makes_by_name(&self) -> bool {
+        self.act == Act::Make && !self.name.is_anything()
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
     pub mentions: Vec<Mention>,

@@ -159,9 +159,7 @@ impl<'a> Context<'a> {
 
     /// Whether the mod makes an object or variable of this name, leaving aside makers whose tag is wholly unknown.
     pub fn is_surely_made(&self, name: &str) -> bool {
-        let makes = |made: &Mention| {
-            made.act == Act::Make && made.namespace.holds_objects() && !made.name.is_anything()
-        };
+        let makes = |made: &Mention| made.makes_by_name() && made.namespace.holds_objects();
         self.in_mod(&Pattern::exactly(name), makes).is_some()
     }
 

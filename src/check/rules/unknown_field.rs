@@ -87,11 +87,8 @@ fn hides_a_field(cx: &Context, access: &Access, member: &str) -> bool {
 
 /// A variable of the state stands in for any step of a path.
 fn is_variable(cx: &Context, name: &str) -> bool {
-    let is_it = |mention: &Mention| {
-        mention.namespace == Namespace::Variable
-            && mention.act == Act::Make
-            && !mention.name.is_anything()
-    };
+    let is_it =
+        |mention: &Mention| mention.makes_by_name() && mention.namespace == Namespace::Variable;
     cx.is_named_in_mod(name, is_it) || cx.is_in_haxe(name)
 }
 

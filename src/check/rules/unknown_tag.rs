@@ -102,11 +102,10 @@ fn near_tag<'a>(
 
 /// A maker whose tag is wholly unknown counts, unless the name is plainly a slip for a known tag.
 fn may_exist(cx: &Context, name: &Pattern, wanted: impl Fn(Namespace) -> bool + Copy) -> bool {
-    let makes = |made: &Mention| made.act == Act::Make && wanted(made.namespace);
-    cx.in_mod(name, |made| makes(made) && !made.name.is_anything()).is_some()
+    cx.in_mod(name, |made| made.makes_by_name() && wanted(made.namespace)).is_some()
         || cx.is_in_haxe(name.prefix())
         || cx.is_quoted_loosely(name.prefix())
-        || (cx.in_mod(name, makes).is_some() && near_tag(cx, name, wanted).is_none())
+        || (cx.is_made(name, wanted) && near_tag(cx, name, wanted).is_none())
 }
 
 fn suggest(
@@ -150,10 +149,8 @@ fn check_object(
     {
         return;
     }
-    let makes_by_name = |made: &Mention| {
-        made.act == Act::Make && made.namespace < Namespace::Video && !made.name.is_anything()
-    };
-    if let Some(only) = only.filter(|_| cx.in_mod(name, makes_by_name).is_some()) {
+    let makes_it = |made: &Mention| made.makes_by_name() && made.namespace < Namespace::Video;
+    if let Some(only) = only.filter(|_| cx.in_mod(name, makes_it).is_some()) {
         return report_other_kind(cx, out, access, name, only);
     }
     let text = name.exact().unwrap_or_default();
@@ -250,9 +247,7 @@ fn check_animation(cx: &Context, out: &mut Findings, used: &Mention) {
             && made.owner.as_ref().is_some_and(|other| other.may_equal(owner))
     };
     let is_sprite = cx
-        .in_mod(owner, |made| {
-            made.act == Act::Make && made.namespace == Namespace::Sprite && !made.name.is_anything()
-        })
+        .in_mod(owner, |made| made.makes_by_name() && made.namespace == Namespace::Sprite)
         .is_some();
     let is_unseen = || {
         cx.is_in_haxe(owner.prefix())
