@@ -250,6 +250,18 @@ impl<'a> Context<'a> {
         Edit::replace(self.span(literal), quote(value, mark))
     }
 
+    /// An edit that puts other code in the place of a value. A call such as `f 'x'` gains the
+    /// parentheses that anything but one literal needs.
+    pub fn substitute(&self, value: ExprId, code: &str) -> Edit {
+        let span = self.span(value);
+        let bare_callee = self.ast[value].parent.and_then(|call| match self.ast[call].kind {
+            ExprKind::Call { callee, .. } if self.span(call).end() == span.end() => Some(callee),
+            _ => None,
+        });
+        let Some(callee) = bare_callee else { return Edit::replace(span, code) };
+        Edit::replace(Span::new(self.span(callee).end(), span.end()), format!("({code})"))
+    }
+
     /// An edit for a name within a path, if the span holds just that name.
     pub fn rename(&self, span: Span, old: &str, new: &str) -> Vec<Edit> {
         let is_exact = self.ast.text(span) == old;

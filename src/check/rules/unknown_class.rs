@@ -4,7 +4,7 @@ use crate::check::context::{Context, Findings};
 use crate::check::lasting::outlasts_song;
 use crate::check::suggest::nearest;
 use crate::source::ast::ExprId;
-use crate::source::{Diagnostic, Edit, Safety};
+use crate::source::{Diagnostic, Safety};
 
 rule! {
     /// A class path that does not resolve on Parker.
@@ -156,7 +156,8 @@ fn check_haxe_library(cx: &Context, out: &mut Findings, args: &[ExprId]) {
     let edit = match args.get(1) {
         Some(&old) => cx.requote(old, package),
         None => {
-            Edit::insert(cx.span(args[0]).end(), format!(", {}", cx.requote(args[0], package).text))
+            let package = cx.requote(args[0], package).text;
+            cx.substitute(args[0], &format!("{}, {package}", cx.ast.code(args[0])))
         }
     };
     out.warn(
@@ -208,5 +209,12 @@ mod tests {
             "setPropertyFromClass(\"substates.game.GameOverSubstate\", 'characterName', 'a')",
         );
         fixes(Safe, "addHaxeLibrary('Note')", "addHaxeLibrary('Note', 'obj')");
+    }
+
+    #[test]
+    fn a_call_without_parentheses_gains_them_with_its_second_argument() {
+        let fixes = |before, after| expect_fix("scripts/a.lua", Safe, before, after);
+        fixes("addHaxeLibrary 'Note'", "addHaxeLibrary('Note', 'obj')");
+        fixes("addHaxeLibrary\n\"Note\"", "addHaxeLibrary(\"Note\", \"obj\")");
     }
 }

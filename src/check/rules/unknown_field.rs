@@ -248,7 +248,10 @@ fn check_root(cx: &Context, out: &mut Findings, access: &Access, root: &Pattern)
     {
         let edits = vec![
             Edit::replace(cx.span(call.callee), "getPropertyFromClass"),
-            Edit::insert(cx.span(call.args[0]).start(), format!("'{}', ", class.path)),
+            cx.substitute(
+                call.args[0],
+                &format!("'{}', {}", class.path, cx.ast.code(call.args[0])),
+            ),
         ];
         finding.fix(
             Safety::Safe,
@@ -335,6 +338,11 @@ mod tests {
         fixes(
             Safe,
             "x = getProperty('SONG.bpm')",
+            "x = getPropertyFromClass('states.game.PlayState', 'SONG.bpm')",
+        );
+        fixes(
+            Safe,
+            "x = getProperty'SONG.bpm'",
             "x = getPropertyFromClass('states.game.PlayState', 'SONG.bpm')",
         );
         fixes(Unsafe, "setProperty('dad.alhpa', 0)", "setProperty('dad.alpha', 0)");

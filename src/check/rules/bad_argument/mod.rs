@@ -243,6 +243,7 @@ mod tests {
             "cameraFlash('hud', '#ff0000', 1) cameraFade('hud', 'black', 1)",
             "cameraFlash('hud', 'FF0000', 1) cameraFade('hud', '000000', 1)",
         );
+        fixes("exitSong'true'", "exitSong(true)");
         fixes("cameraFlash('hud', 000000, 1)", "cameraFlash('hud', '000000', 1)");
         fixes(
             "setProperty('dad.color', 'FF0000')",

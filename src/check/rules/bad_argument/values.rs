@@ -18,7 +18,7 @@ pub fn check_slot(cx: &Context, out: &mut Findings, value: ExprId, slot: Ty, nam
                 .fix(
                     Safety::Safe,
                     format!("{code} becomes `true`, so `{name}` is switched on"),
-                    vec![Edit::replace(span, "true")],
+                    vec![cx.substitute(value, "true")],
                 );
         }
         Ty::Int | Ty::Float if text.trim().starts_with(char::is_alphabetic) => {
@@ -45,7 +45,7 @@ pub fn check_slot(cx: &Context, out: &mut Findings, value: ExprId, slot: Ty, nam
             finding
                 .help(format!("write `{}`", number(colors::as_meant(text).unwrap_or(0xFFFF_0000))));
             let edits = colors::as_meant(text)
-                .map(|color| Edit::replace(span, number(color)))
+                .map(|color| cx.substitute(value, &number(color)))
                 .into_iter()
                 .collect();
             finding.fix(
