@@ -208,6 +208,13 @@ pub fn is_importable(path: &str) -> bool {
     PATHS.contains_key(path)
 }
 
+/// Also true of Haxe's own classes that the catalog does not describe.
+pub fn may_resolve(path: &str) -> bool {
+    const STANDARD: [&str; 9] =
+        ["Array", "Date", "DateTools", "EReg", "Lambda", "String", "StringBuf", "Xml", "Map"];
+    is_importable(path) || STANDARD.contains(&path)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -18,6 +18,7 @@ pub use base_game::{base_character, base_image, base_scenery, base_stage, keys};
 pub use callbacks::{Callback, Reach, callback, callbacks};
 pub use classes::{
     Class, ClassKind, Member, MemberKind, Reflect, class, class_paths, classes, is_importable,
+    may_resolve,
 };
 pub use functions::{Function, function, functions};
 pub use globals::{

@@ -7,6 +7,7 @@ use std::ops::Deref;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::globals::{MissingGlobal, missing_globals};
+use super::snippets::{Snippet, snippets};
 use super::surroundings::Surroundings;
 use super::{Input, Rule};
 use crate::analysis::{
@@ -23,6 +24,7 @@ pub struct Context<'a> {
     pub syntax_error: Option<&'a SyntaxError>,
     pub surroundings: &'a Surroundings<'a>,
     missing: OnceCell<Vec<MissingGlobal<'a>>>,
+    snippets: OnceCell<Vec<Snippet>>,
     foreign_types: RefCell<FxHashMap<Pattern, Ty>>,
     loose_strings: OnceCell<FxHashSet<&'a str>>,
 }
@@ -56,6 +58,7 @@ impl<'a> Context<'a> {
             syntax_error,
             surroundings,
             missing: OnceCell::new(),
+            snippets: OnceCell::new(),
             foreign_types: RefCell::default(),
             loose_strings: OnceCell::new(),
         }
@@ -90,6 +93,10 @@ impl<'a> Context<'a> {
     /// The globals that are read here and set nowhere.
     pub fn missing_globals(&self) -> &[MissingGlobal<'a>] {
         self.missing.get_or_init(|| missing_globals(self))
+    }
+
+    pub fn snippets(&self) -> &[Snippet] {
+        self.snippets.get_or_init(|| snippets(self))
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = Definition<'a>> + use<'a> {

@@ -11,6 +11,7 @@ mod repair;
 mod repeats;
 mod rules;
 mod settings;
+mod snippets;
 mod suggest;
 mod suppress;
 mod surroundings;

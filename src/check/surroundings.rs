@@ -132,6 +132,19 @@ impl<'a> Surroundings<'a> {
             })
     }
 
+    /// Whether a script may put this name into the Haxe interpreter, which all scripts share.
+    pub fn may_give_haxe(&self, name: &str) -> bool {
+        let scripts = &self.index().scripts;
+        let uses_haxe = |script: &&Arc<Neighbour>| {
+            script.text.contains("Haxe") || script.text.contains("hscript")
+        };
+        let runs_unknown_code = |place: usize| {
+            self.summary(place).all(Namespace::Haxe, Act::Use).any(|code| code.name.is_anything())
+        };
+        scripts.iter().filter(uses_haxe).any(|script| may_define(&script.text, name))
+            || (0..scripts.len()).filter(|&place| scripts[place].has_haxe).any(runs_unknown_code)
+    }
+
     /// Whether a script that shares its globals through `require` may assign this one.
     pub fn assigns_global(&self, name: &str) -> bool {
         let index = self.index();
@@ -177,4 +190,22 @@ impl<'a> Surroundings<'a> {
             }
         }
     }
+}
+
+/// Whether the name ends a quoted text, follows `function`, or is assigned without a declaration.
+fn may_define(text: &str, name: &str) -> bool {
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    text.match_indices(name).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + name.len()..]);
+        if before.ends_with(is_in_word) || after.starts_with(is_in_word) {
+            return false;
+        }
+        let word_before = before.trim_end().rsplit(|c| !is_in_word(c)).next();
+        let next = after.trim_start();
+        let is_assigned =
+            next.starts_with('=') && !next.starts_with("==") && !before.ends_with('.');
+        after.starts_with(['\'', '"', '\\'])
+            || word_before == Some("function")
+            || (is_assigned && word_before != Some("var"))
+    })
 }

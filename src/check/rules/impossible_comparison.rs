@@ -8,12 +8,14 @@ rule! {
     ///
     /// Lua never converts for `==`, so `curStep == '64'` is always false. An event's values are
     /// strings, so `value1 == 1` is false too, and `value1 > 1` raises an error.
-    /// Write `value1 == '1'` or `tonumber(value1) > 1`.
+    /// Write `value1 == '1'` or `tonumber(value1) > 1`. A forgotten `==`, as in `songName 'intro'`,
+    /// raises an error too.
     "impossible-comparison": Warning
 }
 
 fn check(cx: &Context, out: &mut Findings) {
     for test in cx.ast.exprs() {
+        check_missing_operator(cx, out, test);
         let ExprKind::Binary { op, left, right } = cx.ast[test].kind else { continue };
         for (value, literal) in [(left, right), (right, left)]
             .into_iter()
@@ -32,6 +34,25 @@ fn check(cx: &Context, out: &mut Findings) {
                 report(cx, out, (test, op), value, (literal, constant));
             }
         }
+    }
+}
+
+/// Without its `==`, `songName 'intro'` is a call.
+fn check_missing_operator(cx: &Context, out: &mut Findings, call: ExprId) {
+    let ExprKind::Call { callee, ref args, .. } = cx.ast[call].kind else { return };
+    let [literal] = args[..] else { return };
+    let is_bare = cx.span(literal).end() == cx.span(call).end();
+    if is_bare && cx.is_tested(call) && cx.engine_type(callee) == Ty::String {
+        let meant = format!("{} == {}", cx.ast.code(callee), cx.ast.code(literal));
+        let message = format!(
+            "without `==` this calls the string `{}`, which stops the script with an error",
+            cx.show(callee)
+        );
+        out.add(cx.span(call), message).help("put `==` between the two").fix(
+            Safety::Unsafe,
+            format!("`{}` is compared, so the code below it runs", cx.show(callee)),
+            vec![Edit::replace(cx.span(call), meant)],
+        );
     }
 }
 
@@ -113,5 +134,16 @@ mod tests {
         end",
         );
         expect_fix("scripts/a.lua", Unsafe, "x = curStep == '64'", "x = curStep == 64");
+    }
+
+    #[test]
+    fn a_comparison_without_its_operator_is_found() {
+        expect_fix(
+            "scripts/a.lua",
+            Unsafe,
+            "if songName 'intro' and curBeat > 4 then close() end",
+            "if songName == 'intro' and curBeat > 4 then close() end",
+        );
+        expect("scripts/a.lua", "if keyJustPressed 'left' then close() end");
     }
 }

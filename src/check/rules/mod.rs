@@ -77,6 +77,7 @@ mod undefined_global;
 mod unknown_callback;
 mod unknown_class;
 mod unknown_field;
+mod unknown_haxe_name;
 mod unknown_tag;
 mod unreachable_callback;
 mod unreachable_member;
@@ -121,6 +122,7 @@ pub static RULES: &[Rule] = &[
     bad_argument::RULE,
     impossible_comparison::RULE,
     haxe_syntax::RULE,
+    unknown_haxe_name::RULE,
     missing_asset::RULE,
     never_added::RULE,
     deprecated::RULE,

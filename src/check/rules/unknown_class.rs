@@ -23,8 +23,6 @@ rule! {
 /// Packages of libraries, which hold more classes than the catalog lists.
 const LIBRARIES: [&str; 9] =
     ["flixel", "openfl", "lime", "haxe", "sys", "hxvlc", "hscript", "cpp", "llua"];
-const STANDARD_CLASSES: [&str; 9] =
-    ["Array", "Date", "DateTools", "EReg", "Lambda", "String", "StringBuf", "Xml", "Map"];
 
 fn check(cx: &Context, out: &mut Findings) {
     for call in cx.psych_calls.iter().filter(|_| cx.is_lua()) {
@@ -77,7 +75,7 @@ fn check(cx: &Context, out: &mut Findings) {
 }
 
 fn is_missing(path: &str) -> bool {
-    if catalog::is_importable(path) || STANDARD_CLASSES.contains(&path) {
+    if catalog::may_resolve(path) {
         return false;
     }
     let in_library = path.split_once('.').is_some_and(|(package, _)| LIBRARIES.contains(&package));

@@ -40,8 +40,19 @@ fn missing_step<'s>(cx: &Context, access: &'s Access) -> Option<(Cow<'s, Access>
     let access = cx.with_foreign_type(access);
     let at = access.steps.iter().position(|step| step.member.is_none() && step.name().is_some())?;
     let step = &access.steps[at];
-    (step.owner.surely_lacks(step.name()?) && !is_excused(cx, &access, step))
-        .then_some((access, at))
+    let is_missing = step.owner.surely_lacks(step.name()?) || enters_plain_value(cx, &access, at);
+    (is_missing && !is_excused(cx, &access, step)).then_some((access, at))
+}
+
+/// `health.y`, unless `health` is also a tag, which a path looks for first.
+fn enters_plain_value(cx: &Context, access: &Access, at: usize) -> bool {
+    let owner = access.steps[at].owner;
+    let is_tag = |name: &str| {
+        cx.is_made(&Pattern::exactly(name), Namespace::holds_objects) || cx.is_in_haxe(name)
+    };
+    access.form == Form::Path
+        && (owner.is_number() || owner == Ty::Bool)
+        && !(access.root == Root::Game && access.steps[0].name().is_some_and(is_tag))
 }
 
 fn is_excused(cx: &Context, access: &Access, step: &Step) -> bool {
@@ -113,7 +124,13 @@ fn report(cx: &Context, out: &mut Findings, access: &Access, at: usize) {
     };
     let owner = match step.owner {
         Ty::Class(class) | Ty::Object(class, _) => class.short_name(),
-        _ => "Array",
+        Ty::Array(_) => "Array",
+        _ => {
+            let message = format!("a number or a flag has no `{name}`, so {effect}");
+            let help = format!("end the path before `{name}`, or start it with the object's name");
+            out.error_if(fails, step.span, message).help(help);
+            return;
+        }
     };
     let finding = out.error_if(fails, step.span, format!("`{owner}` has no `{name}`, so {effect}"));
     if owner == "ClientPrefs"
@@ -323,6 +340,21 @@ mod tests {
         expect_in(&[
             ("data/a/a.lua", script),
             ("stages/b.lua", "makeLuaSprite('sky') setVar('streak', 0)"),
+        ]);
+    }
+
+    #[test]
+    fn a_number_has_no_fields_but_a_tag_of_its_name_does() {
+        expect(
+            "data/a/a.lua",
+            "
+            setProperty('health.y', 1) -- expect: unknown-field error
+            debugPrint(getProperty('dad.visible.x')) -- expect: unknown-field reads 0
+        ",
+        );
+        expect_in(&[
+            ("data/a/a.lua", "setProperty('health.y', 1)"),
+            ("stages/b.lua", "makeLuaSprite('health')"),
         ]);
     }
 
