@@ -94,31 +94,20 @@ fn pop_up_sprite(host: &Host, image: &str, [x, y]: [f64; 2], scale: f64) -> Outc
 struct SpentPopUp(std::cell::OnceCell<Obj>);
 
 fn bury(host: &Host, popup: &Obj) -> Outcome {
-    sprite::destroy(popup);
     let (members, spent) = (host.game()?.child("members")?, host.state::<SpentPopUp>());
-    let is_spent = |member: &&Value| member.as_object() == spent.0.get();
-    // The search ends at the older pop-ups, since one that was never shown is not in the list.
-    let live = members
-        .items()
-        .iter()
-        .rev()
-        .take_while(|member| member.is_null() || !is_spent(member))
-        .count();
-    let index = (members.len() - live..members.len())
-        .find(|&at| members.item(at).as_object() == Some(popup));
-    if let Some(index) = index {
+    if let Some(index) = members.last_index_of(popup) {
         members.edit_items(|items| items[index] = spent.0.get_or_init(|| popup.clone()).into());
     }
     Ok(())
 }
 
 /// Like `insert`, without its search of a list that grows with every hit.
-fn show(game: &Obj, popup: &Obj) -> Outcome {
+fn show(game: &Obj, popup: &Obj) -> Outcome<Obj> {
     let members = game.child("members")?;
     let index = members.last_index_of(&game.child("strumLineNotes")?).unwrap_or(members.len());
     members.edit_items(|items| items.insert(index, popup.into()));
     game.increase("length", 1.0);
-    Ok(())
+    Ok(popup.clone())
 }
 
 /// The engine destroys its pop-ups but never removes them, which shifts every later draw-order index.
@@ -130,9 +119,9 @@ fn pop_up(host: &Host, game: &Obj, image: &str) -> Outcome {
     let digits = format!("{combo:03}");
     let label = pop_up_sprite(host, "combo", [43.0 * digits.len() as f64 - 83.0, y + 60.0], 0.7)?;
     rating.store("visible", game.field("showRating"));
-    show(game, &rating)?;
+    let mut shown = vec![show(game, &rating)?];
     if game.flag("showCombo") && combo >= 2 {
-        show(game, &label)?;
+        shown.push(show(game, &label)?);
     }
     let mut sprites = vec![rating.clone(), label.clone()];
     for (index, digit) in digits.chars().enumerate() {
@@ -142,14 +131,15 @@ fn pop_up(host: &Host, game: &Obj, image: &str) -> Outcome {
         ];
         let number = pop_up_sprite(host, &format!("num{digit}"), place, 0.5)?;
         if game.flag("showComboNum") {
-            show(game, &number)?;
+            shown.push(show(game, &number)?);
         }
         sprites.push(number.clone());
         host.call_on_lscripts("popUpScore", &[(&rating).into(), (&label).into(), number.into()]);
     }
     let seconds = (host.conductor().num("crochet") / 1000.0 + 0.2) / game.num("playbackRate");
     host.start_timer(seconds, 1, move |host, _| {
-        sprites.iter().try_for_each(|popup| bury(host, popup))
+        sprites.iter().for_each(sprite::destroy);
+        shown.iter().try_for_each(|popup| bury(host, popup))
     })
     .map(drop)
 }
