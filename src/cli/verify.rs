@@ -100,6 +100,7 @@ fn describe(difference: &Difference) -> String {
             place.as_ref().map_or(String::new(), |it| format!("  ({}:{})", it.script, it.line));
         let _ = writeln!(text, "  {side} {}{writer}", value.replace('\n', " "));
     }
+    text.extend(difference.cause.map(|cause| format!("  cause:  {}\n", cause.explanation())));
     printable(&text).into_owned()
 }
 

@@ -69,6 +69,8 @@ pub struct Options {
     pub story: bool,
     /// Expressions to show whenever they change.
     pub watched: Vec<String>,
+    /// The engine paths of `.lua` scripts that get each callback after the others, as a `.lscript` would.
+    pub called_last: Vec<String>,
 }
 
 impl Default for Options {
@@ -82,6 +84,7 @@ impl Default for Options {
             preferences: Vec::new(),
             story: false,
             watched: Vec::new(),
+            called_last: Vec::new(),
         }
     }
 }

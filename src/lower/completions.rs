@@ -1,5 +1,6 @@
 //! Tweens, timers and sounds that end: who watches them, and who is told.
 
+use super::contests::{TimerWork, are_rivals, has_rivals};
 use super::facts::{is_stub, stop_in};
 use super::listening::COMPLETIONS;
 use super::writer::Writer;
@@ -35,6 +36,13 @@ impl<'a> Writer<'a> {
             }
         }
         advances.iter().for_each(|advance| self.callbacks.hook("onUpdate", advance.clone()));
+        if has_tweens && self.is_lua() && self.company.gets_events_early() {
+            let advance = self.helper("advanceTweens");
+            self.callbacks.hook(
+                "onEvent",
+                format!("{advance}() --[[another script triggers this before our onUpdate]]"),
+            );
+        }
         self.plan_order(has_timers, has_tweens, is_awaited);
         // A handler that nothing here would call listens to the relay too, so that it is not dead code.
         let heard = COMPLETIONS.into_iter().zip([has_sounds, has_timers, has_tweens]).filter(
@@ -71,7 +79,7 @@ impl<'a> Writer<'a> {
         let timers = has_timers && has_several(Namespace::Timer);
         let tweens = has_tweens
             && has_several(Namespace::Tween)
-            && (is_awaited || super::contests::has_rivals(&self.company.own.tweened));
+            && (is_awaited || has_rivals(&self.company.own.tweened));
         for (is_needed, list, clocks) in [
             (timers, "runningTimers", "FlxTimer.globalManager._timers"),
             (tweens, "runningTweens", "FlxTween.globalManager._tweens"),
@@ -107,7 +115,7 @@ impl<'a> Writer<'a> {
         !must_hook_first && calls.iter().any(|call| changes_clock(call) && is_late(call))
     }
 
-    fn has_timers(&self) -> bool {
+    pub fn has_timers(&self) -> bool {
         self.analysis.psych_calls.iter().any(|call| call.function.name == "runTimer")
     }
 
@@ -119,12 +127,15 @@ impl<'a> Writer<'a> {
     /// The engine moves its tweens before this script's timers and eased tweens, so it gets only
     /// those whose order among them cannot matter.
     pub fn engine_can_tween(&self, call: &PsychCall) -> bool {
+        if !self.is_linear(call) {
+            return false;
+        }
+        let by_timers = TimerWork::of(self.analysis, self.has_timers());
         let calls = self.analysis.psych_calls.iter();
-        let mut eased =
-            calls.filter(|it| it.arg(Meaning::NewTween).is_some() && !self.is_linear(it));
-        self.is_linear(call)
-            && !self.has_timers()
-            && !eased.any(|other| super::contests::are_rivals(self.analysis, call, other))
+        let mut rivals = calls.filter(|other| {
+            other.arg(Meaning::NewTween).is_some() && are_rivals(self.analysis, call, other)
+        });
+        !by_timers.meets(call) && rivals.all(|it| self.is_linear(it) && !by_timers.meets(it))
     }
 
     /// Whether the engine's own tween does all that the call asks for.

@@ -6,7 +6,7 @@
 use super::calls::tweened_field;
 use super::company::Company;
 use super::facts::{Facts, is_stub};
-use crate::analysis::{Access, Analysis, Namespace, Pattern, PsychCall, Root, Usage};
+use crate::analysis::{Access, Act, Analysis, Namespace, Pattern, PsychCall, Root, Usage};
 use crate::catalog::Meaning;
 
 /// The first name of a path, and the last.
@@ -66,16 +66,93 @@ pub fn are_rivals(analysis: &Analysis, a: &PsychCall, b: &PsychCall) -> bool {
     }
 }
 
-/// The fields that it reads or writes in `onUpdate`.
-pub fn polled(analysis: &Analysis) -> Vec<Field> {
-    let is_polled = |access: &&Access| {
-        matches!(access.usage, Usage::Read | Usage::Write(_))
-            && analysis.entries(access.expr).callbacks().any(|entry| entry.name == "onUpdate")
-    };
+/// What a script does when its timers end. In `.lua` that comes before the frame's tweens move.
+pub struct TimerWork<'a> {
+    analysis: &'a Analysis<'a>,
+    objects: Vec<Pattern>,
+    /// Of the tweens that it starts or cancels.
+    tags: Vec<Pattern>,
+}
+
+impl<'a> TimerWork<'a> {
+    pub fn of(analysis: &'a Analysis<'a>, has_timers: bool) -> Self {
+        let is_in = |expr, callback: &str| {
+            has_timers && analysis.entries(expr).callbacks().any(|entry| entry.name == callback)
+        };
+        let mut events = analysis.summary.all(Namespace::Event, Act::Use);
+        let triggers_events = events.any(|event| is_in(event.expr, "onTimerCompleted"));
+        let is_timed =
+            |expr| is_in(expr, "onTimerCompleted") || triggers_events && is_in(expr, "onEvent");
+        let accesses = analysis.accesses.iter().filter(|access| is_timed(access.expr));
+        let mut objects: Vec<_> =
+            accesses.map(|access| object_of(access).unwrap_or_else(Pattern::anything)).collect();
+        let mut haxe = analysis.summary.all(Namespace::Haxe, Act::Use);
+        objects.extend(haxe.any(|code| is_timed(code.expr)).then(Pattern::anything));
+        let calls = analysis.psych_calls.iter().filter(|call| is_timed(call.expr));
+        let mut tags = Vec::new();
+        for call in calls {
+            objects.extend(call.arg(Meaning::Strum).map(|_| Pattern::exactly(RECEPTORS)));
+            let tag = call.arg(Meaning::NewTween).or(call.arg(Meaning::Tween));
+            tags.extend(tag.into_iter().flat_map(|tag| analysis.patterns(tag)));
+        }
+        Self { analysis, objects, tags }
+    }
+
+    /// Whether it may use this tween's object or tag.
+    pub fn meets(&self, tween: &PsychCall) -> bool {
+        let fields = fields_of(self.analysis, tween);
+        let tags = tween.arg(Meaning::NewTween).map(|tag| self.analysis.patterns(tag));
+        let is_tweened = |object: &Pattern| {
+            fields.is_empty() || fields.iter().any(|field| field.object.may_equal(object))
+        };
+        self.objects.iter().any(is_tweened)
+            || tags.iter().flatten().any(|tag| self.tags.iter().any(|timed| timed.may_equal(tag)))
+    }
+}
+
+/// The fields that some callbacks use. Calling one of `layering` counts as a use of the draw order.
+fn used_in(
+    analysis: &Analysis,
+    callbacks: &[&str],
+    counts: fn(Usage) -> bool,
+    layering: &[&str],
+) -> Vec<Field> {
+    let is_inside =
+        |expr| analysis.entries(expr).callbacks().any(|it| callbacks.contains(&it.name));
     let field = |access: &Access| {
         Some(Field { object: object_of(access)?, name: access.steps.last()?.name()?.to_owned() })
     };
-    analysis.accesses.iter().filter(is_polled).filter_map(field).collect()
+    let accesses = analysis.accesses.iter().filter(|it| counts(it.usage) && is_inside(it.expr));
+    let mut calls = analysis.psych_calls.iter();
+    let order = calls
+        .any(|call| layering.contains(&call.function.name) && is_inside(call.expr))
+        .then(|| Field { object: Pattern::exactly("members"), name: "members".to_owned() });
+    accesses.filter_map(field).chain(order).collect()
+}
+
+/// The fields that it reads or writes in `onUpdate`.
+pub fn polled(analysis: &Analysis) -> Vec<Field> {
+    let counts = |usage| matches!(usage, Usage::Read | Usage::Write(_));
+    used_in(analysis, &["onUpdate"], counts, &["setObjectOrder", "getObjectOrder"])
+}
+
+/// The fields that it writes when its own timers and tweens end.
+pub fn completed(analysis: &Analysis) -> Vec<Field> {
+    let starts = |call: &PsychCall| call.arg(Meaning::NewTween).or(call.arg(Meaning::NewTimer));
+    if !analysis.psych_calls.iter().any(|call| starts(call).is_some()) {
+        return Vec::new();
+    }
+    used_in(
+        analysis,
+        &["onTimerCompleted", "onTweenCompleted"],
+        |usage| matches!(usage, Usage::Write(_)),
+        &["setObjectOrder", "addLuaSprite", "addLuaText", "removeLuaSprite", "removeLuaText"],
+    )
+}
+
+/// Whether one script's scheduler changes what the other's `onUpdate` uses.
+fn feeds(scheduling: &Facts, polling: &Facts) -> bool {
+    [&scheduling.tweened, &scheduling.completed].iter().any(|it| overlap(it, &polling.polled))
 }
 
 fn overlap(tweened: &[Field], polled: &[Field]) -> bool {
@@ -91,17 +168,39 @@ fn updates(facts: &Facts) -> bool {
     !is_stub(facts.analysis, "onUpdate")
 }
 
+/// The events that it triggers in `onUpdate`.
+fn triggered_in_update<'a>(facts: &Facts<'a>) -> impl Iterator<Item = &'a Pattern> {
+    let analysis = facts.analysis;
+    let events = analysis.summary.all(Namespace::Event, Act::Use);
+    events
+        .filter(|event| analysis.entries(event.expr).callbacks().any(|it| it.name == "onUpdate"))
+        .map(|event| &event.name)
+}
+
 impl Company<'_> {
-    /// Whether its `onUpdate` uses a field that another migrated script tweens, or follows its timers.
+    /// Whether another script's `onUpdate` triggers an event that this one names, which may then
+    /// arrive before its own turn.
+    pub fn gets_events_early(&self) -> bool {
+        let ast = self.own.analysis.ast;
+        let is_named = |event: &Pattern| {
+            let mut texts = ast.exprs().filter_map(|expr| ast.string(expr));
+            event.exact().is_some_and(|name| texts.any(|text| text == name))
+        };
+        let others = self.others.iter().filter(|it| it.facts.script.key != self.own.script.key);
+        !is_stub(self.own.analysis, "onEvent")
+            && others.flat_map(|other| triggered_in_update(other.facts)).any(is_named)
+    }
+
+    /// Whether its `onUpdate` uses a field that another migrated script's scheduler changes, or follows its timers.
     pub fn needs_others_advanced(&self) -> bool {
-        let tweens = self.others.iter().filter(|it| overlap(&it.facts.tweened, &self.own.polled));
+        let tweens = self.others.iter().filter(|it| feeds(it.facts, self.own));
         let timers = self.senders(Namespace::Timer).filter(|_| updates(self.own)).map(|(it, _)| it);
         tweens.chain(timers).any(|other| other.moves && other.shares_a_song)
     }
 
     /// The same, from the other script's side.
     pub fn is_advanced_by_others(&self) -> bool {
-        let tweens = self.others.iter().filter(|it| overlap(&self.own.tweened, &it.facts.polled));
+        let tweens = self.others.iter().filter(|it| feeds(self.own, it.facts));
         let timers = self.listeners(Namespace::Timer).filter(|it| updates(it.facts));
         tweens.chain(timers).any(|other| other.moves && other.shares_a_song)
     }

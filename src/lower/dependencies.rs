@@ -1,7 +1,7 @@
 //! What ties a script's migration to that of others.
 
 use super::company::{Company, Neighbour};
-use super::facts::Facts;
+use super::facts::{Facts, is_stub};
 use super::listening::{COMPLETIONS, Wait};
 use super::{Reason, output_key};
 use crate::analysis::{Act, Namespace};
@@ -52,7 +52,7 @@ impl<'a> Company<'a> {
     pub fn giver_of(&self, name: &str) -> Option<&'a str> {
         let gives = |facts: &&Facts| {
             let source = &facts.analysis.ast.source;
-            let from_haxe = ["createGlobalCallback", "setOnLuas", "add_callback"]
+            let from_haxe = ["createGlobalCallback", "createCallback", "setOnLuas", "add_callback"]
                 .iter()
                 .any(|call| source.contains(call));
             let is_quoted =
@@ -86,15 +86,18 @@ impl<'a> Company<'a> {
             }
         }
         for function in self.own.analysis.summary.all(Namespace::Function, Act::Make) {
-            let Some(name) = function.name.exact().filter(|name| catalog::callback(name).is_none())
-            else {
-                continue;
-            };
+            let Some(name) = function.name.exact() else { continue };
+            // Many scripts have a callback, so only a sure call of one counts.
+            let is_callback = catalog::callback(name).is_some();
             let calls = |other: &&Neighbour| {
-                other
-                    .facts
-                    .names(Namespace::Function, Act::Use)
-                    .any(|called| called.matches(name) && !called.is_anything())
+                other.facts.names(Namespace::Function, Act::Use).any(|called| match is_callback {
+                    true => {
+                        called.exact() == Some(name)
+                            && other.shares_a_song
+                            && !is_stub(self.own.analysis, name)
+                    }
+                    false => called.matches(name) && !called.is_anything(),
+                })
             };
             if let Some(caller) = self.others.iter().find(calls) {
                 let message = format!(

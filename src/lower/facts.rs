@@ -1,7 +1,7 @@
 //! What one script does that matters to the migration of the others.
 
 use super::code::has_word;
-use super::contests::{Field, polled, tweened};
+use super::contests::{Field, completed, polled, tweened};
 use super::listening::{Wait, waits};
 use crate::analysis::{Act, Analysis, Key, Namespace, Pattern, Usage};
 use crate::catalog::{Dialect, Meaning};
@@ -18,6 +18,7 @@ pub struct Facts<'a> {
     pub has_haxe: bool,
     pub waits: Vec<Wait>,
     pub tweened: Vec<Field>,
+    pub completed: Vec<Field>,
     pub polled: Vec<Field>,
     pub blocks_countdown: bool,
     /// It may move a character group to another layer.
@@ -54,6 +55,7 @@ impl<'a> Facts<'a> {
             has_haxe,
             waits: waits(analysis),
             tweened: tweened(analysis),
+            completed: completed(analysis),
             polled: polled(analysis),
             blocks_countdown: script.dialect == Dialect::Lua
                 && stop_in(analysis, "onStartCountdown").is_some(),
@@ -80,6 +82,14 @@ impl<'a> Facts<'a> {
                 .exprs()
                 .filter_map(|e| ast.string(e))
                 .any(|text| text != word && has_word(text, word))
+    }
+
+    /// Whether its Haxe code gives this global to every `.lua`.
+    pub fn sets_on_luas(&self, name: &str) -> bool {
+        let mut calls = self.analysis.ast.source.split(".setOnLuas(").skip(1);
+        calls.any(|rest| {
+            rest.trim_start().split(['\\', '\'', '"']).find(|it| !it.is_empty()) == Some(name)
+        })
     }
 
     /// Whether it may write a field of this name directly.

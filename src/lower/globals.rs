@@ -22,6 +22,9 @@ const MIRRORS: [(&str, &str, &str, &str); 9] = [
     ("hits", "0", "onRecalculateRating", "game.songHits"),
 ];
 
+/// The engine refreshes these only after `onUpdateScore`. Each has its first value.
+const RATINGS: [(&str, &str); 3] = [("rating", "0"), ("ratingName", "''"), ("ratingFC", "''")];
+
 fn is_strum_position(name: &str) -> bool {
     name.starts_with("default") && name.contains("Strum")
 }
@@ -155,6 +158,10 @@ impl<'a> Writer<'a> {
                 });
             }
             _ if variable.reads.is_empty() => return self.plan_own_variable(variable),
+            _ if self.is_lua() && self.company.own.sets_on_luas(name) => {
+                let message = format!("its Haxe code sets `{name}`, and only in .lua scripts");
+                return self.keep_for(variable.reads[0], "provided-global", message);
+            }
             _ if is_strum_position(name) => return self.record_strums(),
             (_, "scriptName") => self.quoted(&self.company.own.script.engine_path),
             (_, "buildTarget") => self.own_code(
@@ -168,6 +175,18 @@ impl<'a> Writer<'a> {
                     .replace("Lib.application", "Reflect.getProperty(Lib, 'application')"),
             ),
         };
+        let is_read_early = |&read: &ExprId| {
+            self.analysis.entries(read).callbacks().any(|entry| entry.name == "onUpdateScore")
+        };
+        if let Some((_, first)) = RATINGS.iter().find(|(rating, _)| *rating == name)
+            && self.is_lua()
+            && variable.reads.iter().any(is_read_early)
+        {
+            let first = self.own_code(first);
+            self.declarations.push(format!("local {name} = {first}"));
+            let hooks = self.callbacks.closing_hooks.entry("onUpdateScore").or_default();
+            return hooks.push(format!("{name} = {live}"));
+        }
         let field = live.rsplit('.').next().unwrap_or(&live);
         let is_disturbed = !variable.writes.is_empty()
             || !live.starts_with("FlxG.")

@@ -168,6 +168,12 @@ fn what_a_lscript_cannot_have_keeps_the_file() {
             "provided-global",
             false,
         ),
+        (
+            "scripts/a.lua",
+            "runHaxeCode('game.setOnLuas(\"curStage\", \"pier\");') x = curStage",
+            "provided-global",
+            false,
+        ),
         ("scripts/a.lua", "local write = setProperty", "function-as-value", false),
         (
             "scripts/a.lua",
@@ -186,6 +192,10 @@ fn what_a_lscript_cannot_have_keeps_the_file() {
         );
     }
     assert_eq!(migrated("function onGameOverStart() end"), "function onGameOverStart() end");
+    let callback =
+        "runHaxeCode([[createCallback('twice', function(n) return 2 * n);]]) x = twice(1)";
+    let outcome = &outcomes(&[("scripts/a.lua", callback)], &[], true)["scripts/a.lua"];
+    assert_eq!(reasons(outcome), [(1, "provided-global")]);
 }
 
 #[test]
@@ -248,4 +258,15 @@ fn a_read_that_finds_nothing_stays_as_a_comment() {
         migrated("wide = getPropertyFromClass('Nowhere', 'width') / 2"),
         "wide = 0 --[[ Finds nothing here: getPropertyFromClass('Nowhere', 'width') ]] / 2"
     );
+}
+
+#[test]
+fn a_callback_that_another_script_calls_by_name_stays() {
+    let caller =
+        ("scripts/b.lua", "function onBeatHit() callOnLuas('noteMiss', {0, 0, '', false}) end");
+    let listener = ("scripts/a.lua", "function noteMiss() addScore(1) end");
+    let all =
+        outcomes(&[listener, caller, ("scripts/c.lua", "function noteMiss() end")], &[], false);
+    assert_eq!(reasons(&all["scripts/a.lua"]), [(1, "called-by-name")]);
+    assert!(matches!(all["scripts/c.lua"], Outcome::Migrated(_)));
 }

@@ -84,7 +84,7 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn prove<'p>(&mut self, progress: &'p (dyn Fn(&str) + Sync)) -> Proof<'p> {
-        let mut proof = Proof::new(&self.originals.pair(&self.draft), progress).refusing_failures();
+        let mut proof = Proof::new(&self.originals.pair(&self.draft), progress).for_migration();
         loop {
             let objections = proof.run(&self.originals.pair(&self.draft));
             if objections.is_empty() {
@@ -124,11 +124,10 @@ impl Job<'_> {
                     .iter()
                     .take(if is_certain { 1 } else { usize::MAX })
                     .any(|it| held.contains_key(it));
-                let culprit = match is_certain {
-                    _ if is_in_doubt => None,
-                    true => suspects.first(),
-                    false => self.find_culprit(&suspects, &scenario, &difference, proof),
-                };
+                if is_in_doubt {
+                    return;
+                }
+                let culprit = self.find_culprit(&suspects, &scenario, &difference, proof);
                 let Some(culprit) = culprit else { return };
                 let line = self.source_line(culprit, &difference).unwrap_or(1);
                 held.insert(

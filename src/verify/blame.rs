@@ -3,20 +3,21 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::Place;
 use super::compare::{Watch, same};
-use super::pair::{Pair, Side};
+use super::pair::{Pair, SIDES, Side};
 use super::scenario::Scenario;
-use super::scene::{Fixtures, Reading, Scene};
+use super::scene::{Reading, Scene};
+use super::survey::{Fixtures, Survey};
+use super::{Difference, Place};
 use crate::host::flixel::tween::TWEEN;
 use crate::host::{Edge, Host, Location, Obj, Trace};
 
 /// A script's line that had a hand in the watched object.
-pub(super) struct Touch {
-    pub place: Place,
-    pub time: f64,
+struct Touch {
+    place: Place,
+    time: f64,
     /// It changed the watched field, rather than made or tweened the object.
-    pub is_write: bool,
+    is_write: bool,
 }
 
 struct Watcher {
@@ -25,7 +26,7 @@ struct Watcher {
     last_moments: f64,
     object: Option<Obj>,
     newest_id: u32,
-    scene: Scene,
+    survey: Survey<Scene>,
     seen: Vec<Reading>,
     /// The last of each script, oldest first.
     touches: Vec<(Location, f64, bool)>,
@@ -61,7 +62,8 @@ impl Watcher {
         let Some(object) = &self.object else { return false };
         let now: Vec<_> = match self.watch.field {
             Some(field) => {
-                let readings = self.scene.capture_one(host, object, self.watch.sort).iter();
+                let readings =
+                    self.survey.capture_one(host, object, self.watch.sort).readings(0).iter();
                 readings.filter(|reading| reading.field == field).cloned().collect()
             }
             None if host.time() >= self.last_moments => whereabouts(host, object),
@@ -82,19 +84,13 @@ fn whereabouts(host: &Host, object: &Obj) -> Vec<Reading> {
 }
 
 /// The scripts that touched the watched object up to `time`, latest first.
-pub(super) fn touches(
-    pair: &Pair,
-    scenario: &Scenario,
-    side: Side,
-    watch: Watch,
-    time: f64,
-) -> Vec<Touch> {
+fn touches(pair: &Pair, scenario: &Scenario, side: Side, watch: Watch, time: f64) -> Vec<Touch> {
     let watcher = Rc::new(RefCell::new(Watcher {
         watch,
         last_moments: time - 1.5 / f64::from(scenario.options.fps),
         object: None,
         newest_id: 0,
-        scene: Scene::default(),
+        survey: Survey::default(),
         seen: Vec::new(),
         touches: Vec::new(),
     }));
@@ -108,4 +104,48 @@ pub(super) fn touches(
         Some(Touch { place: pair.place(&location, side)?, time, is_write })
     };
     touches.into_iter().rev().filter_map(touch).collect()
+}
+
+pub(super) struct Blame {
+    /// The changed scripts that touched the object, latest first.
+    pub suspects: Vec<String>,
+    /// The first suspect, and no other, wrote the value in that very frame.
+    pub is_certain: bool,
+}
+
+/// Also tells the difference where each side wrote it.
+pub(super) fn blame(
+    pair: &Pair,
+    scenario: &Scenario,
+    difference: &mut Difference,
+    watches: [Option<Watch>; 2],
+) -> Blame {
+    let time = difference.time;
+    let find = |side: usize, written: &mut Option<Place>| {
+        let found = match watches[side] {
+            Some(watch) => touches(pair, scenario, SIDES[side], watch, time),
+            None => {
+                Vec::from_iter(written.take().map(|place| Touch { place, time, is_write: true }))
+            }
+        };
+        *written = found.first().map(|touch| touch.place.clone());
+        let name = |touch: &Touch| pair.name_of(&touch.place.script, SIDES[side]).to_owned();
+        found.into_iter().map(|touch| (name(&touch), touch)).collect::<Vec<_>>()
+    };
+    let (mut touches, after) = rayon::join(
+        || find(0, &mut difference.written_before),
+        || find(1, &mut difference.written_after),
+    );
+    touches.extend(after);
+    touches.retain(|(name, _)| pair.changes.contains_key(name));
+    touches.sort_by(|(_, a), (_, b)| b.time.total_cmp(&a.time));
+    // The creation counts as part of the first frame.
+    let is_fresh = |touch: &Touch| {
+        touch.is_write && touch.time >= time - 1.5 / f64::from(scenario.options.fps)
+    };
+    let mut writers = touches.iter().filter(|(_, touch)| is_fresh(touch)).map(|(name, _)| name);
+    let is_certain = writers
+        .next()
+        .is_some_and(|first| *first == touches[0].0 && writers.all(|other| other == first));
+    Blame { suspects: touches.into_iter().map(|(name, _)| name).collect(), is_certain }
 }

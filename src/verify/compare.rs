@@ -1,7 +1,8 @@
 //! Finding the first difference between the two sides of one frame.
 
 use super::names;
-use super::scene::{Reading, Scene, Sort, Thing};
+use super::scene::{Reading, Scene, Thing};
+use super::survey::Sort;
 use crate::host::{Host, Value};
 
 /// Relative: what a number loses on its way through text, with room to add up over a song.

@@ -1,28 +1,38 @@
 //! The proof: two versions of a mod play the same scenarios, and must look and sound the same.
 
 mod blame;
+mod cause;
 mod chart;
 mod clues;
 mod compare;
+mod errors;
+mod fingerprint;
 mod mutation;
 mod names;
 mod pair;
 mod plan;
 mod proof;
+mod recording;
+mod rehearsal;
 mod replay;
+mod run;
 mod scenario;
 mod scene;
+mod survey;
 mod target;
+mod trial;
 mod variations;
 mod versions;
 
 use serde::Serialize;
 
+use cause::Cause;
 pub use mutation::{Mutant, mutants};
 pub use pair::Pair;
-pub use proof::{Evidence, Objection, Proof};
+pub use proof::{Evidence, Proof};
 pub use scenario::Scenario;
 pub use target::Exercise;
+pub use trial::Objection;
 pub use versions::pair_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -66,13 +76,16 @@ pub struct Difference {
     /// Where each version last wrote it.
     pub written_before: Option<Place>,
     pub written_after: Option<Place>,
+    pub cause: Option<Cause>,
 }
 
 impl std::fmt::Display for Difference {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Self { scenario, time, what, .. } = self;
+        let cause = self.cause.map_or(String::new(), |it| format!("; {}", it.explanation()));
         if what == "error" {
-            return write!(f, "in {scenario} at {time:.2} s, there is a new error: {}", self.after);
+            let error = &self.after;
+            return write!(f, "in {scenario} at {time:.2} s, there is a new error: {error}{cause}");
         }
         write!(f, "in {scenario} at {time:.2} s, {what} is")?;
         let sides = [
@@ -85,7 +98,7 @@ impl std::fmt::Display for Difference {
                 write!(f, " ({script}:{line})")?;
             }
         }
-        Ok(())
+        f.write_str(&cause)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Words for the things and values of a scene.
 
-use super::scene::{KEY, Reading, Sort, Thing};
+use super::scene::{Reading, Thing};
+use super::survey::{KEY, Sort};
 use crate::host::{Host, Obj, Value};
 use crate::source::{clip, quote};
 

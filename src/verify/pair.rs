@@ -22,16 +22,9 @@ pub(super) const SIDES: [Side; 2] = [Side::Before, Side::After];
 pub struct Pair {
     before: Mod,
     after: Mod,
-    /// By the script's key before, or after if it is new.
-    pub(super) changes: BTreeMap<String, Change>,
+    /// From a script's key before, or after if it is new, to its key afterwards.
+    pub(super) changes: BTreeMap<String, String>,
     pub(super) has_other_changes: bool,
-}
-
-#[derive(Clone)]
-pub(super) struct Change {
-    /// Its key afterwards.
-    pub key: String,
-    pub digest: u64,
 }
 
 impl Pair {
@@ -44,12 +37,11 @@ impl Pair {
     ) -> Self {
         let (mut changes, has_other_changes) = (BTreeMap::new(), !others.is_empty());
         for (name, key, bytes) in replacements {
-            let digest = FxBuildHasher.hash_one((&key, &bytes));
             others.hide(&before.engine_path(&name));
             if let Some(bytes) = bytes {
                 others.write(&before.engine_path(&key), bytes);
             }
-            changes.insert(name, Change { key, digest });
+            changes.insert(name, key);
         }
         Self { after: before.with_overlay(&others), before, changes, has_other_changes }
     }
@@ -81,14 +73,22 @@ impl Pair {
     pub(super) fn script(&self, name: &str, side: Side) -> Option<Script> {
         let renamed = self.changes.get(name).filter(|_| side == Side::After);
         let home = self.side(side);
-        let script = home.script(renamed.map_or(name, |change| &change.key))?;
+        let script = home.script(renamed.map_or(name, |key| key))?;
         home.files().file(&script.engine_path).map(|_| script)
+    }
+
+    /// Changes with a script's key and bytes on these sides.
+    pub(super) fn version(&self, name: &str, sides: &[Side]) -> u64 {
+        let contents = sides.iter().map(|&side| {
+            let script = self.script(name, side)?;
+            Some((self.side(side).read(&script).ok(), script.key))
+        });
+        FxBuildHasher.hash_one(contents.collect::<Vec<_>>())
     }
 
     /// The name that a script's key on one side stands for.
     pub(super) fn name_of<'a>(&'a self, key: &'a str, side: Side) -> &'a str {
-        let renamed =
-            self.changes.iter().find(|(_, change)| side == Side::After && change.key == key);
+        let renamed = self.changes.iter().find(|(_, after)| side == Side::After && *after == key);
         renamed.map_or(key, |(name, _)| name)
     }
 

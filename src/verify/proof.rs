@@ -1,64 +1,20 @@
 //! The scenarios of one mod, kept across rounds so that only what a change touches is replayed.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::blame::{self, Touch};
-use super::pair::{Pair, SIDES};
+use super::Difference;
+use super::pair::Pair;
 use super::plan::{Planner, Wish};
-use super::replay::{Manner, Reach, Replay, replay};
+use super::replay::{Manner, replay};
+use super::run::Reach;
 use super::scenario::Scenario;
 use super::target::{Exercise, Target};
+use super::trial::{Dated, Objection, Trial};
 use super::variations::{self, VARIATIONS};
-use super::{Difference, Failure};
 use crate::host::{End, Ran};
-
-/// Why a pair cannot stand.
-pub enum Objection {
-    Fails(Failure),
-    Differs {
-        difference: Box<Difference>,
-        scenario: Box<Scenario>,
-        /// The changed scripts that ran, likeliest first.
-        suspects: Vec<String>,
-        /// The first suspect wrote the value in that very frame.
-        is_certain: bool,
-    },
-}
-
-/// Most objections come this early in a song. Hearing them first spares whole songs a second replay.
-const PREVIEW_SECONDS: f64 = 12.0;
-
-struct Trial {
-    scenario: Scenario,
-    /// It is a whole song whose start has not passed yet.
-    needs_preview: bool,
-    was_late: bool,
-    /// Of its last replay that found nothing.
-    passed: Option<Pass>,
-    /// The changed scripts that it loaded, if its last replay ended at a failure rather than a difference.
-    failed_with: Option<Vec<String>>,
-}
-
-struct Pass {
-    reach: [Reach; 2],
-    /// The version of each changed script that it loaded.
-    digests: BTreeMap<String, u64>,
-    end: Option<End>,
-}
-
-impl Pass {
-    fn holds_for(&self, pair: &Pair) -> bool {
-        self.digests == digests(pair, &self.reach)
-    }
-}
-
-fn digests(pair: &Pair, reach: &[Reach; 2]) -> BTreeMap<String, u64> {
-    let loaded =
-        pair.changes.iter().filter(|(name, _)| reach.iter().any(|side| side.contains_key(*name)));
-    loaded.map(|(name, change)| (name.clone(), change.digest)).collect()
-}
 
 /// The scenarios that passed, each with what it ran of the scripts after.
 #[derive(Default)]
@@ -75,7 +31,8 @@ pub struct Proof<'a> {
     planner: Planner,
     waves_planned: usize,
     trials: Vec<Trial>,
-    manner: Manner,
+    /// The pair will be mended and tried again, and its changed scripts may not fail.
+    is_migration: bool,
     /// Is told the name of each scenario that starts.
     progress: &'a (dyn Fn(&str) + Sync),
 }
@@ -92,48 +49,88 @@ impl<'a> Proof<'a> {
             planner: Planner::new(pair),
             waves_planned: 0,
             trials: Vec::new(),
-            manner: Manner::default(),
+            is_migration: false,
             progress,
         }
     }
 
     /// An error that a changed script already had becomes an objection.
-    pub fn refusing_failures(self) -> Self {
-        Self { manner: Manner { stops_at_failures: true, ..self.manner }, ..self }
+    pub fn for_migration(self) -> Self {
+        Self { is_migration: true, ..self }
     }
 
     /// Replays until something speaks against the pair. If nothing does, every scenario
     /// has passed with exactly this pair.
     pub fn run(&mut self, pair: &Pair) -> Vec<Objection> {
+        self.try_all(pair).err().unwrap_or_default()
+    }
+
+    /// Every objection to a migration outdates the passes so far, so there the costly ones come last.
+    fn try_all(&mut self, pair: &Pair) -> Result<(), Vec<Objection>> {
         self.drop_songs_of_failed_scripts(pair);
+        let is_migration = self.is_migration;
         loop {
-            let mut objections = self.try_open_trials(pair, Some(PREVIEW_SECONDS));
-            if objections.is_empty() {
-                objections = self.try_open_trials(pair, None);
+            self.each(|trial| trial.needs_preview, |trial| trial.preview(pair, is_migration))?;
+            self.rehearse(pair)?;
+            if !is_migration {
+                self.compare(pair, |_| true)?;
             }
-            if !objections.is_empty() || !(self.plan_wave(pair) || self.reopen_stale_trials(pair)) {
-                return objections;
+            if !(self.plan_wave(pair)? || self.forget_stale(pair)) {
+                self.compare(pair, |scenario| !scenario.is_whole_song())?;
+                return self.compare(pair, |_| true);
             }
         }
+    }
+
+    /// Works on the open trials, the costliest first. Objections keep the order of their trials.
+    fn each(
+        &mut self,
+        is_open: impl Fn(&Trial) -> bool,
+        work: impl Fn(&mut Trial) -> Vec<Objection> + Sync,
+    ) -> Result<(), Vec<Objection>> {
+        let progress = self.progress;
+        let mut open: Vec<_> =
+            self.trials.iter_mut().filter(|it| is_open(it)).enumerate().collect();
+        open.sort_by_key(|(_, trial)| Reverse(trial.cost));
+        let heard = open.into_iter().par_bridge().map(|(place, trial)| {
+            progress(&trial.scenario.name);
+            (place, work(trial))
+        });
+        verdict(heard.collect::<BTreeMap<_, _>>().into_values().flatten().collect())
+    }
+
+    fn rehearse(&mut self, pair: &Pair) -> Result<(), Vec<Objection>> {
+        let (is_open, is_migration) = (|trial: &Trial| trial.before.is_none(), self.is_migration);
+        let songs = self.trials.iter().filter(|it| is_open(it) && it.scenario.is_whole_song());
+        let has_spare_cores = songs.count() <= rayon::current_num_threads();
+        self.each(is_open, |trial| {
+            trial.rehearse(pair, has_spare_cores && trial.scenario.is_whole_song());
+            if is_migration { trial.failures(pair) } else { Vec::new() }
+        })
+    }
+
+    fn compare(
+        &mut self,
+        pair: &Pair,
+        is_due: fn(&Scenario) -> bool,
+    ) -> Result<(), Vec<Objection>> {
+        self.each(|it| it.pass.is_none() && is_due(&it.scenario), |trial| trial.compare(pair))
     }
 
     /// Whether the same object still differs by then. Another difference has another culprit.
     pub fn still_differs(&self, pair: &Pair, scenario: &Scenario, earlier: &Difference) -> bool {
         (self.progress)(&scenario.name);
-        let manner = Manner { stops_at_failures: false, until: Some(earlier.time) };
+        let manner = Manner { until: Some(earlier.time), ..Manner::default() };
         replay(pair, scenario, manner).difference.is_some_and(|now| now.object == earlier.object)
     }
 
     /// Whether something landed, or would have landed, one frame late as a pause ended.
     pub fn was_late(&self) -> bool {
-        self.trials.iter().any(|trial| trial.passed.is_some() && trial.was_late)
+        self.trials.iter().any(|trial| trial.pass.is_some() && trial.was_late)
     }
 
     pub fn into_evidence(self) -> Evidence {
-        let passed = self.trials.into_iter().filter_map(|trial| {
-            let [_, after] = trial.passed?.reach;
-            Some((trial.scenario, after))
-        });
+        let passed = self.trials.into_iter().filter_map(|it| Some((it.scenario, it.pass?.value)));
         Evidence(passed.collect())
     }
 
@@ -146,8 +143,7 @@ impl<'a> Proof<'a> {
 
     /// What ran of a script on one side; `None` if it was never loaded.
     fn ran(&self, name: &str, side: usize) -> Option<Ran> {
-        let mut runs =
-            self.trials.iter().filter_map(|trial| trial.passed.as_ref()?.reach[side].get(name));
+        let mut runs = self.trials.iter().filter_map(|trial| trial.reach(side)?.get(name));
         let mut all = runs.next()?.clone();
         runs.for_each(|ran| _ = add(&mut all, ran));
         Some(all)
@@ -155,50 +151,18 @@ impl<'a> Proof<'a> {
 
     /// A whole song is not worth a replay once the scripts that it was chosen for are out.
     fn drop_songs_of_failed_scripts(&mut self, pair: &Pair) {
-        let passes = self.trials.iter().filter_map(|trial| trial.passed.as_ref());
-        let mut loaded: BTreeSet<_> =
-            passes.flat_map(|pass| pass.digests.keys().cloned()).collect();
+        let rehearsed = self.trials.iter().filter_map(|trial| trial.reach(0));
+        let mut loaded: BTreeSet<_> = rehearsed.flat_map(|reach| reach.keys().cloned()).collect();
         self.trials.retain(|trial| {
-            let is_whole_song = trial.scenario.options.seconds.is_none();
-            let Some(names) = trial.failed_with.as_ref().filter(|_| is_whole_song) else {
-                return true;
-            };
+            let (Some(names), None) = (&trial.failed_with, &trial.before) else { return true };
             let known = loaded.len();
             loaded.extend(names.iter().filter(|name| pair.changes.contains_key(*name)).cloned());
             loaded.len() > known
         });
     }
 
-    /// With a time, only previews them.
-    fn try_open_trials(&mut self, pair: &Pair, until: Option<f64>) -> Vec<Objection> {
-        let (manner, progress) = (Manner { until, ..self.manner }, self.progress);
-        let is_open =
-            |trial: &&mut Trial| trial.passed.is_none() && trial.needs_preview == until.is_some();
-        let open = self.trials.par_iter_mut().with_max_len(1).filter(is_open);
-        let objections = open.flat_map_iter(|trial| {
-            progress(&trial.scenario.name);
-            let mut result = replay(pair, &trial.scenario, manner);
-            while let Some(time) = result.parted_at {
-                trial.scenario.drop_pause_before(time);
-                result = Replay { was_late: true, ..replay(pair, &trial.scenario, manner) };
-            }
-            let digests = digests(pair, &result.reach);
-            trial.failed_with =
-                (!result.failures.is_empty()).then(|| digests.keys().cloned().collect());
-            if result.difference.is_some() || !result.failures.is_empty() {
-                return object(pair, &trial.scenario, result);
-            }
-            trial.was_late |= result.was_late;
-            if !std::mem::take(&mut trial.needs_preview) {
-                trial.passed = Some(Pass { reach: result.reach, digests, end: result.end });
-            }
-            Vec::new()
-        });
-        objections.collect()
-    }
-
     /// Adds the scenarios of the next kind. False when no kind is left.
-    fn plan_wave(&mut self, pair: &Pair) -> bool {
+    fn plan_wave(&mut self, pair: &Pair) -> Result<bool, Vec<Objection>> {
         let mut covered: Reach = pair
             .names()
             .filter_map(|name| Some((name.clone(), self.ran(name, self.targets.get(name)?.side)?)))
@@ -213,7 +177,7 @@ impl<'a> Proof<'a> {
         });
         let wishes: Vec<_> = wishes.collect();
         let wave = self.waves_planned;
-        let mut candidates = match wave {
+        let candidates = match wave {
             0 => self.planner.covering_songs(pair),
             1 => self.planner.named_songs(&wishes),
             2 => self.survived(&wishes),
@@ -221,41 +185,35 @@ impl<'a> Proof<'a> {
             4 => self.planner.recast(&wishes),
             _ => match VARIATIONS.get(wave - 4) {
                 Some(variation) => self.planner.varied(variation, &wishes),
-                None => return false,
+                None => return Ok(false),
             },
         };
         self.waves_planned += 1;
+        let mut trials: Vec<_> = candidates.into_iter().map(Trial::new).collect();
         if wave > 0 {
-            let rehearse = |scenario: &mut Scenario| {
-                (self.progress)(&scenario.name);
-                scenario.rehearse(pair)
-            };
-            let reaches: Vec<_> = candidates.par_iter_mut().with_max_len(1).map(rehearse).collect();
-            let is_added = |wish: &Wish| wish.target.side == 1 && !covered.contains_key(wish.name);
-            let (has_added, mut reaches) =
-                (wave == 3 && wishes.iter().any(is_added), reaches.iter());
-            candidates.retain(|_| {
-                reaches.next().is_some_and(|reach| extends(&mut covered, reach, pair)) || has_added
+            trials.iter_mut().par_bridge().for_each(|trial| {
+                (self.progress)(&trial.scenario.name);
+                trial.rehearse(pair, false);
             });
+            let is_added = |wish: &Wish| wish.target.side == 1 && !covered.contains_key(wish.name);
+            let has_added = wave == 3 && wishes.iter().any(is_added);
+            trials.retain(|trial| extends(&mut covered, trial, pair) || has_added);
         }
-        self.trials.extend(candidates.into_iter().map(|scenario| Trial {
-            needs_preview: scenario.options.seconds.is_none(),
-            scenario,
-            was_late: false,
-            passed: None,
-            failed_with: None,
-        }));
-        true
+        let failures = trials.iter().filter(|_| self.is_migration).flat_map(|it| it.failures(pair));
+        let failures = failures.collect();
+        self.trials.extend(trials);
+        verdict(failures).map(|()| true)
     }
 
     /// The songs in which the player died, in practice mode.
     fn survived(&self, wishes: &[Wish]) -> Vec<Scenario> {
-        let is_cut_short = |pass: &Pass| {
-            pass.end == Some(End::GameOver)
-                && wishes.iter().any(|wish| pass.reach[0].contains_key(wish.name))
+        let is_cut_short = |trial: &&Trial| {
+            trial.before.as_ref().is_some_and(|Dated { value: before, .. }| {
+                before.end == Some(End::GameOver)
+                    && wishes.iter().any(|wish| before.reach.contains_key(wish.name))
+            })
         };
-        let fatal =
-            self.trials.iter().filter(|trial| trial.passed.as_ref().is_some_and(is_cut_short));
+        let fatal = self.trials.iter().filter(is_cut_short);
         let in_practice = fatal.map(|Trial { scenario, .. }| {
             let mut scenario = Scenario {
                 name: format!("{} in practice mode", scenario.name),
@@ -267,23 +225,20 @@ impl<'a> Proof<'a> {
         in_practice.collect()
     }
 
-    /// Reopens the trials that passed with other versions of their scripts, and drops those of them
-    /// that reach nothing of their own any more. False if there are none.
-    fn reopen_stale_trials(&mut self, pair: &Pair) -> bool {
-        let is_stale =
-            |trial: &Trial| trial.passed.as_ref().is_some_and(|pass| !pass.holds_for(pair));
+    /// Forgets what other versions of the scripts gave, and drops the open trials that reach nothing
+    /// of their own any more. Tells whether one must be rehearsed again.
+    fn forget_stale(&mut self, pair: &Pair) -> bool {
         let mut covered = Reach::new();
-        self.trials.retain_mut(|trial| {
-            let is_useful = trial
-                .passed
-                .as_ref()
-                .is_some_and(|pass| extends(&mut covered, &pass.reach[0], pair));
-            let is_stale = is_stale(trial);
-            trial.passed.take_if(|_| is_stale);
-            is_useful || !is_stale
+        self.trials.retain(|trial| {
+            extends(&mut covered, trial, pair) || trial.has_differed || trial.has_passed(pair)
         });
-        self.trials.iter().any(|trial| trial.passed.is_none())
+        self.trials.iter_mut().for_each(|trial| trial.forget_stale(pair));
+        self.trials.iter().any(|trial| trial.before.is_none())
     }
+}
+
+fn verdict(objections: Vec<Objection>) -> Result<(), Vec<Objection>> {
+    if objections.is_empty() { Ok(()) } else { Err(objections) }
 }
 
 /// Tells whether that added anything.
@@ -295,49 +250,13 @@ fn add(all: &mut Ran, more: &Ran) -> bool {
 }
 
 /// Adds what ran of the changed scripts, and tells whether any of it is new.
-fn extends(covered: &mut Reach, reach: &Reach, pair: &Pair) -> bool {
+fn extends(covered: &mut Reach, trial: &Trial, pair: &Pair) -> bool {
     let mut is_new = false;
-    for (name, ran) in reach.iter().filter(|(name, _)| pair.changes.contains_key(*name)) {
+    for (name, ran) in
+        trial.reach(0).into_iter().flatten().filter(|(name, _)| pair.changes.contains_key(*name))
+    {
         is_new |= !covered.contains_key(name);
         is_new |= add(covered.entry(name.clone()).or_default(), ran);
     }
     is_new
-}
-
-fn object(pair: &Pair, scenario: &Scenario, replay: Replay) -> Vec<Objection> {
-    let Some(mut difference) = replay.difference else {
-        return replay.failures.into_iter().map(Objection::Fails).collect();
-    };
-    let time = difference.time;
-    let mut touches = Vec::new();
-    let written = [&mut difference.written_before, &mut difference.written_after];
-    for ((side, watch), written) in SIDES.into_iter().zip(replay.watches).zip(written) {
-        let found = match watch {
-            Some(watch) => blame::touches(pair, scenario, side, watch, time),
-            None => {
-                Vec::from_iter(written.take().map(|place| Touch { place, time, is_write: true }))
-            }
-        };
-        *written = found.first().map(|touch| touch.place.clone());
-        touches.extend(
-            found
-                .into_iter()
-                .map(|touch| (pair.name_of(&touch.place.script, side).to_owned(), touch)),
-        );
-    }
-    touches.retain(|(name, _)| pair.changes.contains_key(name));
-    touches.sort_by(|(_, a), (_, b)| b.time.total_cmp(&a.time));
-    // The creation counts as part of the first frame.
-    let is_fresh = |touch: &Touch| {
-        touch.is_write && touch.time >= time - 1.5 / f64::from(scenario.options.fps)
-    };
-    let mut writers = touches.iter().filter(|(_, touch)| is_fresh(touch)).map(|(name, _)| name);
-    let is_certain = writers
-        .next()
-        .is_some_and(|first| *first == touches[0].0 && writers.all(|other| other == first));
-    let suspects =
-        touches.into_iter().map(|(name, _)| name).chain(digests(pair, &replay.reach).into_keys());
-    let suspects = suspects.collect::<indexmap::IndexSet<_>>().into_iter().collect();
-    let (difference, scenario) = (Box::new(difference), Box::new(scenario.clone()));
-    vec![Objection::Differs { difference, scenario, suspects, is_certain }]
 }

@@ -269,3 +269,97 @@ fn a_write_whose_result_is_used_runs_only_where_it_did() {
         function onUpdate() debugPrint('open') end";
     assert_eq!(in_song(&[("a.lua", script)]), ["true lost 0", "5"]);
 }
+
+#[test]
+fn a_tween_that_ends_leaves_the_order_of_rivals_as_the_engine_does() {
+    for (ease, starter) in [("quadIn", "Tween"), ("linear", "Tween"), ("quadIn", "Timer")] {
+        let timer = if starter == "Timer" { "runTimer('first', 0.1)" } else { "" };
+        let script = format!(
+            "function onCreatePost()
+                doTweenY('first', 'dad', 0, 0.1, '{ease}') {timer}
+                doTweenX('a', 'dad', 5000, 1, 'quadOut')
+            end
+            function on{starter}Completed(tag)
+                if tag == 'first' then doTweenX('b', 'dad', -5000, 1, 'quadOut') end
+            end
+            function onUpdate()
+                n = (n or 0) + 1
+                if n == 11 then debugPrint(getProperty('dad.x') > 1200) end
+            end"
+        );
+        assert_eq!(in_song(&[("a.lua", &script)]), ["true"], "`b` takes the place before `a`");
+    }
+}
+
+#[test]
+fn an_event_from_an_earlier_scripts_update_sees_this_frames_tween() {
+    let tweening = "function onCreatePost() doTweenX('t', 'dad', 500, 1, 'quadIn') end
+        function onEvent(name)
+            if name == 'Halt' then cancelTween('t') debugPrint(getProperty('dad.x')) end
+        end";
+    let kept = "function onUpdate()
+        n = (n or 0) + 1
+        if n == 30 then triggerEvent('Halt', '', '') end
+    end";
+    let files = [("mod/scripts/z.lua", tweening), ("mod/scripts/kept.lua", kept)];
+    assert_eq!(in_song(&files).len(), 1);
+}
+
+#[test]
+fn a_timer_keeps_a_linear_tween_from_the_engine_only_if_it_meets_it() {
+    let script = |handler: &str| {
+        format!(
+            "function onCreatePost() doTweenX('t', 'dad', 500, 1, 'linear') runTimer('ring', 0.5) end
+            function onTimerCompleted() {handler} end
+            function onEvent() debugPrint(getProperty('dad.x')) end
+            function onSongStart() debugPrint(getProperty('dad.x')) end"
+        )
+    };
+    let kept = "function onUpdate() n = (n or 0) + 1 if n == 9 then debugPrint(getProperty('dad.x')) end end";
+    let unrelated = script("setProperty('boyfriend.x', 1)");
+    assert_eq!(
+        in_song(&[("mod/scripts/a.lua", &unrelated), ("mod/scripts/kept.lua", kept)]).len(),
+        2
+    );
+    for handler in [
+        "cancelTween('t')",
+        "doTweenY('t', 'boyfriend', 0, 1)",
+        "debugPrint(getProperty('dad.x'))",
+        "triggerEvent('Look', '', '')",
+    ] {
+        assert!(!in_song(&[("a.lua", &script(handler))]).is_empty());
+    }
+}
+
+#[test]
+fn a_later_scripts_handler_acts_before_an_earlier_ones_update() {
+    for (update, handler) in [
+        ("setProperty('defaultCamZoom', 2)", "setProperty('defaultCamZoom', 3)"),
+        ("setObjectOrder('healthBar', 2)", "setObjectOrder('iconP1', 0)"),
+    ] {
+        let earlier = format!(
+            "function onUpdate() {update} end
+            function onUpdatePost()
+                local now = getProperty('defaultCamZoom') .. ' ' .. getObjectOrder('healthBar')
+                if now ~= seen then seen = now debugPrint(now) end
+            end"
+        );
+        let later = format!(
+            "function onCreatePost() doTweenX('t', 'dad', 5, 1, 'quadIn') end
+            function onTweenCompleted() {handler} end"
+        );
+        assert_eq!(
+            in_song(&[("mod/scripts/a.lua", &earlier), ("mod/scripts/b.lua", &later)]).len(),
+            1
+        );
+    }
+}
+
+#[test]
+fn the_rating_is_one_hit_behind_while_the_score_text_is_updated() {
+    let script = "function show() debugPrint(rating, ' ', ratingName, ' ', ratingFC) end
+        function onUpdateScore() show() end
+        function goodNoteHit() show() end";
+    let prints = prints_alike(&[("a.lua", script)], &["a.lua", "--seconds", "12"]);
+    assert_eq!(prints[1..3], ["0 ? ", "1 Perfect!! SFC"]);
+}

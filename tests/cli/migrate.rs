@@ -122,6 +122,7 @@ fn only_the_script_behind_a_difference_is_kept() {
     assert_eq!((code, column(&files, "status")), (1, vec!["kept", "kept", "migrated"]));
     assert_eq!(column(&files[1..], "verdict"), ["differs", "same"]);
     assert_eq!(files[1]["difference"]["what"], "gf.x");
+    assert_eq!(files[1]["difference"]["cause"], "script-order");
     let (_, forced) = migrate(&order_matters(), &["--force"]);
     assert_eq!([&forced[1]["status"], &forced[1]["verdict"]], ["migrated", "differs"]);
     let (_, unchecked) = migrate(&order_matters(), &["--no-verify"]);

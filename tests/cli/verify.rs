@@ -160,3 +160,42 @@ fn only_the_frame_that_ends_a_pause_may_lag() {
     assert_eq!([&paused["verdict"], &paused["late_after_pause"]], [&json!("same"), &json!(true)]);
     assert_eq!(verify(&before, &after(""))["difference"]["what"], "dad.x");
 }
+
+#[test]
+fn the_engine_is_named_as_the_cause_only_where_it_is_one() {
+    let cause = |before: &str, after: &str| {
+        let difference = verify(before, after)["difference"].clone();
+        assert!(difference.is_object());
+        difference["cause"].clone()
+    };
+    let wrong_port = in_create("game.dad.x = 6");
+    assert_eq!(cause(&in_create("setProperty('dad.x', 5)"), &wrong_port), Value::Null);
+    let on_death = "function onGameOverStart() setProperty('boyfriend.x', 5) end";
+    assert_eq!(cause(on_death, "local nothing"), "game-over");
+    let in_pause = "function onPause() runHaxeCode('FlxTween.tween(game.dad, {x: 9}, 1);') end";
+    assert_eq!(cause(in_pause, "local nothing"), "pause");
+}
+
+#[test]
+fn a_difference_late_in_a_whole_song_is_found_in_its_frame() {
+    let notes = json!([{"sectionNotes": [[0, 0, 0], [30_000, 1, 0]]}]);
+    let step = |x: &str| {
+        format!(
+            "function onUpdate() if getSongPosition() > 25000 then setProperty('dad.x', {x}) end end"
+        )
+    };
+    let song = crate::support::chart("long", notes, json!([]));
+    let verdict = |x: &str| {
+        let sandbox = Sandbox::with(&[
+            ("a/data/long/long.json", &song),
+            ("b/data/long/long.json", &song),
+            ("a/scripts/s.lua", &step("512")),
+            ("b/scripts/s.lua", &step(x)),
+        ]);
+        sandbox.run(&["verify", "a", "b", "--format", "json"]).json()
+    };
+    let time = verdict("512.00001")["difference"]["time"].as_f64().unwrap();
+    assert!((27.0..29.5).contains(&time), "{time}");
+    // Within the tolerance, but with another fingerprint.
+    assert_eq!(verdict("512.0000004")["verdict"], "same");
+}

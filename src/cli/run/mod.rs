@@ -93,6 +93,7 @@ impl Arguments {
             preferences: self.preferences.clone(),
             story: self.story,
             watched: self.watched.clone(),
+            ..Options::default()
         })
     }
 }

@@ -103,8 +103,9 @@ impl Obj {
 
 /// Fields of instances, classes and anonymous objects.
 impl Obj {
+    /// Borrows the field: run no script or setter in `view`.
     #[inline(always)]
-    fn read<T>(&self, name: &'static str, view: impl FnOnce(&Value) -> T) -> T {
+    pub fn read<T>(&self, name: &'static str, view: impl FnOnce(&Value) -> T) -> T {
         match self.0.shape.fields.slot_of(name) {
             Some(index) => view(self.0.slots.borrow().get(index).unwrap_or(&Value::Null)),
             None => self.read_entry(name, view),

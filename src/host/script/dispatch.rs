@@ -91,8 +91,14 @@ impl Host {
         // Each script complains of a name that it may not be sent.
         let may_skip = list.len() > 0 && is_dispatchable(dialect, name);
         // By index, because a callback may load or remove scripts.
-        for index in (0..).take_while(|&index| index < list.len()) {
-            let Some(script) = list.item(index).as_object().and_then(Script::of) else { continue };
+        let in_order = || {
+            let indices = (0..).take_while(|&index| index < list.len());
+            indices.filter_map(|index| list.item(index).as_object().and_then(Script::of))
+        };
+        let last = &self.options.called_last;
+        let is_last = |script: &Rc<Script>| last.contains(&script.engine_path);
+        let late = in_order().take(if last.is_empty() { 0 } else { usize::MAX }).filter(is_last);
+        for script in in_order().filter(|script| !is_last(script)).chain(late) {
             if may_skip && !script.vocabulary.has(word) {
                 continue;
             }

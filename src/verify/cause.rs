@@ -1,0 +1,57 @@
+//! The ways in which the engine treats a `.lscript` differently, whatever its code.
+
+use serde::Serialize;
+
+use super::Difference;
+use super::pair::{Pair, Side};
+use super::replay::{Manner, replay};
+use super::scenario::Scenario;
+use crate::catalog::Dialect;
+use crate::host::Host;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    ScriptOrder,
+    Pause,
+    GameOver,
+}
+
+impl Cause {
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::ScriptOrder => {
+                "the engine calls every .lua before any .lscript, and that change of order alone does this"
+            }
+            Self::Pause => "the game is paused then, so no .lscript runs",
+            Self::GameOver => "that is on the game-over screen, where no .lscript runs",
+        }
+    }
+
+    /// What keeps every `.lscript` from running just now.
+    pub(super) fn of_moment(host: &Host) -> Option<Self> {
+        let game = host.game().ok()?;
+        match () {
+            () if game.flag("isDead") => Some(Self::GameOver),
+            () if game.flag("paused") && !game.flag("persistentUpdate") => Some(Self::Pause),
+            () => None,
+        }
+    }
+}
+
+/// A control: whether the difference goes once the originals are called in the order of their `.lscript` files.
+pub(super) fn is_due_to_order(pair: &Pair, scenario: &Scenario, difference: &Difference) -> bool {
+    let moved = pair.names().filter_map(|name| {
+        let (before, after) = (pair.script(name, Side::Before)?, pair.script(name, Side::After)?);
+        (before.dialect == Dialect::Lua && after.dialect == Dialect::LScript)
+            .then_some(before.engine_path)
+    });
+    let mut control = scenario.clone();
+    control.options.called_last = moved.collect();
+    // A frame more, since a difference in leaving the state has the time of the last frame.
+    let until = Some(difference.time + 0.5 / f64::from(scenario.options.fps));
+    !control.options.called_last.is_empty() && {
+        let result = replay(pair, &control, Manner { until, ..Manner::default() });
+        result.parted_at.is_none() && result.difference.is_none_or(|it| it.time > difference.time)
+    }
+}
