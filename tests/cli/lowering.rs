@@ -333,14 +333,22 @@ fn a_timer_keeps_a_linear_tween_from_the_engine_only_if_it_meets_it() {
 
 #[test]
 fn a_later_scripts_handler_acts_before_an_earlier_ones_update() {
-    for (update, handler) in [
-        ("setProperty('defaultCamZoom', 2)", "setProperty('defaultCamZoom', 3)"),
-        ("setObjectOrder('healthBar', 2)", "setObjectOrder('iconP1', 0)"),
+    for (update, handler, value) in [
+        (
+            "setProperty('defaultCamZoom', 2)",
+            "setProperty('defaultCamZoom', 3)",
+            "getProperty('defaultCamZoom')",
+        ),
+        (
+            "setObjectOrder('healthBar', 2)",
+            "setObjectOrder('iconP1', 0)",
+            "getObjectOrder('healthBar')",
+        ),
     ] {
         let earlier = format!(
             "function onUpdate() {update} end
             function onUpdatePost()
-                local now = getProperty('defaultCamZoom') .. ' ' .. getObjectOrder('healthBar')
+                local now = {value}
                 if now ~= seen then seen = now debugPrint(now) end
             end"
         );
@@ -349,8 +357,8 @@ fn a_later_scripts_handler_acts_before_an_earlier_ones_update() {
             function onTweenCompleted() {handler} end"
         );
         assert_eq!(
-            in_song(&[("mod/scripts/a.lua", &earlier), ("mod/scripts/b.lua", &later)]).len(),
-            1
+            in_song(&[("mod/scripts/a.lua", &earlier), ("mod/scripts/b.lua", &later)]),
+            ["2"]
         );
     }
 }

@@ -6,6 +6,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::support::Sandbox;
 
+/// `pull` and `nudge` move one field, so that the order of tweens shows.
 const SHOW: &str = "
 function onCreatePost()
 	makeLuaSprite('sun', '', 40, 60)
@@ -26,6 +27,7 @@ function onBeatHit()
 		doTweenAlpha('dim', 'gf', 0.3, 0.5, 'cubeIn')
 	elseif curBeat % 4 == 3 then
 		doTweenY('rise', 'sun', curBeat * -7, 0.4, 'backOut')
+		doTweenX('pull', 'count', 600, 0.9, 'quadIn')
 		setProperty('gf.alpha', 0.9)
 		cameraShake('hud', 0.01, 0.2)
 	end
