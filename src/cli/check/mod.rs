@@ -6,6 +6,7 @@ mod report;
 mod stdin;
 mod watch;
 
+use std::cmp::Reverse;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -114,7 +115,13 @@ fn run_once(arguments: &Arguments) -> anyhow::Result<Exit> {
         }
         report
     };
-    for part in jobs.into_par_iter().with_max_len(1).map(check_mod).collect::<Vec<_>>() {
+    // Threads that share a mod wait for each other's indexes, so only small mods come last.
+    let mut jobs: Vec<_> = jobs.into_iter().enumerate().collect();
+    jobs.sort_by_key(|(_, (_, scripts))| Reverse(scripts.len()));
+    let mut parts: Vec<_> =
+        jobs.into_iter().par_bridge().map(|(place, job)| (place, check_mod(job))).collect();
+    parts.sort_by_key(|(place, _)| *place);
+    for (_, part) in parts {
         report.files.extend(part.files);
         report.failures.extend(part.failures);
     }
