@@ -168,13 +168,17 @@ fn updates(facts: &Facts) -> bool {
     !is_stub(facts.analysis, "onUpdate")
 }
 
-/// The events that it triggers in `onUpdate`.
-fn triggered_in_update<'a>(facts: &Facts<'a>) -> impl Iterator<Item = &'a Pattern> {
+/// The events that it triggers in `onUpdate`, by a call or in Haxe.
+fn triggered_in_update<'a>(facts: &Facts<'a>) -> impl Iterator<Item = &'a str> {
     let analysis = facts.analysis;
-    let events = analysis.summary.all(Namespace::Event, Act::Use);
-    events
-        .filter(|event| analysis.entries(event.expr).callbacks().any(|it| it.name == "onUpdate"))
-        .map(|event| &event.name)
+    let in_update = |namespace| {
+        let used = analysis.summary.all(namespace, Act::Use);
+        used.filter(|it| analysis.entries(it.expr).callbacks().any(|it| it.name == "onUpdate"))
+    };
+    let haxe = in_update(Namespace::Haxe).flat_map(|snippet| snippet.name.known_parts());
+    let arguments = haxe.flat_map(|code| code.split("triggerEventNote(").skip(1));
+    let in_haxe = arguments.filter_map(|text| text.split(['"', '\'']).nth(1));
+    in_update(Namespace::Event).filter_map(|event| event.name.exact()).chain(in_haxe)
 }
 
 impl Company<'_> {
@@ -182,10 +186,8 @@ impl Company<'_> {
     /// arrive before its own turn.
     pub fn gets_events_early(&self) -> bool {
         let ast = self.own.analysis.ast;
-        let is_named = |event: &Pattern| {
-            let mut texts = ast.exprs().filter_map(|expr| ast.string(expr));
-            event.exact().is_some_and(|name| texts.any(|text| text == name))
-        };
+        let is_named =
+            |event: &str| ast.exprs().filter_map(|expr| ast.string(expr)).any(|text| text == event);
         let others = self.others.iter().filter(|it| it.facts.script.key != self.own.script.key);
         !is_stub(self.own.analysis, "onEvent")
             && others.flat_map(|other| triggered_in_update(other.facts)).any(is_named)

@@ -297,12 +297,14 @@ fn an_event_from_an_earlier_scripts_update_sees_this_frames_tween() {
         function onEvent(name)
             if name == 'Halt' then cancelTween('t') debugPrint(getProperty('dad.x')) end
         end";
-    let kept = "function onUpdate()
-        n = (n or 0) + 1
-        if n == 30 then triggerEvent('Halt', '', '') end
-    end";
-    let files = [("mod/scripts/z.lua", tweening), ("mod/scripts/kept.lua", kept)];
-    assert_eq!(in_song(&files).len(), 1);
+    for trigger in
+        ["triggerEvent('Halt', '', '')", "runHaxeCode([[game.triggerEventNote('Halt', '', '');]])"]
+    {
+        let kept =
+            format!("function onUpdate() n = (n or 0) + 1 if n == 30 then {trigger} end end");
+        let files = [("mod/scripts/z.lua", tweening), ("mod/scripts/kept.lua", &kept)];
+        assert_eq!(in_song(&files).len(), 1, "{trigger}");
+    }
 }
 
 #[test]
