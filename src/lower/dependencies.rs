@@ -89,15 +89,16 @@ impl<'a> Company<'a> {
             let Some(name) = function.name.exact() else { continue };
             // Many scripts have a callback, so only a sure call of one counts.
             let is_callback = catalog::callback(name).is_some();
-            let calls = |other: &&Neighbour| {
-                other.facts.names(Namespace::Function, Act::Use).any(|called| match is_callback {
-                    true => {
-                        called.exact() == Some(name)
-                            && other.shares_a_song
-                            && !is_stub(self.own.analysis, name)
-                    }
-                    false => called.matches(name) && !called.is_anything(),
-                })
+            let calls = |other: &&Neighbour| match is_callback {
+                true => {
+                    other.shares_a_song
+                        && other.facts.calls_on_all(name)
+                        && !is_stub(self.own.analysis, name)
+                }
+                false => other
+                    .facts
+                    .names(Namespace::Function, Act::Use)
+                    .any(|called| called.matches(name) && !called.is_anything()),
             };
             if let Some(caller) = self.others.iter().find(calls) {
                 let message = format!(

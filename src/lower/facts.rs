@@ -101,6 +101,16 @@ impl<'a> Facts<'a> {
             .any(|step| matches!(&step.key, Key::Name(key) if key == name))
     }
 
+    /// Whether it calls a function of exactly this name in every script, and not in one that it names.
+    pub fn calls_on_all(&self, name: &str) -> bool {
+        let names_a_script = |expr| {
+            let call = self.analysis.psych_argument(expr);
+            call.is_some_and(|(call, _)| call.arg(Meaning::Script).is_some())
+        };
+        let mut calls = self.analysis.summary.all(Namespace::Function, Act::Use);
+        calls.any(|called| called.name.exact() == Some(name) && !names_a_script(called.expr))
+    }
+
     /// The names of other scripts that it uses, each with whether only a `.lua` serves for that use.
     pub fn named_scripts(&self) -> impl Iterator<Item = (Pattern, bool)> {
         self.analysis.psych_calls.iter().flat_map(|call| {

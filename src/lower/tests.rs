@@ -270,3 +270,14 @@ fn a_callback_that_another_script_calls_by_name_stays() {
     assert_eq!(reasons(&all["scripts/a.lua"]), [(1, "called-by-name")]);
     assert!(matches!(all["scripts/c.lua"], Outcome::Migrated(_)));
 }
+
+#[test]
+fn a_callback_that_is_called_in_one_script_holds_no_other() {
+    let caller = "function onBeatHit() callScript('scripts/a', 'onCreatePost', {}) end";
+    let listener = "function onCreatePost() addScore(1) end";
+    let files =
+        [("scripts/a.lua", listener), ("scripts/b.lua", caller), ("scripts/c.lua", listener)];
+    let all = outcomes(&files, &[], false);
+    assert_eq!(reasons(&all["scripts/a.lua"]), [(1, "called-by-name")]);
+    assert!(matches!(all["scripts/c.lua"], Outcome::Migrated(_)));
+}
