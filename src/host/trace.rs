@@ -30,6 +30,14 @@ impl Trace {
     pub fn observed_by(observer: impl Fn(&Host, Edge) + 'static) -> Self {
         Self { observer: Some(Box::new(observer)), ..Self::default() }
     }
+
+    #[inline(never)]
+    fn note_call(&self, script: &Script, function: &'static str) {
+        let (calls, call) = (&self.calls, |line| (script.object.id(), line, function));
+        if let Some(line) = script.calling_line(|line| !calls.borrow().contains(&call(line))) {
+            calls.borrow_mut().insert(call(line));
+        }
+    }
 }
 
 /// What ran of one script.
@@ -54,11 +62,10 @@ impl Host {
         }
     }
 
+    #[inline]
     pub(super) fn trace_call(&self, script: &Script, function: &'static str) {
-        let Some(Trace { calls, .. }) = &self.trace else { return };
-        let call = |line| (script.object.id(), line, function);
-        if let Some(line) = script.calling_line(|line| !calls.borrow().contains(&call(line))) {
-            calls.borrow_mut().insert(call(line));
+        if let Some(trace) = &self.trace {
+            trace.note_call(script, function);
         }
     }
 

@@ -9,6 +9,7 @@ use crate::host::model::{Shape, parse_float, parse_int};
 use crate::host::{Definitions, Host, Kind, Obj, Outcome, Text, Thrown, Value};
 
 /// `Reflect.getProperty`, on any value.
+#[inline]
 pub fn property(host: &Host, owner: &Value, name: &str) -> Outcome<Value> {
     match owner {
         Value::Object(object) => host.get(object, name),

@@ -37,13 +37,9 @@ impl Writing {
     #[inline(always)]
     fn shift(self, sprite: &Obj, [field, applied, external]: Tracked, mut value: f64) {
         if self != Self::Plain {
-            let drift = Some(sprite.num(field) - sprite.num(applied))
-                .filter(|_| !sprite.num(applied).is_nan());
-            let offset = if self == Self::Composed {
-                sprite.num(external) + drift.unwrap_or(0.0)
-            } else {
-                0.0
-            };
+            let written = sprite.num(applied);
+            let drift = if written.is_nan() { 0.0 } else { sprite.num(field) - written };
+            let offset = if self == Self::Composed { sprite.num(external) + drift } else { 0.0 };
             value += offset;
             sprite.store(external, offset);
             sprite.store(applied, value);
@@ -68,15 +64,23 @@ impl Writing {
         }
         let scale = sprite.child("scale")?;
         let is_measurable = sprite.num(SCALE_X[1]) > 0.0 && sprite.num(SCALE_Y[1]) > 0.0;
-        let compose = |[field, applied, external]: Tracked, value: f64| {
-            let drift = if is_measurable { scale.num(field) / sprite.num(applied) } else { 1.0 };
-            let ratio = if self == Self::Composed { sprite.num(external) * drift } else { 1.0 };
-            sprite.store(external, ratio);
-            sprite.store(applied, value * ratio);
-            value * ratio
-        };
+        let scale = is_measurable.then_some(&scale);
         sprite.store("modchartTouched", true);
-        Ok((compose(SCALE_X, wanted.0), compose(SCALE_Y, wanted.1)))
+        Ok((
+            self.stretch(sprite, scale, SCALE_X, wanted.0),
+            self.stretch(sprite, scale, SCALE_Y, wanted.1),
+        ))
+    }
+
+    #[inline(always)]
+    fn stretch(self, sprite: &Obj, scale: Option<&Obj>, tracked: Tracked, value: f64) -> f64 {
+        let [field, applied, external] = tracked;
+        let drift =
+            if let Some(scale) = scale { scale.num(field) / sprite.num(applied) } else { 1.0 };
+        let ratio = if self == Self::Composed { sprite.num(external) * drift } else { 1.0 };
+        sprite.store(external, ratio);
+        sprite.store(applied, value * ratio);
+        value * ratio
     }
 }
 

@@ -71,6 +71,20 @@ impl Slot {
         self.primitive().map_or(self, Self::Nullable)
     }
 
+    #[inline(always)]
+    fn takes_as_it_is(&self, value: &Value) -> bool {
+        match (self, value) {
+            (Self::Dynamic, _)
+            | (Self::Float, Value::Number(_))
+            | (Self::Bool, Value::Bool(_))
+            | (Self::String, Value::String(_)) => true,
+            (Self::Int, Value::Number(number)) => {
+                f64::from(*number as i32).to_bits() == number.to_bits()
+            }
+            _ => false,
+        }
+    }
+
     pub(super) fn element(self) -> Self {
         match self {
             Self::Array(element) => *element,
@@ -83,13 +97,7 @@ impl Host {
     /// What `slot` makes of `value`. `name` is the field or parameter, for a warning.
     #[inline]
     pub fn coerce(&self, slot: Slot, value: Value, name: &str) -> Value {
-        match (slot, &value) {
-            (Slot::Dynamic, _)
-            | (Slot::Float, Value::Number(_))
-            | (Slot::Bool, Value::Bool(_))
-            | (Slot::String, Value::String(_)) => value,
-            _ => self.convert(slot, value, name),
-        }
+        if slot.takes_as_it_is(&value) { value } else { self.convert(slot, value, name) }
     }
 
     fn convert(&self, slot: Slot, value: Value, name: &str) -> Value {
@@ -178,43 +186,71 @@ impl Signature {
 
     /// Null and missing arguments take the default; extra ones are ignored.
     pub fn receive(&self, host: &Host, arguments: &[Value]) -> Args {
-        let values =
-            self.0.iter().enumerate().map(|(index, (name, slot, default))| {
-                match arguments.get(index) {
-                    None | Some(Value::Null) => default.value(host),
-                    Some(value) => host.coerce(*slot, value.clone(), name),
-                }
-            });
-        Args(values.collect())
+        let mut values = Vec::with_capacity(self.0.len());
+        values.extend(arguments.iter().take(self.0.len()).cloned());
+        let mut args = Args(values);
+        self.conform(host, &mut args);
+        args
+    }
+
+    /// [`Self::receive`], in place.
+    #[inline]
+    pub fn conform(&self, host: &Host, Args(values): &mut Args) {
+        if values.len() != self.0.len() {
+            values.resize(self.0.len(), Value::Null);
+        }
+        for ((name, slot, default), value) in self.0.iter().zip(values) {
+            if value.is_null() {
+                *value = default.value(host);
+            } else if !slot.takes_as_it_is(value) {
+                *value = host.convert(*slot, std::mem::take(value), name);
+            }
+        }
     }
 }
 
-/// Converted arguments, one for each parameter.
+/// The arguments of a call. Once a [`Signature`] has converted them, there is one for each parameter.
+#[derive(Default)]
 pub struct Args(Vec<Value>);
 
 impl Args {
+    #[inline(always)]
+    pub fn push(&mut self, value: Value) {
+        self.0.push(value);
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
     pub fn all(&self) -> &[Value] {
         &self.0
     }
 
+    #[inline]
     fn at(&self, index: usize) -> Option<&Value> {
         debug_assert!(index < self.0.len(), "no parameter {index}");
         self.0.get(index)
     }
 
+    #[inline]
     pub fn num(&self, index: usize) -> f64 {
         self.at(index).map_or(0.0, Value::number)
     }
 
+    #[inline]
     pub fn int(&self, index: usize) -> i32 {
         self.at(index).map_or(0, Value::int)
     }
 
+    #[inline]
     pub fn flag(&self, index: usize) -> bool {
         self.at(index).is_some_and(Value::flag)
     }
 
     /// A String parameter; null reads as empty.
+    #[inline]
     pub fn str(&self, index: usize) -> &str {
         self.at(index).and_then(Value::as_str).unwrap_or("")
     }

@@ -1,26 +1,18 @@
 //! From a field's name to its slot. For a name literal the compiler works the hash out, so the
 //! frame loop pays one load and one comparison.
 
+use super::fingerprint;
+
 const SIZE: usize = 1024;
 const SLOT_MASK: u64 = 1023;
 
 /// An open-addressed table. A line holds a name's fingerprint and its slot, or 0.
 pub(super) struct FieldIndex([u64; SIZE]);
 
-/// Tells all catalogued names apart, and leaves the low bits free for a slot.
+/// Never 0, and with the low bits free for a slot.
 #[inline(always)]
-pub(in crate::host) fn fingerprint(name: &str) -> u64 {
-    let bytes = name.as_bytes();
-    let (first, last) = if let Some((a, b)) = bytes.first_chunk().zip(bytes.last_chunk()) {
-        (u64::from_le_bytes(*a), u64::from_le_bytes(*b))
-    } else if let Some((a, b)) = bytes.first_chunk().zip(bytes.last_chunk()) {
-        (u32::from_le_bytes(*a).into(), u32::from_le_bytes(*b).into())
-    } else {
-        (bytes.first().map_or(0, |&a| a.into()), bytes.last().map_or(0, |&b| b.into()))
-    };
-    let middle = bytes.get(bytes.len() / 2).map_or(0, |&byte| u64::from(byte));
-    let mix = |word: u64| word.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
-    (mix(mix(mix(first) ^ last) ^ middle << 8 ^ bytes.len() as u64) | 1 << 63) & !SLOT_MASK
+fn key_of(name: &str) -> u64 {
+    (fingerprint(name) | 1 << 63) & !SLOT_MASK
 }
 
 #[inline(always)]
@@ -34,7 +26,7 @@ impl FieldIndex {
     }
 
     pub fn insert(&mut self, name: &str, slot: usize) {
-        let key = fingerprint(name);
+        let key = key_of(name);
         let mut places = (0..SIZE).map(|step| (home(key) + step) % SIZE);
         if let Some(place) = places.find(|&place| self.0[place] == 0) {
             self.0[place] = key | slot as u64;
@@ -43,7 +35,7 @@ impl FieldIndex {
 
     #[inline(always)]
     pub fn slot_of(&self, name: &str) -> Option<usize> {
-        let key = fingerprint(name);
+        let key = key_of(name);
         match self.0[home(key)] ^ key {
             slot @ ..=SLOT_MASK => Some(slot as usize),
             _ => self.search(key),

@@ -5,6 +5,7 @@ mod define;
 mod field_index;
 mod heap;
 mod literal;
+mod name;
 mod object;
 mod reflect;
 mod shape;
@@ -13,8 +14,8 @@ mod value;
 
 pub use coerce::{Args, Signature, Slot};
 pub use define::Definitions;
-pub(super) use field_index::fingerprint;
 pub use heap::Heap;
+pub use name::{fingerprint, same_bytes};
 pub use object::Obj;
 pub use shape::{Kind, Shape};
 pub use text::{number_text, parse_float, parse_int};

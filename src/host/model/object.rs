@@ -70,6 +70,7 @@ impl Obj {
         self.0.shape.kind
     }
 
+    #[inline]
     pub fn is_a(&self, class: &str) -> bool {
         self.kind() != Kind::Class && self.shape().extends(class)
     }
@@ -145,10 +146,13 @@ impl Obj {
     }
 
     /// A String field; null reads as empty.
-    #[inline]
+    #[inline(always)]
     pub fn text(&self, name: &'static str) -> Text {
-        let value = self.field(name);
-        if value.is_null() { Text::default() } else { value.text() }
+        match self.field(name) {
+            Value::String(text) => text,
+            Value::Null => Text::default(),
+            value => value.text(),
+        }
     }
 
     /// The object in a field, or the exception that using null gives.
@@ -163,7 +167,7 @@ impl Obj {
     }
 
     /// The `x` and `y` of a point or an object.
-    #[inline]
+    #[inline(always)]
     pub fn xy(&self) -> (f64, f64) {
         (self.num("x"), self.num("y"))
     }
@@ -185,7 +189,7 @@ impl Obj {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store_xy(&self, x: f64, y: f64) {
         self.store("x", x);
         self.store("y", y);
@@ -303,6 +307,7 @@ impl Obj {
         matches!(self.kind(), Kind::Map | Kind::Anonymous | Kind::Class) || self.shape().opaque
     }
 
+    #[inline]
     pub fn entry(&self, key: &str) -> Option<Value> {
         let native = self.0.native.borrow();
         native.as_ref()?.downcast_ref::<RefCell<Entries>>()?.borrow().get(key).cloned()

@@ -7,19 +7,18 @@ use crate::host::{Host, LUA_CALLBACK, limits};
 
 impl Host {
     /// `Reflect.getProperty`: null for a member that does not exist. On a map it finds methods, not entries.
+    #[inline]
     pub fn get(&self, object: &Obj, name: &str) -> Outcome<Value> {
-        match object.shape().entries.get(name) {
+        match object.shape().entry(name) {
             Some(Entry { access: Access::Field(field), .. }) => match &field.getter {
                 Some(getter) => getter(self, object),
                 None if object.kind() == Kind::Array => Ok(object.len().into()),
                 None => Ok(object.load_at(field.index)),
             },
             Some(Entry { member, access: Access::Method(method) }) => {
-                let this = object.clone();
-                Ok(Value::function(move |host, args| host.run_method(&this, member, method, args)))
+                Ok(bound_method(object.clone(), member, method))
             }
-            None if object.kind() == Kind::Map => Ok(Value::Null),
-            None => Ok(object.entry(name).unwrap_or_else(|| unknown_member(object, name))),
+            None => Ok(unlisted_member(object, name)),
         }
     }
 
@@ -39,7 +38,7 @@ impl Host {
 
     fn write(&self, object: &Obj, name: &str, value: Value, through_setter: bool) -> Outcome {
         let (shape, kind) = (object.shape(), object.kind());
-        match shape.entries.get(name) {
+        match shape.entry(name) {
             Some(Entry { member, access: Access::Field(field) })
                 if member.is_writable() && kind != Kind::Array =>
             {
@@ -63,7 +62,7 @@ impl Host {
 
     /// Calls a method, or a function that a field holds.
     pub fn invoke(&self, object: &Obj, name: &str, arguments: &[Value]) -> Outcome<Value> {
-        match object.shape().entries.get(name) {
+        match object.shape().entry(name) {
             Some(Entry { member, access: Access::Method(method) }) => {
                 self.run_method(object, member, method, arguments)
             }
@@ -126,10 +125,15 @@ impl Host {
     }
 }
 
+#[inline(never)]
+fn bound_method(this: Obj, member: &'static Member, method: &'static MethodEntry) -> Value {
+    Value::function(move |host, args| host.run_method(&this, member, method, args))
+}
+
 /// The `get_x` or `set_x` behind a property, which the catalog leaves out but reflection finds.
 fn accessor(object: &Obj, name: &str) -> Option<Value> {
     let (verb @ ("get" | "set"), property) = name.split_once('_')? else { return None };
-    let member = object.shape().entries.get(property)?.member;
+    let member = object.shape().entry(property)?.member;
     let (this, is_setter) = (object.clone(), verb == "set");
     member.access.split('/').any(|access| access == verb).then(|| {
         Value::function(move |host, arguments| {
@@ -142,7 +146,14 @@ fn accessor(object: &Obj, name: &str) -> Option<Value> {
 }
 
 /// Of a class that the catalog does not describe, every member is taken for a method.
-fn unknown_member(object: &Obj, name: &str) -> Value {
+#[inline(never)]
+fn unlisted_member(object: &Obj, name: &str) -> Value {
+    if object.kind() == Kind::Map {
+        return Value::Null;
+    }
+    if let Some(entry) = object.entry(name) {
+        return entry;
+    }
     if !object.shape().opaque {
         return accessor(object, name).unwrap_or_default();
     }

@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::define::{Behaviour, Constructor, Getter, Init, Method, Setter, Update};
 use super::field_index::FieldIndex;
 use super::literal::Literal;
+use super::name::{Asked, Name};
 use super::{Definitions, Signature, Slot};
 use crate::catalog::{self, ClassKind, Member, Reflect};
 
@@ -55,7 +56,7 @@ pub struct Shape {
     pub kind: Kind,
     /// The class exists in the game, but the catalog does not list its members.
     pub opaque: bool,
-    pub(super) entries: IndexMap<&'static str, Entry, FxBuildHasher>,
+    entries: IndexMap<Name, Entry, FxBuildHasher>,
     pub(super) defaults: Vec<Literal>,
     pub(super) inits: Vec<Init>,
     pub(super) constructor: Option<(Constructor, Signature)>,
@@ -155,7 +156,7 @@ impl Shape {
     }
 
     fn declare(&mut self, member: &'static Member) {
-        if let Some(inherited) = self.entries.get_mut(member.name) {
+        if let Some(inherited) = self.entries.get_mut(&Name(member.name)) {
             inherited.member = member;
             return;
         }
@@ -168,11 +169,11 @@ impl Shape {
         } else {
             Access::Method(MethodEntry { body: None, signature: OnceLock::new() })
         };
-        self.entries.insert(member.name, Entry { member, access });
+        self.entries.insert(Name(member.name), Entry { member, access });
     }
 
     fn adopt(&mut self, behaviour: &Behaviour, class: &'static catalog::Class) {
-        for (name, entry) in &mut self.entries {
+        for (Name(name), entry) in &mut self.entries {
             match &mut entry.access {
                 Access::Field(field) => {
                     field.getter = behaviour.getters.get(name).cloned().or(field.getter.take());
@@ -196,6 +197,7 @@ impl Shape {
         self.path.rsplit('.').next().unwrap_or(self.path)
     }
 
+    #[inline]
     pub fn extends(&self, class: &str) -> bool {
         self.lineage.contains(&class)
     }
@@ -206,7 +208,12 @@ impl Shape {
     }
 
     pub fn member(&self, name: &str) -> Option<&'static Member> {
-        self.entries.get(name).map(|entry| entry.member)
+        self.entry(name).map(|entry| entry.member)
+    }
+
+    #[inline(always)]
+    pub(super) fn entry(&self, name: &str) -> Option<&Entry> {
+        self.entries.get(&Asked(name))
     }
 
     /// Whether our own code may ask for this name. Any other is a slip of ours.

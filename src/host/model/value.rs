@@ -13,6 +13,16 @@ use crate::host::Host;
 #[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Text(Rc<String>);
 
+impl Text {
+    /// Becomes another text, in the same memory if nothing else holds it.
+    pub fn replace(&mut self, text: &str) {
+        match Rc::get_mut(&mut self.0) {
+            Some(own) => text.clone_into(own),
+            None => *self = text.into(),
+        }
+    }
+}
+
 impl Deref for Text {
     type Target = str;
 
@@ -125,6 +135,7 @@ impl Value {
     }
 
     /// Haxe's `Std.string`.
+    #[inline]
     pub fn text(&self) -> Text {
         match self {
             Self::String(text) => text.clone(),
@@ -160,6 +171,7 @@ impl Value {
     }
 
     /// Haxe's cast: the object if it is of that class.
+    #[inline]
     pub fn instance_of(&self, class: &str) -> Option<Obj> {
         self.as_object().filter(|object| object.is_a(class)).cloned()
     }

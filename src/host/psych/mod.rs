@@ -140,14 +140,14 @@ pub struct Call<'a> {
     pub script: &'a Rc<Script>,
     name: &'static str,
     scope: Scope<'a>,
-    args: Args,
+    args: &'a Args,
 }
 
 impl Deref for Call<'_> {
     type Target = Args;
 
     fn deref(&self) -> &Args {
-        &self.args
+        self.args
     }
 }
 
@@ -212,9 +212,9 @@ pub fn install(host: &Host, script: &Rc<Script>) -> Outcome {
     for function in FUNCTIONS.0.iter().filter(is_needed) {
         let name = function.entry.name;
         let bound =
-            script.raw_function(host, name != es::STEP_EVENT, move |host, script, values| {
+            script.raw_function(host, name != es::STEP_EVENT, move |host, script, args| {
                 host.trace_call(script, name);
-                let args = function.signature.receive(host, values);
+                function.signature.conform(host, args);
                 let scope = Scope::of(host, Some(script));
                 (function.body)(host, &Call { script, name, scope, args })
             })?;

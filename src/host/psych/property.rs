@@ -47,17 +47,24 @@ fn write_last(scope: &Scope, path: &str, (parent, last): (&Value, &str), value: 
 }
 
 /// The element that a group function is about, and whether a `FlxTypedGroup` holds it.
+#[inline(always)]
 pub fn member(host: &Host, container: &Value, index: i32) -> Outcome<(Value, bool)> {
-    match container.instance_of(GROUP) {
-        Some(group) => Ok((element(&host.get(&group, "members")?, index)?, true)),
-        None => Ok((element(container, index)?, false)),
+    match container {
+        Value::Object(group) if group.kind() != Kind::Array && group.is_a(GROUP) => {
+            Ok((element(&host.get(group, "members")?, index)?, true))
+        }
+        _ => Ok((element(container, index)?, false)),
     }
 }
 
+#[inline(always)]
 fn member_of_call(host: &Host, call: &Call) -> Outcome<(Value, bool)> {
     let name = call.str(0);
-    let container =
-        if name.contains('.') { call.scope.object(name)? } else { call.scope.stage_field(name)? };
+    let mut container = call.scope.stage_field(name)?;
+    // No field has a dot in its name, so only a miss can be a path.
+    if container.as_object().is_none() && name.contains('.') {
+        container = call.scope.object(name)?;
+    }
     let (member, in_group) = member(host, &container, call.int(1))?;
     if !in_group && container.as_object().is_none_or(|list| list.kind() != Kind::Array) {
         call.warn(format_args!(
@@ -74,11 +81,17 @@ fn inner_index(call: &Call, in_group: bool) -> Option<i32> {
 }
 
 /// The owner of the last part of a plain path of fields, and that part.
+#[inline(always)]
 fn field_owner<'p>(host: &Host, object: Value, path: &'p str) -> Outcome<(Value, &'p str)> {
     let Some((parents, last)) = scope::cut_at_last(path, b'.') else { return Ok((object, path)) };
-    Ok((parents.split('.').try_fold(object, |parent, name| property(host, &parent, name))?, last))
+    Ok((follow_fields(host, object, parents)?, last))
 }
 
+fn follow_fields(host: &Host, object: Value, path: &str) -> Outcome<Value> {
+    scope::segments(path).try_fold(object, |parent, name| property(host, &parent, name))
+}
+
+#[inline(always)]
 fn read_field(host: &Host, object: Value, path: &str) -> Outcome<Value> {
     match field_owner(host, object, path)? {
         (Value::Object(map), key) if map.kind() == Kind::Map => Ok(map.entry(key).into()),

@@ -49,11 +49,17 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
+    #[inline(always)]
     pub fn of(host: &'a Host, script: Option<&Rc<Script>>) -> Self {
         let menu_script = script.filter(|script| script.menu_mode);
         if let (None, Ok(game)) = (menu_script, host.game()) {
             return Self { host, registries: game, in_menu: false };
         }
+        Self::of_menu(host, menu_script)
+    }
+
+    #[inline(never)]
+    fn of_menu(host: &'a Host, menu_script: Option<&Rc<Script>>) -> Self {
         let menu = host.state::<Menu>();
         let make = || {
             let maps = [SPRITES, TEXTS, VIDEOS, TWEENS, TIMERS, SOUNDS]
@@ -86,14 +92,20 @@ impl<'a> Scope<'a> {
 
     /// In the frame of the player's death there is no game-over screen yet, and paths lead nowhere.
     fn stage_or_null(&self) -> Value {
-        self.stage().ok().into()
+        self.living_game().cloned().or_else(|| self.stage().ok()).into()
+    }
+
+    /// The song, while it is the stage.
+    #[inline(always)]
+    fn living_game(&self) -> Option<&Obj> {
+        self.game().filter(|game| !game.flag("isDead"))
     }
 
     pub fn registry(&self, registry: Registry) -> Outcome<Obj> {
         self.registries.child(registry)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn entry(&self, registry: Registry, tag: &str) -> Option<Value> {
         let entry = self.registries.try_child(registry)?.entry(tag)?;
         // These two maps are typed, so that a plain sprite or text in them reads as null.
@@ -110,6 +122,7 @@ impl<'a> Scope<'a> {
     }
 
     /// `getLuaObjectSafe`: the sprite in the first registry that has the tag.
+    #[inline]
     pub fn lua_object(&self, registries: &[Registry], tag: &str) -> Option<Obj> {
         let entry = registries.iter().find_map(|registry| self.entry(registry, tag));
         entry.and_then(|entry| entry.instance_of(SPRITE)).or_else(|| self.menu_camera(tag))
@@ -128,8 +141,12 @@ impl<'a> Scope<'a> {
     }
 
     /// A field of the stage, which no tag or variable hides.
+    #[inline]
     pub fn stage_field(&self, name: &str) -> Outcome<Value> {
-        property(self.host, &self.stage_or_null(), name)
+        match self.living_game() {
+            Some(game) => self.host.get(game, name),
+            None => property(self.host, &self.stage_or_null(), name),
+        }
     }
 
     /// A tag, or else a field of the stage. Dots and indices mean nothing here.
@@ -155,7 +172,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn walk(&self, from: Value, path: &str) -> Outcome<Value> {
-        path.split('.').try_fold(from, |parent, segment| self.read(&parent, segment))
+        segments(path).try_fold(from, |parent, segment| self.read(&parent, segment))
     }
 
     /// The owner of a path's last segment, and that segment. With no dot, tags are not searched.
@@ -198,12 +215,25 @@ impl<'a> Scope<'a> {
 }
 
 /// `split_once`, whose set-up takes longer than the search of a short path.
+#[inline]
 pub fn cut_at_first(text: &str, mark: u8) -> Option<(&str, &str)> {
     text.bytes().position(|byte| byte == mark).map(|at| (&text[..at], &text[at + 1..]))
 }
 
+#[inline]
 pub fn cut_at_last(text: &str, mark: u8) -> Option<(&str, &str)> {
     text.bytes().rposition(|byte| byte == mark).map(|at| (&text[..at], &text[at + 1..]))
+}
+
+/// `split('.')`, for the same reason.
+pub fn segments(path: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(path);
+    std::iter::from_fn(move || {
+        let whole = rest?;
+        let cut = cut_at_first(whole, b'.');
+        rest = cut.map(|(_, after)| after);
+        Some(cut.map_or(whole, |(before, _)| before))
+    })
 }
 
 /// The number in `3]`. The engine drops the last character, whatever it is.
@@ -223,6 +253,7 @@ pub fn set_property(host: &Host, parent: &Value, name: &str, value: Value) -> Ou
 }
 
 /// `list[index]` on a Dynamic: null for anything but an array, and an exception for null.
+#[inline]
 pub fn element(list: &Value, index: i32) -> Outcome<Value> {
     match (list, usize::try_from(index)) {
         (Value::Null, _) => Err(Thrown::null_reference()),

@@ -1,17 +1,19 @@
 //! Copying values between Lua and Haxe, as the engine's Luau binding does.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use mlua::{MultiValue, Table, Value as Lua};
+use mlua::{Table, Value as Lua};
 
+use super::stack::{self, Argument, Arguments};
 use super::{LUA_CALLBACK, Script, vm};
 use crate::catalog::Dialect;
-use crate::host::{Host, Kind, Obj, Outcome, Text, Thrown, Value};
+use crate::host::{Args, Host, Kind, Obj, Outcome, Thrown, Value};
 
 /// Deeper than this, a table most likely contains itself.
 const MAX_DEPTH: usize = 100;
+
+const BYTES_IN_STEP: usize = 64;
 
 const DEAD_FUNCTION: &str = "the engine never calls a Lua function that it is handed; \
                              poll from onUpdate instead";
@@ -20,35 +22,6 @@ const DEAD_FUNCTION: &str = "the engine never calls a Lua function that it is ha
 pub(super) struct Handed {
     pub owner: u32,
     pub function: mlua::Function,
-}
-
-/// The short strings that a script handed over lately. Most come again in every frame.
-pub(super) struct RecentTexts(RefCell<Vec<Text>>);
-
-impl Default for RecentTexts {
-    fn default() -> Self {
-        Self(vec![Text::default(); Self::COUNT].into())
-    }
-}
-
-impl RecentTexts {
-    const COUNT: usize = 251;
-    const LONGEST: usize = 256;
-
-    /// The text as the engine reads it: up to a zero byte. Luau keeps one copy of each string,
-    /// so the address says where to look.
-    fn find(&self, bytes: &[u8]) -> Text {
-        let known = &mut self.0.borrow_mut()[bytes.as_ptr().addr() % Self::COUNT];
-        if known.as_bytes() == bytes {
-            return known.clone();
-        }
-        let before_zero = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
-        let text = Text::from(lossy(before_zero).into_owned());
-        if bytes.len() <= Self::LONGEST {
-            known.clone_from(&text);
-        }
-        text
-    }
 }
 
 /// How one value crosses to the engine.
@@ -76,11 +49,7 @@ impl Script {
             Lua::Boolean(flag) => (*flag).into(),
             Lua::Integer(number) => (*number as f64).into(),
             Lua::Number(number) => (*number).into(),
-            Lua::String(text) => {
-                let bytes = text.as_bytes();
-                host.spend(bytes.len() as u64 / 64).map_err(mlua::Error::runtime)?;
-                self.texts.find(&bytes).into()
-            }
+            Lua::String(text) => self.text_to_engine(host, &text.as_bytes())?,
             Lua::Table(table) => self.table_to_engine(host, table, crossing)?.into(),
             Lua::Function(function) => {
                 if crossing.warns {
@@ -95,6 +64,14 @@ impl Script {
             }
             _ => Value::Null,
         })
+    }
+
+    #[inline(always)]
+    fn text_to_engine(&self, host: &Host, bytes: &[u8]) -> mlua::Result<Value> {
+        if bytes.len() >= BYTES_IN_STEP {
+            host.spend((bytes.len() / BYTES_IN_STEP) as u64).map_err(mlua::Error::runtime)?;
+        }
+        Ok(self.texts.receive(bytes).into())
     }
 
     fn table_to_engine(&self, host: &Host, table: &Table, crossing: Crossing) -> mlua::Result<Obj> {
@@ -144,11 +121,12 @@ impl Script {
             Value::Null => Lua::Nil,
             Value::Bool(flag) => Lua::Boolean(*flag),
             Value::Number(number) => Lua::Number(*number),
-            Value::String(text) => Lua::String(self.lua.create_string(&**text)?),
+            Value::String(text) => Lua::String(self.texts.send(&self.lua, text)?),
             Value::Function(_) => {
                 let function = value.clone();
-                let call =
-                    move |host: &Host, _: &Rc<Script>, args: &[Value]| host.call(&function, args);
+                let call = move |host: &Host, _: &Rc<Script>, args: &mut Args| {
+                    host.call(&function, args.all())
+                };
                 Lua::Function(self.raw_function(host, true, call)?)
             }
             Value::Object(_) if depth > MAX_DEPTH => {
@@ -190,30 +168,54 @@ impl Script {
         &self,
         host: &Host,
         warns_of_functions: bool,
-        body: impl Fn(&Host, &Rc<Script>, &[Value]) -> Outcome<Value> + 'static,
+        body: impl Fn(&Host, &Rc<Script>, &mut Args) -> Outcome<Value> + 'static,
     ) -> mlua::Result<mlua::Function> {
         let crossing = Crossing { restores_proxies: false, warns: warns_of_functions, depth: 0 };
-        vm::engine_function(host, &self.lua, move |host, script, arguments: MultiValue| {
-            let convert = |argument: &Lua| match argument {
-                Lua::Nil => Ok(0.into()),
-                _ => script.to_engine(host, argument, crossing),
-            };
-            let mut values = Vec::with_capacity(arguments.len());
-            for argument in &arguments {
-                values.push(convert(argument)?);
-            }
-            match body(host, script, &values) {
-                Ok(Value::Null) => Ok(Lua::Number(0.0)),
-                Ok(result) => script.copy_to_lua(host, &result),
-                Err(Thrown::LuaError(message)) => Err(mlua::Error::runtime(message)),
-                Err(Thrown::Exception(message)) => {
-                    script
-                        .unwinding
-                        .replace(Some((message.clone(), script.lines().take(1).collect())));
-                    Err(mlua::Error::runtime(message))
+        let host = host.this.clone();
+        stack::function(&self.lua, move |arguments| {
+            vm::enter_engine(&host, |host, script| {
+                let mut args = script.spare_args.take();
+                script.collect(host, arguments, crossing, &mut args)?;
+                let outcome = body(host, script, &mut args);
+                args.clear();
+                script.spare_args.set(args);
+                match outcome {
+                    Ok(Value::Null) => Ok(Lua::Number(0.0)),
+                    Ok(Value::Bool(flag)) => Ok(Lua::Boolean(flag)),
+                    Ok(Value::Number(number)) => Ok(Lua::Number(number)),
+                    Ok(result) => script.copy_to_lua(host, &result),
+                    Err(thrown) => Err(script.raise(thrown)),
                 }
-            }
+            })
         })
+    }
+
+    #[inline(always)]
+    fn collect(
+        &self,
+        host: &Host,
+        arguments: Arguments,
+        crossing: Crossing,
+        args: &mut Args,
+    ) -> mlua::Result<()> {
+        for argument in arguments {
+            args.push(match argument {
+                Argument::Nil => 0.into(),
+                Argument::Bool(flag) => flag.into(),
+                Argument::Number(number) => number.into(),
+                Argument::Bytes(bytes) => self.text_to_engine(host, bytes)?,
+                Argument::Other(other) => self.to_engine(host, &other.value()?, crossing)?,
+            });
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn raise(&self, thrown: Thrown) -> mlua::Error {
+        if let Thrown::Exception(message) = &thrown {
+            self.unwinding.replace(Some((message.clone(), self.lines().take(1).collect())));
+        }
+        mlua::Error::runtime(thrown)
     }
 }
 

@@ -6,6 +6,8 @@ mod loops;
 mod lscript_globals;
 mod objects;
 mod proxy;
+mod stack;
+mod texts;
 mod vm;
 mod vocabulary;
 
@@ -16,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 use super::limits::{self, Limit};
 use super::log::{Location, MessageKind};
-use super::{Host, Obj, Outcome, Thrown, Value};
+use super::{Args, Host, Obj, Outcome, Thrown, Value};
 use crate::catalog::{self, Dialect};
 pub use dispatch::{Broadcast, CONTINUE, STOP};
 pub use objects::{define, or_continue};
@@ -69,7 +71,9 @@ pub struct Script {
     exceptions: Cell<u32>,
     /// The work that one of its callbacks may do.
     allowance: Cell<u64>,
-    texts: convert::RecentTexts,
+    texts: texts::RecentTexts,
+    /// The emptied arguments of its last call, for the next.
+    spare_args: Cell<Args>,
     /// How the watchdog knows it.
     number: usize,
 }
@@ -96,6 +100,7 @@ impl Script {
             exceptions: Cell::new(0),
             allowance: Cell::new(limits::STEPS),
             texts: Default::default(),
+            spare_args: Cell::default(),
             number: host.budget.pulse.register(&shown_path),
             dialect,
             shown_path,
@@ -220,8 +225,14 @@ impl Script {
         if self.exceptions.get() >= EXCEPTIONS_UNTIL_OVERFLOW {
             return Err(mlua::Error::runtime("C stack overflow (after 199 engine exceptions)"));
         }
-        let arguments = arguments.iter().map(|argument| self.push(host, argument));
-        let result = self.caller.call(function, arguments.collect::<mlua::Result<_>>()?)?;
+        let result = match arguments {
+            [] => self.caller.call(function, ()),
+            [only] => self.caller.call(function, self.push(host, only)?),
+            _ => {
+                let all = arguments.iter().map(|argument| self.push(host, argument));
+                self.caller.call(function, all.collect::<mlua::Result<mlua::MultiValue>>()?)
+            }
+        }?;
         self.pull_quietly(host, &result)
     }
 
@@ -379,6 +390,7 @@ fn is_dispatchable(dialect: Dialect, name: &str) -> bool {
 
 impl Host {
     /// The script whose code is running.
+    #[inline]
     pub fn current_script(&self) -> Option<Rc<Script>> {
         self.running.borrow().last().cloned()
     }

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 use std::hash::BuildHasher;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::OnceLock;
 
 use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{Function, IntoLuaMulti, Lua, MultiValue, VmState};
+use mlua::{Function, IntoLuaMulti, Lua, VmState};
 
 use super::{Script, Unwinding};
 use crate::host::{EPOCH_SECONDS, Edge, Host, limits};
@@ -93,7 +93,11 @@ impl Caller {
         Ok(Self { xpcall: lua.globals().raw_get("xpcall")?, locate })
     }
 
-    pub fn call(&self, function: &Function, arguments: MultiValue) -> mlua::Result<mlua::Value> {
+    pub fn call(
+        &self,
+        function: &Function,
+        arguments: impl IntoLuaMulti,
+    ) -> mlua::Result<mlua::Value> {
         match self.xpcall.call((function, &self.locate, arguments))? {
             (true, result) => Ok(result),
             (false, mlua::Value::Error(error)) => Err(*error),
@@ -113,15 +117,24 @@ pub fn engine_function<A: mlua::FromLuaMulti, R: IntoLuaMulti>(
 ) -> mlua::Result<Function> {
     let host = host.this.clone();
     lua.create_function(move |_, arguments| {
-        let caller = host.upgrade().and_then(|host| Some((host.current_script()?, host)));
-        let (script, host) = caller.ok_or_else(|| mlua::Error::runtime("no script is running"))?;
-        host.engine_calls.set(host.engine_calls.get() + 1);
-        host.spend(limits::ENGINE_CALL_STEPS).map_err(mlua::Error::runtime)?;
-        host.trace_edge(Edge::Entering);
-        let result = body(&host, &script, arguments);
-        host.trace_edge(Edge::Leaving);
-        result
+        enter_engine(&host, |host, script| body(host, script, arguments))
     })
+}
+
+/// Counts and traces a call of the running script.
+#[inline(always)]
+pub(super) fn enter_engine<R>(
+    host: &Weak<Host>,
+    body: impl FnOnce(&Host, &Rc<Script>) -> mlua::Result<R>,
+) -> mlua::Result<R> {
+    let caller = host.upgrade().and_then(|host| Some((host.current_script()?, host)));
+    let (script, host) = caller.ok_or_else(|| mlua::Error::runtime("no script is running"))?;
+    host.engine_calls.set(host.engine_calls.get() + 1);
+    host.spend(limits::ENGINE_CALL_STEPS).map_err(mlua::Error::runtime)?;
+    host.trace_edge(Edge::Entering);
+    let result = body(&host, &script);
+    host.trace_edge(Edge::Leaving);
+    result
 }
 
 pub(super) fn is_out_of_memory(error: &mlua::Error) -> bool {

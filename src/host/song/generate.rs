@@ -53,9 +53,11 @@ fn add_note(
     entry: &ChartNote,
 ) -> Outcome {
     let (lane, is_players) = (entry.lane as usize % 4, section.must_hit != (entry.lane > 3));
+    let kind = Value::from(entry.note_type.as_str());
     let add = |time: f64, is_sustain: bool| -> Outcome<Obj> {
         host.spend(1)?;
         let previous = waiting.item(waiting.len().wrapping_sub(1));
+        let previous_type = previous.as_object().map(|note| note.field("noteType"));
         let note =
             host.construct(note::NOTE, &[time.into(), lane.into(), previous, is_sustain.into()])?;
         store_all(
@@ -65,7 +67,9 @@ fn add_note(
                 ("gfNote", (section.gf_section && entry.lane < 4).into()),
             ],
         );
-        host.set(&note, "noteType", entry.note_type.as_str())?;
+        // Scripts read the type of every note, which is quicker while they share one text.
+        let known = previous_type.filter(|known| *known == kind);
+        host.set(&note, "noteType", known.as_ref().unwrap_or(&kind))?;
         note.child("scrollFactor")?.store_xy(0.0, 0.0);
         note.increase(
             "x",

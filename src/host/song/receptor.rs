@@ -107,6 +107,7 @@ pub(super) fn generate(host: &Host, game: &Obj, is_player: bool) -> Outcome {
 }
 
 /// The receptor in a lane of the group that a field of the song holds.
+#[inline(always)]
 pub(super) fn in_lane(game: &Obj, group: &'static str, lane: usize) -> Option<Obj> {
     game.try_child(group)?.try_child("members")?.item(lane).as_object().cloned()
 }

@@ -1,0 +1,84 @@
+//! Names as keys. Nearly all are short, and are hashed and compared without a call or a loop.
+
+use std::hash::{Hash, Hasher};
+
+use indexmap::Equivalent;
+
+/// Up to this length, `ends` holds every byte.
+const SHORT: usize = 16;
+
+#[inline(always)]
+fn ends(bytes: &[u8]) -> (u64, u64) {
+    if let Some((a, b)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+        (u64::from_le_bytes(*a), u64::from_le_bytes(*b))
+    } else if let Some((a, b)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+        (u32::from_le_bytes(*a).into(), u32::from_le_bytes(*b).into())
+    } else if let Some((a, b)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+        (u16::from_le_bytes(*a).into(), u16::from_le_bytes(*b).into())
+    } else {
+        (bytes.first().map_or(0, |&only| only.into()), 0)
+    }
+}
+
+#[inline(always)]
+pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
+    a.len() == b.len() && if a.len() <= SHORT { ends(a) == ends(b) } else { a == b }
+}
+
+/// Tells all catalogued names apart. For a literal, the compiler works it out.
+#[inline(always)]
+pub fn fingerprint(name: &str) -> u64 {
+    let bytes = name.as_bytes();
+    let (first, last) = ends(bytes);
+    let middle = bytes.get(bytes.len() / 2).map_or(0, |&byte| u64::from(byte));
+    let mix = |word: u64| word.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
+    mix(mix(mix(first) ^ last) ^ middle << 8 ^ bytes.len() as u64)
+}
+
+/// A key for catalogued names only: a script could choose many that hash alike.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Name(pub &'static str);
+
+/// What finds a [`Name`].
+pub(super) struct Asked<'a>(pub &'a str);
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Asked(self.0).hash(state);
+    }
+}
+
+impl Hash for Asked<'_> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let (first, last) = ends(self.0.as_bytes());
+        state.write_u64(first);
+        state.write_u64(last.rotate_left(32));
+    }
+}
+
+impl Equivalent<Name> for Asked<'_> {
+    #[inline(always)]
+    fn equivalent(&self, name: &Name) -> bool {
+        same_bytes(self.0.as_bytes(), name.0.as_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_byte_counts_at_every_length() {
+        for length in 0..2 * SHORT {
+            let plain = vec![b'a'; length];
+            assert!(same_bytes(&plain, &plain.clone()));
+            assert!(!same_bytes(&plain, &vec![b'a'; length + 1]));
+            for at in 0..length {
+                let mut changed = plain.clone();
+                changed[at] = b'b';
+                assert!(!same_bytes(&plain, &changed), "byte {at} of {length}");
+            }
+        }
+    }
+}

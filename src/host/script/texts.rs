@@ -1,0 +1,93 @@
+//! The short strings that crossed between a script and the engine lately. Most come again in
+//! every frame.
+
+use std::cell::RefCell;
+
+use mlua::{Lua, LuaString};
+
+use super::convert::lossy;
+use crate::host::Text;
+use crate::host::model::{fingerprint, same_bytes};
+
+const LONGEST: usize = 256;
+const RECEIVED_BITS: u32 = 9;
+const SENT_BITS: u32 = 7;
+
+pub(super) struct RecentTexts {
+    received: RefCell<Box<[Text; 1 << RECEIVED_BITS]>>,
+    sent: RefCell<Box<[Option<(Text, LuaString)>; 1 << SENT_BITS]>>,
+}
+
+impl Default for RecentTexts {
+    fn default() -> Self {
+        let empty = Text::default();
+        Self {
+            received: Box::new(std::array::from_fn(|_| empty.clone())).into(),
+            sent: Box::new(std::array::from_fn(|_| None)).into(),
+        }
+    }
+}
+
+#[inline(always)]
+fn place(key: u64, bits: u32) -> usize {
+    (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - bits)) as usize
+}
+
+impl RecentTexts {
+    /// The text as the engine reads it: up to a zero byte. Luau keeps one copy of each string,
+    /// so the address says where to look.
+    #[inline(always)]
+    pub fn receive(&self, bytes: &[u8]) -> Text {
+        let at = place(bytes.as_ptr().addr() as u64, RECEIVED_BITS);
+        let known = &mut self.received.borrow_mut()[at];
+        if same_bytes(known.as_bytes(), bytes) { known.clone() } else { read(bytes, known) }
+    }
+
+    #[inline]
+    pub fn send(&self, lua: &Lua, text: &Text) -> mlua::Result<LuaString> {
+        let at = place(fingerprint(text), SENT_BITS);
+        if let Some((known, string)) = &self.sent.borrow()[at]
+            && same_bytes(known.as_bytes(), text.as_bytes())
+        {
+            return Ok(string.clone());
+        }
+        let string = lua.create_string(&**text)?;
+        if text.len() <= LONGEST {
+            self.sent.borrow_mut()[at] = Some((text.clone(), string.clone()));
+        }
+        Ok(string)
+    }
+}
+
+#[inline(never)]
+fn read(bytes: &[u8], known: &mut Text) -> Text {
+    let end = if bytes.contains(&0) { bytes.iter().position(|&byte| byte == 0) } else { None };
+    let text = lossy(&bytes[..end.unwrap_or(bytes.len())]);
+    if bytes.len() > LONGEST {
+        return text.into_owned().into();
+    }
+    known.replace(&text);
+    known.clone()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_that_is_still_held_survives_the_reuse_of_its_address() {
+        let (texts, mut bytes) = (RecentTexts::default(), *b"one\0two");
+        let first = texts.receive(&bytes);
+        bytes[..4].copy_from_slice(b"ten ");
+        assert_eq!([&*first, &*texts.receive(&bytes)], ["one", "ten two"]);
+    }
+
+    #[test]
+    fn texts_that_share_a_place_are_sent_apart() {
+        let (texts, lua) = (RecentTexts::default(), Lua::new());
+        for digit in [1, 2, 1] {
+            let text = format!("the same start {digit} and the very same end");
+            assert_eq!(texts.send(&lua, &text.as_str().into()).unwrap(), text);
+        }
+    }
+}
