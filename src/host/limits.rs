@@ -155,7 +155,7 @@ impl Host {
     /// For a loop in Rust whose length a script decides.
     #[inline]
     pub fn spend(&self, steps: u64) -> super::Outcome {
-        self.budget.spend(steps).map_err(|limit| super::Thrown::Exception(limit.reason()))
+        self.budget.spend(steps).map_err(|limit| super::Thrown::exception(limit.reason()))
     }
 
     /// Refuses an array or string of a size that only a runaway script asks for.

@@ -29,6 +29,7 @@ pub(super) struct Watch {
 pub(super) fn same(a: &Reading, b: &Reading) -> bool {
     match (&a.value, &b.value) {
         (Value::Number(a), Value::Number(b)) => {
+            let (a, b) = (a.get(), b.get());
             a == b
                 || (a - b).abs() <= TOLERANCE * a.abs().min(b.abs()).max(1.0)
                 || (a.is_nan() && b.is_nan())

@@ -52,8 +52,8 @@ impl Notes for Fingerprint {
         const FALSE: u64 = 0x2545_F491_4F6C_DD1D;
         self.readings += 1;
         self.thing.write_u64(match value {
-            Value::Number(number) => rounded(*number),
-            Value::Bool(flag) => FALSE + u64::from(*flag),
+            Value::Number(number) => rounded(number.get()),
+            Value::Bool(flag) => FALSE + u64::from(flag.get()),
             Value::String(text) => FxBuildHasher.hash_one(text),
             Value::Null | Value::Object(_) | Value::Function(_) => NULL,
         });

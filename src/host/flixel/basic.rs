@@ -122,7 +122,7 @@ pub(super) fn set_alive(host: &Host, this: &Obj, alive: bool) -> Outcome {
 fn labelled(object: &Obj, fields: &[(&str, &'static str)]) -> String {
     let show = |(label, field): &(&str, &'static str)| match object.field(field) {
         Value::Number(number) => {
-            format!("{label}: {}", number_text((number * 1000.0).round() / 1000.0))
+            format!("{label}: {}", number_text((number.get() * 1000.0).round() / 1000.0))
         }
         Value::Null => format!("{label}: (x: 0 | y: 0)"),
         value => format!("{label}: {value}"),

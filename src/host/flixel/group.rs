@@ -16,6 +16,7 @@ fn each(group: &Obj, mut visit: impl FnMut(&Obj) -> Outcome) -> Outcome {
     Ok(())
 }
 
+#[inline(always)]
 fn is_alive(member: &Obj) -> bool {
     member.flag("exists") && member.flag("alive")
 }

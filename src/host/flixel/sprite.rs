@@ -8,7 +8,7 @@ use crate::host::{Definitions, Host, Obj, Outcome, Value};
 pub const MULTIPLIERS: [&str; 3] = ["redMultiplier", "greenMultiplier", "blueMultiplier"];
 pub const OFFSETS: [&str; 3] = ["redOffset", "greenOffset", "blueOffset"];
 
-#[inline]
+#[inline(always)]
 pub fn frame_size(sprite: &Obj) -> (f64, f64) {
     (sprite.num("frameWidth"), sprite.num("frameHeight"))
 }

@@ -20,7 +20,7 @@ pub fn are_equal(a: &Value, b: &Value) -> bool {
 
 /// A condition is `== true`, so an object or a string is false.
 pub fn is_true(value: &Value) -> bool {
-    are_equal(value, &Value::Bool(true))
+    are_equal(value, &true.into())
 }
 
 fn combine(host: &Host, operator: &str, a: &Value, b: &Value) -> Outcome<Value> {

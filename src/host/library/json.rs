@@ -43,7 +43,7 @@ fn to_json(host: &Host, value: &Value) -> Outcome<Json> {
     host.spend(16 + value.as_str().map_or(0, str::len) as u64)?;
     Ok(match value {
         Value::Null => Json::Null,
-        Value::Bool(flag) => (*flag).into(),
+        Value::Bool(flag) => flag.get().into(),
         // Through the engine's text, which has 15 digits. NaN and the infinities become null.
         Value::Number(_) => value.text().parse().unwrap_or_default(),
         Value::String(text) => (**text).into(),

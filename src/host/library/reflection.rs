@@ -37,7 +37,7 @@ pub fn is_of_type(value: &Value, class: &Value) -> bool {
         (Value::String(_), "String") | (Value::Number(_), "Float") | (Value::Bool(_), "Bool") => {
             true
         }
-        (Value::Number(number), "Int") => is_int(*number),
+        (Value::Number(number), "Int") => is_int(number.get()),
         (Value::Object(object), path) => object.is_a(path),
         _ => false,
     }
@@ -72,7 +72,7 @@ fn value_type(value: &Value) -> &'static str {
     match value {
         Value::Null => "TNull",
         Value::Bool(_) => "TBool",
-        Value::Number(number) if is_int(*number) => "TInt",
+        Value::Number(number) if is_int(number.get()) => "TInt",
         Value::Number(_) => "TFloat",
         Value::Function(_) => "TFunction",
         Value::Object(object) if matches!(object.kind(), Kind::Anonymous | Kind::Class) => {

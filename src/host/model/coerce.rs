@@ -79,7 +79,7 @@ impl Slot {
             | (Self::Bool, Value::Bool(_))
             | (Self::String, Value::String(_)) => true,
             (Self::Int, Value::Number(number)) => {
-                f64::from(*number as i32).to_bits() == number.to_bits()
+                f64::from(number.get() as i32).to_bits() == number.get().to_bits()
             }
             _ => false,
         }
@@ -104,7 +104,7 @@ impl Host {
         match (slot, &value) {
             (Slot::Float, _) => value.number().into(),
             (Slot::Int, _) => {
-                if let Value::Number(number) = value
+                if let Some(number) = value.as_number()
                     && number >= 2f64.powi(31)
                 {
                     self.warn(too_large_for_int(number, name));
@@ -142,7 +142,7 @@ impl Host {
 
     fn drop_value(&self, value: &Value, name: &str, wanted: &str) -> Value {
         // nil arrives as 0, and is the way to clear an object field.
-        if *value != Value::Number(0.0) {
+        if value.as_number() != Some(0.0) {
             self.warn(format!(
                 "`{name}` takes {wanted}, so this value is dropped and it becomes null"
             ));

@@ -1,4 +1,4 @@
-//! From a field's name to its slot. For a name literal the compiler works the hash out, so the
+//! From a member's name to its slot. For a name literal the compiler works the hash out, so the
 //! frame loop pays one load and one comparison.
 
 use super::fingerprint;
@@ -58,11 +58,11 @@ mod tests {
     use crate::catalog;
 
     #[test]
-    fn every_catalogued_field_is_found_and_no_other() {
+    fn every_catalogued_member_is_found_and_no_other() {
         let members = catalog::classes().flat_map(|class| &class.members);
-        let names: BTreeSet<_> = members.filter(|it| it.is_field()).map(|it| it.name).collect();
+        let names: BTreeSet<_> = members.map(|it| it.name).collect();
         for class in catalog::classes() {
-            let own = class.instance_members().filter(|it| it.is_field()).map(|it| it.name);
+            let own = class.lineage().flat_map(|class| &class.members).map(|it| it.name);
             let own = Vec::from_iter(own.collect::<BTreeSet<_>>());
             let mut index = FieldIndex::new();
             own.iter().enumerate().for_each(|(slot, name)| index.insert(name, slot));

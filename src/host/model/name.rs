@@ -1,8 +1,4 @@
-//! Names as keys. Nearly all are short, and are hashed and compared without a call or a loop.
-
-use std::hash::{Hash, Hasher};
-
-use indexmap::Equivalent;
+//! Hashing and comparing names. Nearly all are short, and need neither a call nor a loop.
 
 /// Up to this length, `ends` holds every byte.
 const SHORT: usize = 16;
@@ -33,35 +29,6 @@ pub fn fingerprint(name: &str) -> u64 {
     let middle = bytes.get(bytes.len() / 2).map_or(0, |&byte| u64::from(byte));
     let mix = |word: u64| word.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
     mix(mix(mix(first) ^ last) ^ middle << 8 ^ bytes.len() as u64)
-}
-
-/// A key for catalogued names only: a script could choose many that hash alike.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Name(pub &'static str);
-
-/// What finds a [`Name`].
-pub(super) struct Asked<'a>(pub &'a str);
-
-impl Hash for Name {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        Asked(self.0).hash(state);
-    }
-}
-
-impl Hash for Asked<'_> {
-    #[inline(always)]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        let (first, last) = ends(self.0.as_bytes());
-        state.write_u64(first);
-        state.write_u64(last.rotate_left(32));
-    }
-}
-
-impl Equivalent<Name> for Asked<'_> {
-    #[inline(always)]
-    fn equivalent(&self, name: &Name) -> bool {
-        same_bytes(self.0.as_bytes(), name.0.as_bytes())
-    }
 }
 
 #[cfg(test)]

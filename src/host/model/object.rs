@@ -217,6 +217,16 @@ impl Obj {
     }
 }
 
+#[inline(always)]
+fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it is only a hint, which any address may be, and every x86-64 has SSE.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
+}
+
 #[inline(never)]
 fn replace(slot: Option<&mut Value>, value: Value) {
     if let Some(slot) = slot {
@@ -250,6 +260,21 @@ impl Obj {
     #[inline]
     pub fn item(&self, index: usize) -> Value {
         self.items().get(index).cloned().unwrap_or_default()
+    }
+
+    /// Starts loading what a walk along the array will read next. A chart's notes outgrow the
+    /// processor's cache, and many scripts go through all of them, some in every frame.
+    #[inline(always)]
+    pub fn read_ahead(&self, index: usize, field: &str) {
+        let items = self.items();
+        let ahead = |steps: usize| items.get(index.saturating_add(steps))?.as_object();
+        let Some((near, far)) = ahead(2).zip(ahead(4)) else { return };
+        // An object's head spans two lines of the cache.
+        prefetch(Rc::as_ptr(&far.0).wrapping_byte_sub(2 * size_of::<usize>()));
+        prefetch(&far.0.slots);
+        if let Some(slot) = near.0.shape.fields.slot_of(field) {
+            prefetch(near.0.slots.borrow().as_ptr().wrapping_add(slot));
+        }
     }
 
     /// The elements that are objects, copied so that the array may change meanwhile.

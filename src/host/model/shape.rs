@@ -2,14 +2,12 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::define::{Behaviour, Constructor, Getter, Init, Method, Setter, Update};
 use super::field_index::FieldIndex;
 use super::literal::Literal;
-use super::name::{Asked, Name};
-use super::{Definitions, Signature, Slot};
+use super::{Definitions, Signature, Slot, same_bytes};
 use crate::catalog::{self, ClassKind, Member, Reflect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,7 +54,8 @@ pub struct Shape {
     pub kind: Kind,
     /// The class exists in the game, but the catalog does not list its members.
     pub opaque: bool,
-    entries: IndexMap<Name, Entry, FxBuildHasher>,
+    entries: Vec<Entry>,
+    entry_index: FieldIndex,
     pub(super) defaults: Vec<Literal>,
     pub(super) inits: Vec<Init>,
     pub(super) constructor: Option<(Constructor, Signature)>,
@@ -115,7 +114,8 @@ impl Shape {
             path,
             kind,
             opaque: false,
-            entries: IndexMap::default(),
+            entries: Vec::new(),
+            entry_index: FieldIndex::new(),
             defaults: Vec::new(),
             inits: Vec::new(),
             constructor: None,
@@ -156,8 +156,8 @@ impl Shape {
     }
 
     fn declare(&mut self, member: &'static Member) {
-        if let Some(inherited) = self.entries.get_mut(&Name(member.name)) {
-            inherited.member = member;
+        if let Some(inherited) = self.entry_index.slot_of(member.name) {
+            self.entries[inherited].member = member;
             return;
         }
         let access = if member.is_field() {
@@ -169,11 +169,13 @@ impl Shape {
         } else {
             Access::Method(MethodEntry { body: None, signature: OnceLock::new() })
         };
-        self.entries.insert(Name(member.name), Entry { member, access });
+        self.entry_index.insert(member.name, self.entries.len());
+        self.entries.push(Entry { member, access });
     }
 
     fn adopt(&mut self, behaviour: &Behaviour, class: &'static catalog::Class) {
-        for (Name(name), entry) in &mut self.entries {
+        for entry in &mut self.entries {
+            let name = entry.member.name;
             match &mut entry.access {
                 Access::Field(field) => {
                     field.getter = behaviour.getters.get(name).cloned().or(field.getter.take());
@@ -204,7 +206,7 @@ impl Shape {
 
     /// The reachable members, the base class's first.
     pub fn members(&self) -> impl Iterator<Item = &'static Member> {
-        self.entries.values().map(|entry| entry.member)
+        self.entries.iter().map(|entry| entry.member)
     }
 
     pub fn member(&self, name: &str) -> Option<&'static Member> {
@@ -213,7 +215,9 @@ impl Shape {
 
     #[inline(always)]
     pub(super) fn entry(&self, name: &str) -> Option<&Entry> {
-        self.entries.get(&Asked(name))
+        let entry = self.entries.get(self.entry_index.slot_of(name)?)?;
+        // A script's name may share its fingerprint with a member's.
+        same_bytes(entry.member.name.as_bytes(), name.as_bytes()).then_some(entry)
     }
 
     /// Whether our own code may ask for this name. Any other is a slip of ours.
@@ -222,5 +226,18 @@ impl Shape {
             catalog::classes().flat_map(|class| &class.members).map(|member| member.name).collect()
         });
         self.kind == Kind::Anonymous || self.opaque || FIELD_NAMES.contains(name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_that_only_hashes_like_a_member_is_none() {
+        let (note, real) = (Shape::of_instance("obj.Note").unwrap(), "originalHeightForCalcs");
+        let alike = real.replace("He", "Le");
+        assert_eq!(super::super::fingerprint(real), super::super::fingerprint(&alike));
+        assert!(note.member(real).is_some() && note.member(&alike).is_none());
     }
 }

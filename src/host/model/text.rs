@@ -98,8 +98,8 @@ fn write_value(out: &mut String, value: &Value, depth: usize) -> fmt::Result {
     match value {
         _ if out.len() > MAX_LENGTH => Ok(()),
         Value::Null => out.write_str("null"),
-        Value::Bool(flag) => write!(out, "{flag}"),
-        Value::Number(number) => out.write_str(&number_text(*number)),
+        Value::Bool(flag) => write!(out, "{}", flag.get()),
+        Value::Number(number) => out.write_str(&number_text(number.get())),
         Value::String(text) => out.write_str(text),
         Value::Function(_) => out.write_str("<function>"),
         Value::Object(_) if depth > MAX_DEPTH => out.write_str("..."),

@@ -10,7 +10,7 @@ use super::text::{leading_decimal, parse_float};
 use crate::host::Host;
 
 /// A shared string, one pointer wide so that a [`Value`] takes two words.
-#[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Text(Rc<String>);
 
 impl Text {
@@ -68,12 +68,35 @@ impl Callable {
     }
 }
 
+/// A number as its bits.
+#[derive(Clone, Copy)]
+pub struct Float(u64);
+
+impl Float {
+    #[inline(always)]
+    pub fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Flag(u64);
+
+impl Flag {
+    #[inline(always)]
+    pub fn get(self) -> bool {
+        self.0 != 0
+    }
+}
+
+/// Each payload is one integer or pointer, so that a value travels in two registers. With a bare
+/// `f64` or `bool` it is copied through memory, in pieces that stall the processor.
 #[derive(Clone, Default)]
 pub enum Value {
     #[default]
     Null,
-    Bool(bool),
-    Number(f64),
+    Bool(Flag),
+    Number(Float),
     String(Text),
     Object(Obj),
     Function(Callable),
@@ -92,13 +115,13 @@ impl Value {
     /// The value as a Float slot takes it.
     #[inline]
     pub fn number(&self) -> f64 {
-        if let Self::Number(number) = self { *number } else { self.convert_to_number() }
+        if let Self::Number(number) = self { number.get() } else { self.convert_to_number() }
     }
 
     #[inline(never)]
     fn convert_to_number(&self) -> f64 {
         match self {
-            Self::Bool(flag) => f64::from(*flag),
+            Self::Bool(flag) => f64::from(flag.get()),
             Self::String(text) => Some(parse_float(text)).filter(|n| !n.is_nan()).unwrap_or(0.0),
             _ => 0.0,
         }
@@ -107,8 +130,8 @@ impl Value {
     /// The value as an Int slot takes it: what does not fit becomes the lowest Int, as on x86.
     #[inline]
     pub fn int(&self) -> i32 {
-        match *self {
-            Self::Number(number) if f64::from(number as i32) == number => number as i32,
+        match self.as_number() {
+            Some(number) if f64::from(number as i32) == number => number as i32,
             _ => self.convert_to_int(),
         }
     }
@@ -129,7 +152,7 @@ impl Value {
     #[inline]
     pub fn flag(&self) -> bool {
         match self {
-            Self::Bool(flag) => *flag,
+            Self::Bool(flag) => flag.get(),
             _ => self.convert_to_int() != 0,
         }
     }
@@ -140,6 +163,14 @@ impl Value {
         match self {
             Self::String(text) => text.clone(),
             _ => self.to_string().into(),
+        }
+    }
+
+    #[inline]
+    pub fn as_number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(number.get()),
+            _ => None,
         }
     }
 
@@ -184,7 +215,7 @@ impl PartialEq for Value {
         match (self, other) {
             (Self::Null, Self::Null) => true,
             (Self::Bool(a), Self::Bool(b)) => a == b,
-            (Self::Number(a), Self::Number(b)) => a == b,
+            (Self::Number(a), Self::Number(b)) => a.get() == b.get(),
             (Self::String(a), Self::String(b)) => a == b,
             (Self::Object(a), Self::Object(b)) => a == b,
             (Self::Function(a), Self::Function(b)) => Rc::ptr_eq(&a.0, &b.0),
@@ -206,10 +237,10 @@ macro_rules! value_from {
 
 value_from! {
     () => |()| Self::Null,
-    bool => |flag| Self::Bool(flag),
-    f64 => |number| Self::Number(number),
-    i32 => |number| Self::Number(number.into()),
-    usize => |number| Self::Number(number as f64),
+    bool => |flag| Self::Bool(Flag(flag.into())),
+    f64 => |number| Self::Number(Float(number.to_bits())),
+    i32 => |number| f64::from(number).into(),
+    usize => |number| (number as f64).into(),
     &str => |text| Self::String(text.into()),
     String => |text| Self::String(text.into()),
     Text => |text| Self::String(text),
@@ -228,16 +259,16 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 #[derive(Clone, Debug)]
 pub enum Thrown {
     /// A Haxe exception. Lua's `pcall` cannot catch it.
-    Exception(String),
+    Exception(Text),
     /// An ordinary Lua error that an engine function raises.
-    LuaError(String),
+    LuaError(Text),
 }
 
 pub type Outcome<T = ()> = Result<T, Thrown>;
 
 impl Thrown {
     pub fn exception(message: impl Into<String>) -> Self {
-        Self::Exception(message.into())
+        Self::Exception(message.into().into())
     }
 
     #[cold]

@@ -66,18 +66,21 @@ fn member_of_call(host: &Host, call: &Call) -> Outcome<(Value, bool)> {
         container = call.scope.object(name)?;
     }
     let (member, in_group) = member(host, &container, call.int(1))?;
-    if !in_group && container.as_object().is_none_or(|list| list.kind() != Kind::Array) {
-        call.warn(format_args!(
+    match container.as_object() {
+        _ if in_group => {}
+        Some(list) if list.kind() == Kind::Array => {
+            list.read_ahead(call.int(1) as usize, call.str(2))
+        }
+        _ => call.warn(format_args!(
             "`{name}` is neither a FlxTypedGroup nor an array, so nothing happens"
-        ));
+        )),
     }
     Ok((member, in_group))
 }
 
 /// A whole number picks from an element that is itself an array.
 fn inner_index(call: &Call, in_group: bool) -> Option<i32> {
-    matches!(call[2], Value::Number(number) if !in_group && number.fract() == 0.0)
-        .then(|| call.int(2))
+    call[2].as_number().filter(|number| !in_group && number.fract() == 0.0).map(|_| call.int(2))
 }
 
 /// The owner of the last part of a plain path of fields, and that part.

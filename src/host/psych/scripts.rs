@@ -35,11 +35,10 @@ fn running(host: &Host, file: Option<&File>) -> Outcome<Vec<Rc<Script>>> {
 
 fn require_arguments(call: &Call, count: usize) -> Outcome {
     match (0..count).find(|&index| call[index].is_null()) {
-        Some(index) => Err(Thrown::LuaError(format!(
-            "bad argument #{} to '{}' (string expected, got nil)",
-            index + 1,
-            call.name
-        ))),
+        Some(index) => Err(Thrown::LuaError(
+            format!("bad argument #{} to '{}' (string expected, got nil)", index + 1, call.name)
+                .into(),
+        )),
         None => Ok(()),
     }
 }

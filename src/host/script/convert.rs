@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use mlua::{Table, Value as Lua};
 
-use super::stack::{self, Argument, Arguments};
+use super::stack::{self, Argument, Frame};
 use super::{LUA_CALLBACK, Script, vm};
 use crate::catalog::Dialect;
 use crate::host::{Args, Host, Kind, Obj, Outcome, Thrown, Value};
@@ -119,9 +119,11 @@ impl Script {
     fn copy_at(&self, host: &Host, value: &Value, depth: usize) -> mlua::Result<Lua> {
         Ok(match value {
             Value::Null => Lua::Nil,
-            Value::Bool(flag) => Lua::Boolean(*flag),
-            Value::Number(number) => Lua::Number(*number),
-            Value::String(text) => Lua::String(self.texts.send(&self.lua, text)?),
+            Value::Bool(flag) => Lua::Boolean(flag.get()),
+            Value::Number(number) => Lua::Number(number.get()),
+            Value::String(text) => {
+                self.texts.send(&self.lua, text, |text| Ok(Lua::String(text.clone())))?
+            }
             Value::Function(_) => {
                 let function = value.clone();
                 let call = move |host: &Host, _: &Rc<Script>, args: &mut Args| {
@@ -172,18 +174,21 @@ impl Script {
     ) -> mlua::Result<mlua::Function> {
         let crossing = Crossing { restores_proxies: false, warns: warns_of_functions, depth: 0 };
         let host = host.this.clone();
-        stack::function(&self.lua, move |arguments| {
+        stack::function(&self.lua, move |mut frame| {
             vm::enter_engine(&host, |host, script| {
                 let mut args = script.spare_args.take();
-                script.collect(host, arguments, crossing, &mut args)?;
+                script.collect(host, &mut frame, crossing, &mut args)?;
                 let outcome = body(host, script, &mut args);
                 args.clear();
                 script.spare_args.set(args);
                 match outcome {
-                    Ok(Value::Null) => Ok(Lua::Number(0.0)),
-                    Ok(Value::Bool(flag)) => Ok(Lua::Boolean(flag)),
-                    Ok(Value::Number(number)) => Ok(Lua::Number(number)),
-                    Ok(result) => script.copy_to_lua(host, &result),
+                    Ok(Value::Null) => Ok(frame.give_number(0.0)),
+                    Ok(Value::Bool(flag)) => Ok(frame.give_bool(flag.get())),
+                    Ok(Value::Number(number)) => Ok(frame.give_number(number.get())),
+                    Ok(Value::String(text)) => {
+                        script.texts.send(&script.lua, &text, |text| frame.give(text))
+                    }
+                    Ok(result) => frame.give(script.copy_to_lua(host, &result)?),
                     Err(thrown) => Err(script.raise(thrown)),
                 }
             })
@@ -194,11 +199,11 @@ impl Script {
     fn collect(
         &self,
         host: &Host,
-        arguments: Arguments,
+        frame: &mut Frame,
         crossing: Crossing,
         args: &mut Args,
     ) -> mlua::Result<()> {
-        for argument in arguments {
+        for argument in frame {
             args.push(match argument {
                 Argument::Nil => 0.into(),
                 Argument::Bool(flag) => flag.into(),
@@ -213,7 +218,7 @@ impl Script {
     #[cold]
     fn raise(&self, thrown: Thrown) -> mlua::Error {
         if let Thrown::Exception(message) = &thrown {
-            self.unwinding.replace(Some((message.clone(), self.lines().take(1).collect())));
+            self.unwinding.replace(Some((message.to_string(), self.lines().take(1).collect())));
         }
         mlua::Error::runtime(thrown)
     }

@@ -110,8 +110,10 @@ impl Host {
             match script.call(self, name, arguments) {
                 value if how.honours_stops && value.as_str() == Some(stop) => break,
                 // In the engine's comparison with Function_Continue these count as equal to it.
-                Value::Number(0.0) | Value::Bool(_) if dialect == Dialect::Lua => {}
-                Value::Number(_) if dialect == Dialect::Lua && name != "eventEarlyTrigger" => {}
+                Value::Bool(_) if dialect == Dialect::Lua => {}
+                Value::Number(number)
+                    if dialect == Dialect::Lua
+                        && (number.get() == 0.0 || name != "eventEarlyTrigger") => {}
                 Value::Null => {}
                 value => result = value,
             }

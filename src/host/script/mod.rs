@@ -84,7 +84,7 @@ impl Script {
         host.scripts_made.set(host.scripts_made.get() + 1);
         if host.scripts_made.get() > limits::SCRIPTS {
             host.exceed(Limit::Scripts);
-            return Err(Thrown::Exception(Limit::Scripts.reason()));
+            return Err(Thrown::exception(Limit::Scripts.reason()));
         }
         let ScriptSource { dialect, shown_path, engine_path, bytes } = source;
         let unwinding = Rc::default();
@@ -402,6 +402,6 @@ impl Host {
 
 impl From<mlua::Error> for Thrown {
     fn from(error: mlua::Error) -> Self {
-        Self::LuaError(vm::explain(&error, "").0)
+        Self::LuaError(vm::explain(&error, "").0.into())
     }
 }

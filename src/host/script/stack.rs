@@ -1,10 +1,10 @@
-//! A call's arguments, read where Luau left them. mlua's own reading anchors each string and
-//! fills a list, which takes as long as the rest of a `getProperty`.
+//! A call's arguments and result, straight from and to Luau's stack. mlua's own way anchors each
+//! string and fills a list, which takes as long as the rest of a `getProperty`.
 
 use std::ffi::c_int;
 
 use mlua::state::RawLua;
-use mlua::{FromLua, FromLuaMulti, Function, Lua, MultiValue, ffi};
+use mlua::{FromLua, FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, MultiValue, ffi};
 
 pub(super) enum Argument<'a> {
     Nil,
@@ -26,13 +26,13 @@ impl Unread<'_> {
     }
 }
 
-/// Lives no longer than the call, during which its slots of the stack stay as they are.
-pub(super) struct Arguments<'a> {
+/// Yields the arguments. It lives no longer than the call, during which their slots stay as they are.
+pub(super) struct Frame<'a> {
     lua: &'a RawLua,
     slots: std::ops::Range<c_int>,
 }
 
-impl<'a> Iterator for Arguments<'a> {
+impl<'a> Iterator for Frame<'a> {
     type Item = Argument<'a>;
 
     #[inline(always)]
@@ -57,6 +57,42 @@ impl<'a> Iterator for Arguments<'a> {
     }
 }
 
+impl Frame<'_> {
+    #[inline(always)]
+    pub fn give_number(self, number: f64) -> Given {
+        // SAFETY: Luau leaves a function 20 free slots, and a frame gives only once.
+        unsafe { ffi::lua_pushnumber(self.lua.state(), number) };
+        Given(())
+    }
+
+    #[inline(always)]
+    pub fn give_bool(self, flag: bool) -> Given {
+        // SAFETY: as in `give_number`.
+        unsafe { ffi::lua_pushboolean(self.lua.state(), flag.into()) };
+        Given(())
+    }
+
+    #[inline(always)]
+    pub fn give(self, value: impl IntoLua) -> mlua::Result<Given> {
+        // SAFETY: as in `give_number`.
+        unsafe { self.lua.push(value) }.map(Given)
+    }
+}
+
+/// Proof that the result is on top of the stack.
+pub(super) struct Given(());
+
+impl IntoLuaMulti for Given {
+    fn into_lua_multi(self, _: &Lua) -> mlua::Result<MultiValue> {
+        Err(mlua::Error::runtime("the result is on the stack"))
+    }
+
+    #[inline(always)]
+    unsafe fn push_into_stack_multi(self, _: &RawLua) -> mlua::Result<c_int> {
+        Ok(1)
+    }
+}
+
 /// The slots of the arguments. mlua may keep a value of its own below them.
 struct Slots(std::ops::Range<c_int>);
 
@@ -75,11 +111,9 @@ impl FromLuaMulti for Slots {
 
 pub(super) fn function(
     lua: &Lua,
-    body: impl Fn(Arguments) -> mlua::Result<mlua::Value> + 'static,
+    body: impl Fn(Frame) -> mlua::Result<Given> + 'static,
 ) -> mlua::Result<Function> {
-    lua.create_function(move |lua, Slots(slots)| {
-        lua.exec_raw_lua(|lua| body(Arguments { lua, slots }))
-    })
+    lua.create_function(move |lua, Slots(slots)| lua.exec_raw_lua(|lua| body(Frame { lua, slots })))
 }
 
 #[cfg(test)]
@@ -90,8 +124,8 @@ mod tests {
     fn arguments_are_read_in_order_in_coroutines_and_after_errors() {
         let lua = Lua::new();
         let vm = lua.weak();
-        let describe = function(&lua, move |arguments| {
-            let words = arguments.map(|argument| {
+        let describe = function(&lua, move |mut frame| {
+            let words = frame.by_ref().map(|argument| {
                 vm.upgrade().gc_collect()?;
                 Ok(match argument {
                     Argument::Nil => "nil".to_owned(),
@@ -103,7 +137,7 @@ mod tests {
                 })
             });
             let text = words.collect::<mlua::Result<Vec<_>>>()?.join(" ");
-            vm.upgrade().create_string(text).map(mlua::Value::String)
+            frame.give(text)
         });
         lua.globals().set("describe", describe.unwrap()).unwrap();
         let code = r#"

@@ -44,18 +44,23 @@ impl RecentTexts {
     }
 
     #[inline]
-    pub fn send(&self, lua: &Lua, text: &Text) -> mlua::Result<LuaString> {
+    pub fn send<T>(
+        &self,
+        lua: &Lua,
+        text: &Text,
+        take: impl FnOnce(&LuaString) -> mlua::Result<T>,
+    ) -> mlua::Result<T> {
         let at = place(fingerprint(text), SENT_BITS);
         if let Some((known, string)) = &self.sent.borrow()[at]
             && same_bytes(known.as_bytes(), text.as_bytes())
         {
-            return Ok(string.clone());
+            return take(string);
         }
         let string = lua.create_string(&**text)?;
         if text.len() <= LONGEST {
             self.sent.borrow_mut()[at] = Some((text.clone(), string.clone()));
         }
-        Ok(string)
+        take(&string)
     }
 }
 
@@ -87,7 +92,8 @@ mod tests {
         let (texts, lua) = (RecentTexts::default(), Lua::new());
         for digit in [1, 2, 1] {
             let text = format!("the same start {digit} and the very same end");
-            assert_eq!(texts.send(&lua, &text.as_str().into()).unwrap(), text);
+            let sent = texts.send(&lua, &text.as_str().into(), |sent| Ok(sent.clone()));
+            assert_eq!(sent.unwrap(), text);
         }
     }
 }
