@@ -26,7 +26,7 @@ local function withTweensCaughtUp(action: () -> ())
 	end
 end
 
-local function advanceTimers()
+local function advanceTimers(): boolean
 	local unfinished, due = {}, {}
 	for _, t in runningTimers do
 		if t.clock.elapsedLoops > t.seen then
@@ -45,4 +45,5 @@ local function advanceTimers()
 			end)
 		end
 	end
+	return #due > 0
 end

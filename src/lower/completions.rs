@@ -13,6 +13,10 @@ pub const RELAY: &str = "onEventSet";
 /// Sent through the relay to make schedulers run before their turn.
 const ADVANCE: &str = "advance";
 
+/// A scheduler's list, and the engine's list of its clocks.
+const TIMER_ORDER: (&str, &str) = ("runningTimers", "FlxTimer.globalManager._timers");
+const TWEEN_ORDER: (&str, &str) = ("runningTweens", "FlxTween.globalManager._tweens");
+
 impl<'a> Writer<'a> {
     pub fn plan_completions(&mut self) {
         let calls = &self.analysis.psych_calls;
@@ -25,16 +29,7 @@ impl<'a> Writer<'a> {
             let request = self.own_code(&format!("game:callOnLScripts('{RELAY}', {{ '{ADVANCE}' }}) --[[the timers and tweens of other scripts go first]]"));
             self.callbacks.hook("onUpdate", request);
         }
-        let mut advances = Vec::new();
-        for (is_needed, advance) in [
-            (has_sounds, "advanceSounds"),
-            (has_timers, "advanceTimers"),
-            (has_tweens, "advanceTweens"),
-        ] {
-            if is_needed {
-                advances.push(format!("{}()", self.helper(advance)));
-            }
-        }
+        let advances = self.advances(has_sounds, has_timers, has_tweens);
         advances.iter().for_each(|advance| self.callbacks.hook("onUpdate", advance.clone()));
         if has_tweens && self.is_lua() && self.company.gets_events_early() {
             let advance = self.helper("advanceTweens");
@@ -43,7 +38,7 @@ impl<'a> Writer<'a> {
                 format!("{advance}() --[[another script triggers this before our onUpdate]]"),
             );
         }
-        self.plan_order(has_timers, has_tweens, is_awaited);
+        self.plan_order(has_timers, has_tweens);
         // A handler that nothing here would call listens to the relay too, so that it is not dead code.
         let heard = COMPLETIONS.into_iter().zip([has_sounds, has_timers, has_tweens]).filter(
             |&((namespace, _), is_scheduled)| {
@@ -67,29 +62,47 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Order matters between two timers, two tweens that are waited for, or two tweens of one field.
-    fn plan_order(&mut self, has_timers: bool, has_tweens: bool, is_awaited: bool) {
-        let has_several = |namespace| {
-            let first = self.company.own.names(namespace, Act::Make).next();
-            self.company
-                .own
-                .names(namespace, Act::Make)
-                .any(|tag| tag.exact().is_none() || Some(tag) != first)
-        };
-        let timers = has_timers && has_several(Namespace::Timer);
-        let tweens = has_tweens
-            && has_several(Namespace::Tween)
-            && (is_awaited || has_rivals(&self.company.own.tweened));
-        for (is_needed, list, clocks) in [
-            (timers, "runningTimers", "FlxTimer.globalManager._timers"),
-            (tweens, "runningTweens", "FlxTween.globalManager._tweens"),
+    /// The statements that run the schedulers, in the engine's order.
+    fn advances(&mut self, has_sounds: bool, has_timers: bool, has_tweens: bool) -> Vec<String> {
+        let mut call =
+            |is_needed: bool, name| is_needed.then(|| format!("{}()", self.helper(name)));
+        let (sounds, mut timers) =
+            (call(has_sounds, "advanceSounds"), call(has_timers, "advanceTimers"));
+        let tweens = call(has_tweens, "advanceTweens");
+        // A timer's handler that stops a tween reorders the others before they move.
+        if has_tweens
+            && self.orders_tweens()
+            && TimerWork::of(self.analysis, has_timers).has_tweens()
+        {
+            let follow = self.follow_order(TWEEN_ORDER);
+            timers = timers.map(|advance| format!("if {advance} then {follow} end"));
+        }
+        [sounds, timers, tweens].into_iter().flatten().collect()
+    }
+
+    fn has_several(&self, namespace: Namespace) -> bool {
+        let tags = || self.company.own.names(namespace, Act::Make);
+        let first = tags().next();
+        tags().any(|tag| tag.exact().is_none() || Some(tag) != first)
+    }
+
+    /// Order matters between two tweens that are waited for, or two of one field.
+    fn orders_tweens(&self) -> bool {
+        self.has_several(Namespace::Tween)
+            && (self.awaits_tweens() || has_rivals(&self.company.own.tweened))
+    }
+
+    fn follow_order(&mut self, (list, clocks): (&str, &str)) -> String {
+        format!("{}({}, {clocks})", self.helper("followEngineOrder"), self.helper(list))
+    }
+
+    fn plan_order(&mut self, has_timers: bool, has_tweens: bool) {
+        for (is_needed, order) in [
+            (has_timers && self.has_several(Namespace::Timer), TIMER_ORDER),
+            (has_tweens && self.orders_tweens(), TWEEN_ORDER),
         ] {
             if is_needed {
-                let hook = format!(
-                    "{}({}, {clocks})",
-                    self.helper("followEngineOrder"),
-                    self.helper(list)
-                );
+                let hook = self.follow_order(order);
                 if self.changes_clocks_last() {
                     self.callbacks.closing_hooks.entry("onUpdatePost").or_default().push(hook);
                 } else {

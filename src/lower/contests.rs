@@ -98,6 +98,10 @@ impl<'a> TimerWork<'a> {
         Self { analysis, objects, tags }
     }
 
+    pub fn has_tweens(&self) -> bool {
+        !self.tags.is_empty()
+    }
+
     /// Whether it may use this tween's object or tag.
     pub fn meets(&self, tween: &PsychCall) -> bool {
         let fields = fields_of(self.analysis, tween);

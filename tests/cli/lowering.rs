@@ -255,6 +255,24 @@ fn rival_tweens_follow_an_order_that_changed_at_the_end_of_the_frame() {
 }
 
 #[test]
+fn rival_tweens_follow_an_order_that_a_timer_changed_in_this_frame() {
+    let script = "
+        function onCreatePost()
+            doTweenY('first', 'dad', 0, 5, 'quadIn')
+            doTweenX('a', 'dad', 500, 1, 'quadOut')
+            doTweenX('b', 'dad', -500, 1, 'quadOut')
+            runTimer('t', 0.1)
+        end
+        function onTimerCompleted() cancelTween('first') end
+        function onUpdatePost()
+            local isRight = getProperty('dad.x') > 100
+            if isRight ~= wasRight then debugPrint(isRight) end
+            wasRight = isRight
+        end";
+    assert_eq!(in_song(&[("a.lua", script)])[..2], ["false", "true"]);
+}
+
+#[test]
 fn a_write_whose_result_is_used_runs_only_where_it_did() {
     let script = "
         local function move(axis, to)
