@@ -71,6 +71,8 @@ pub struct Options {
     pub watched: Vec<String>,
     /// The engine paths of `.lua` scripts that get each callback after the others, as a `.lscript` would.
     pub called_last: Vec<String>,
+    /// Their timers and tweens wait for that turn too.
+    pub late_clocks: Option<flixel::LateClocks>,
 }
 
 impl Default for Options {
@@ -85,6 +87,7 @@ impl Default for Options {
             story: false,
             watched: Vec::new(),
             called_last: Vec::new(),
+            late_clocks: None,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The ways in which the engine treats a `.lscript` differently, whatever its code.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::Difference;
@@ -8,6 +10,7 @@ use super::replay::{Manner, replay};
 use super::scenario::Scenario;
 use crate::catalog::Dialect;
 use crate::host::Host;
+use crate::host::flixel::LateClocks;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -15,6 +18,7 @@ pub enum Cause {
     ScriptOrder,
     Pause,
     GameOver,
+    LateClocks,
 }
 
 impl Cause {
@@ -25,6 +29,9 @@ impl Cause {
             }
             Self::Pause => "the game is paused then, so no .lscript runs",
             Self::GameOver => "that is on the game-over screen, where no .lscript runs",
+            Self::LateClocks => {
+                "a .lscript's timers and tweens act in its onUpdate, after the engine's tweens and every .lua, and that delay alone does this"
+            }
         }
     }
 
@@ -39,8 +46,14 @@ impl Cause {
     }
 }
 
-/// A control: whether the difference goes once the originals are called in the order of their `.lscript` files.
-pub(super) fn is_due_to_order(pair: &Pair, scenario: &Scenario, difference: &Difference) -> bool {
+/// Finds the cause by controls: the originals are played again under one more constraint of a
+/// `.lscript`, and if the difference goes, that constraint made it.
+pub(super) fn find(
+    pair: &Pair,
+    scenario: &Scenario,
+    difference: &Difference,
+    engine_tweens: BTreeSet<String>,
+) -> Option<Cause> {
     let moved = pair.names().filter_map(|name| {
         let (before, after) = (pair.script(name, Side::Before)?, pair.script(name, Side::After)?);
         (before.dialect == Dialect::Lua && after.dialect == Dialect::LScript)
@@ -48,10 +61,19 @@ pub(super) fn is_due_to_order(pair: &Pair, scenario: &Scenario, difference: &Dif
     });
     let mut control = scenario.clone();
     control.options.called_last = moved.collect();
-    // A frame more, since a difference in leaving the state has the time of the last frame.
-    let until = Some(difference.time + 0.5 / f64::from(scenario.options.fps));
-    !control.options.called_last.is_empty() && {
-        let result = replay(pair, &control, Manner { until, ..Manner::default() });
-        result.parted_at.is_none() && result.difference.is_none_or(|it| it.time > difference.time)
+    if control.options.called_last.is_empty() {
+        return difference.cause;
     }
+    if is_gone(pair, &control, difference) {
+        return Some(Cause::ScriptOrder);
+    }
+    control.options.late_clocks = Some(LateClocks { moved_on_time: engine_tweens });
+    difference.cause.or_else(|| is_gone(pair, &control, difference).then_some(Cause::LateClocks))
+}
+
+fn is_gone(pair: &Pair, control: &Scenario, difference: &Difference) -> bool {
+    // A frame more, since a difference in leaving the state has the time of the last frame.
+    let until = Some(difference.time + 0.5 / f64::from(control.options.fps));
+    let result = replay(pair, control, Manner { until, ..Manner::default() });
+    result.parted_at.is_none() && result.difference.is_none_or(|it| it.time > difference.time)
 }

@@ -1,5 +1,7 @@
 //! Both sides of one scenario, frame by frame, up to their first difference.
 
+use std::collections::BTreeSet;
+
 use super::compare::{self, Mismatch, Watch};
 use super::errors::OldErrors;
 use super::pair::{Pair, SIDES};
@@ -7,7 +9,8 @@ use super::run::{Reach, Run};
 use super::scenario::Scenario;
 use super::scene::Scene;
 use super::{Cause, Difference, Failure, names};
-use crate::host::{Effect, End, Host, Message, MessageKind};
+use crate::host::flixel::tween::VAR_TWEEN;
+use crate::host::{Effect, End, Host, Message, MessageKind, Obj};
 
 #[derive(Default)]
 pub(super) struct Replay {
@@ -20,6 +23,8 @@ pub(super) struct Replay {
     pub was_late: bool,
     /// When a handler ran as a pause ended, which stops the replay.
     pub parted_at: Option<f64>,
+    /// The tags of the tweens whose fields the engine itself moved afterwards.
+    pub engine_tweens: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -117,6 +122,7 @@ impl Lockstep<'_> {
     fn frame(&mut self, manner: Manner, result: &mut Replay) -> bool {
         let [before, after] = self.runs.each_mut().map(Run::advance);
         let (time, both_go_on) = (self.runs[0].host().time(), before.goes_on && after.goes_on);
+        note_engine_tweens(self.runs[1].host(), &mut result.engine_tweens);
         if before.parts {
             result.parted_at = Some(time);
             return false;
@@ -138,6 +144,15 @@ impl Lockstep<'_> {
             None => {}
         }
         result.difference.is_none() && both_go_on
+    }
+}
+
+fn note_engine_tweens(host: &Host, tags: &mut BTreeSet<String>) {
+    let tweens = host.game().ok().and_then(|game| game.try_child("modchartTweens"));
+    for (tag, tween) in tweens.iter().flat_map(Obj::entries) {
+        if !tags.contains(&*tag) && tween.instance_of(VAR_TWEEN).is_some() {
+            tags.insert(tag.to_string());
+        }
     }
 }
 

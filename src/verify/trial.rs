@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indexmap::IndexSet;
 
 use super::blame::{Blame, blame};
-use super::cause::{Cause, is_due_to_order};
+use super::cause;
 use super::pair::{Pair, SIDES, Side};
 use super::recording::Recording;
 use super::rehearsal::rehearse;
@@ -170,11 +170,11 @@ impl Trial {
         };
         self.has_differed = true;
         let (scenario, seen) = (&self.scenario, difference.clone());
-        let (Blame { suspects, is_certain }, is_due_to_order) = rayon::join(
+        let (Blame { suspects, is_certain }, cause) = rayon::join(
             || blame(pair, scenario, &mut difference, replay.watches),
-            || is_due_to_order(pair, scenario, &seen),
+            || cause::find(pair, scenario, &seen, replay.engine_tweens),
         );
-        difference.cause = is_due_to_order.then_some(Cause::ScriptOrder).or(seen.cause);
+        difference.cause = cause;
         let suspects = suspects.into_iter().chain(changed(pair, &replay.reach));
         let suspects = suspects.collect::<IndexSet<_>>().into_iter().collect();
         let (difference, scenario) = (Box::new(difference), Box::new(self.scenario.clone()));

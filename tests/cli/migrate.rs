@@ -130,6 +130,36 @@ fn only_the_script_behind_a_difference_is_kept() {
 }
 
 #[test]
+fn a_late_clock_is_the_cause_only_if_the_delay_alone_makes_the_difference() {
+    let chart = r#"{"song": {"song": "a", "bpm": 100, "notes": [{"sectionNotes": [[0, 0, 0]]}]}}"#;
+    let follower = "function onUpdate() setProperty('gf.x', getProperty('dad.x')) end";
+    for script in [
+        "function onCreatePost() doTweenX('t', 'dad', 300, 1, 'quadOut') end",
+        "function onCreatePost() runTimer('t', 0.5) end
+         function onTimerCompleted() setProperty('dad.x', 300) end",
+        "function onCreatePost() doTweenX('t', 'dad', 0, 1, 'linear') end
+         function onTweenCompleted() setProperty('dad.x', 300) end",
+    ] {
+        let sandbox = Sandbox::with(&[]);
+        for home in ["mod", "port"] {
+            sandbox.write(format!("{home}/data/a/a.json"), chart);
+            sandbox.write(format!("{home}/characters/dad.lua"), follower);
+            sandbox.write(format!("{home}/scripts/a.lua"), script);
+        }
+        let (_, files) = migrate(&sandbox, &["--diff"]);
+        assert_eq!(files[1]["difference"]["cause"], "late-clocks", "{script}");
+
+        sandbox.write("port/scripts/a.lua", script.replace("300", "301"));
+        sandbox.run(&["migrate", "port", "--no-verify"]);
+        let wrong = sandbox.run(&["verify", "mod", "port", "--format", "json"]).json();
+        assert_eq!(
+            [&wrong["verdict"], &wrong["difference"]["cause"]],
+            [&json!("differs"), &json!(null)]
+        );
+    }
+}
+
+#[test]
 fn repairs_are_listed_and_can_be_turned_off() {
     let old = "function onCreatePost()\n\tdebugPrint(getPropertyFromClass('ClientPrefs', 'flashing'))\nend\n";
     let sandbox = Sandbox::with(&[("mod/scripts/a.lua", old)]);

@@ -1,5 +1,6 @@
 //! `FlxTimer` and its manager.
 
+use super::late::Due;
 use crate::host::{Definitions, Host, Obj, Outcome, Value};
 
 const TIMER: &str = "flixel.util.FlxTimer";
@@ -89,7 +90,9 @@ pub(super) fn update_all(host: &Host, elapsed: f64) -> Outcome {
         if timer.flag("finished") {
             cancel(host, &timer)?;
         }
-        host.notify(&timer, "onComplete", &[(&timer).into()])?;
+        if !host.postpones(Due::TimerEnd, &timer) {
+            host.notify(&timer, "onComplete", &[(&timer).into()])?;
+        }
     }
     Ok(())
 }

@@ -26,9 +26,9 @@ pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
 pub fn fingerprint(name: &str) -> u64 {
     let bytes = name.as_bytes();
     let (first, last) = ends(bytes);
-    let middle = bytes.get(bytes.len() / 2).map_or(0, |&byte| u64::from(byte));
+    let middle = if bytes.len() > SHORT { ends(&bytes[bytes.len() / 2 - 4..]).0 } else { 0 };
     let mix = |word: u64| word.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
-    mix(mix(mix(first) ^ last) ^ middle << 8 ^ bytes.len() as u64)
+    mix(mix(mix(first) ^ last) ^ middle.rotate_left(8) ^ bytes.len() as u64)
 }
 
 #[cfg(test)]

@@ -218,6 +218,7 @@ impl Obj {
 }
 
 #[inline(always)]
+#[allow(unsafe_code)]
 fn prefetch<T>(_address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: it is only a hint, which any address may be, and every x86-64 has SSE.

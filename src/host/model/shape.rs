@@ -235,8 +235,9 @@ mod tests {
 
     #[test]
     fn a_name_that_only_hashes_like_a_member_is_none() {
-        let (note, real) = (Shape::of_instance("obj.Note").unwrap(), "originalHeightForCalcs");
-        let alike = real.replace("He", "Le");
+        let (note, real) =
+            (Shape::of_instance("obj.Note").unwrap(), "lastNoteOffsetXForPixelAutoAdjusting");
+        let alike = real.replace("Offset", "offset");
         assert_eq!(super::super::fingerprint(real), super::super::fingerprint(&alike));
         assert!(note.member(real).is_some() && note.member(&alike).is_none());
     }

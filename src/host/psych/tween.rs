@@ -75,6 +75,7 @@ pub fn file_under_tag(call: &Call, tween: &Obj, release: Release) -> Outcome {
     let (tweens, script, tag) =
         (call.scope.registry(TWEENS)?, call.script.clone(), call[0].clone());
     tweens.set_entry(call.str(0), tween);
+    call.scope.host.note_clock(&script.engine_path, call.str(0), tween);
     let on_complete = callback(move |host, _| {
         let release_if =
             |now| (release == now).then(|| tweens.remove_entry(tag.as_str().unwrap_or_default()));

@@ -1,5 +1,6 @@
 //! Loading a song's scripts, and sending them callbacks and globals.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{Script, ScriptSource, Word, is_dispatchable, lscript_globals};
@@ -20,10 +21,13 @@ pub struct Broadcast<'a> {
     pub honours_stops: bool,
     /// Script names to leave out.
     pub exclusions: &'a [Value],
+    /// Runs before the scripts that are called last.
+    pub before_the_last: Option<&'a dyn Fn()>,
 }
 
 impl Broadcast<'_> {
-    pub const HONOURING_STOPS: Self = Self { honours_stops: true, exclusions: &[] };
+    pub const HONOURING_STOPS: Self =
+        Self { honours_stops: true, exclusions: &[], before_the_last: None };
 }
 
 impl ScriptSource {
@@ -98,6 +102,10 @@ impl Host {
         let last = &self.options.called_last;
         let is_last = |script: &Rc<Script>| last.contains(&script.engine_path);
         let late = in_order().take(if last.is_empty() { 0 } else { usize::MAX }).filter(is_last);
+        let late = std::iter::once(late).flat_map(|late| {
+            how.before_the_last.inspect(|run| run());
+            late
+        });
         for script in in_order().filter(|script| !is_last(script)).chain(late) {
             if may_skip && !script.vocabulary.has(word) {
                 continue;
@@ -133,6 +141,17 @@ impl Host {
     pub fn call_on_all(&self, name: &str, arguments: &[Value]) {
         self.call_on_luas(name, arguments);
         self.call_on_lscripts(name, arguments);
+    }
+
+    /// [`Self::call_on_all`] for `onUpdate`, which is the turn of any late clocks.
+    pub fn call_on_update(&self, elapsed: f64) -> Outcome {
+        let outcome = Cell::new(Ok(()));
+        let run_clocks = || outcome.set(self.run_late_clocks(elapsed));
+        let before_the_last = self.options.late_clocks.as_ref().map(|_| &run_clocks as &dyn Fn());
+        let how = Broadcast { before_the_last, ..Broadcast::default() };
+        self.broadcast(Dialect::Lua, "onUpdate", &[elapsed.into()], how);
+        self.call_on_lscripts("onUpdate", &[elapsed.into()]);
+        outcome.into_inner()
     }
 
     pub fn set_on(&self, dialect: Dialect, name: &str, value: impl Into<Value>) {

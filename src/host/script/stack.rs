@@ -1,6 +1,8 @@
 //! A call's arguments and result, straight from and to Luau's stack. mlua's own way anchors each
 //! string and fills a list, which takes as long as the rest of a `getProperty`.
 
+#![allow(unsafe_code)]
+
 use std::ffi::c_int;
 
 use mlua::state::RawLua;

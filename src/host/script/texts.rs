@@ -13,9 +13,11 @@ const LONGEST: usize = 256;
 const RECEIVED_BITS: u32 = 9;
 const SENT_BITS: u32 = 7;
 
+type Sent = (Text, LuaString);
+
 pub(super) struct RecentTexts {
     received: RefCell<Box<[Text; 1 << RECEIVED_BITS]>>,
-    sent: RefCell<Box<[Option<(Text, LuaString)>; 1 << SENT_BITS]>>,
+    sent: RefCell<Box<[Option<Sent>; 1 << SENT_BITS]>>,
 }
 
 impl Default for RecentTexts {
@@ -91,7 +93,7 @@ mod tests {
     fn texts_that_share_a_place_are_sent_apart() {
         let (texts, lua) = (RecentTexts::default(), Lua::new());
         for digit in [1, 2, 1] {
-            let text = format!("the same start {digit} and the very same end");
+            let text = format!("one start {digit}, then one middle and the very same end");
             let sent = texts.send(&lua, &text.as_str().into(), |sent| Ok(sent.clone()));
             assert_eq!(sent.unwrap(), text);
         }

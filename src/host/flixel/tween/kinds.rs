@@ -7,7 +7,7 @@ use super::{MANAGER, TWEEN, advance, cancel, delay, launch, running};
 use crate::host::library::colour;
 use crate::host::{Args, Definitions, Host, Location, Obj, Outcome, Text, Thrown, Value};
 
-const VAR_TWEEN: &str = "flixel.tweens.misc.VarTween";
+pub const VAR_TWEEN: &str = "flixel.tweens.misc.VarTween";
 const NUM_TWEEN: &str = "flixel.tweens.misc.NumTween";
 const COLOR_TWEEN: &str = "flixel.tweens.misc.ColorTween";
 const ANGLE_TWEEN: &str = "flixel.tweens.misc.AngleTween";

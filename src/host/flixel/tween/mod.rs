@@ -3,8 +3,10 @@
 mod kinds;
 
 use super::ease::{self, Ease};
+use super::late::Due;
 use super::timer::swap_remove;
 use crate::host::{Definitions, Host, Obj, Outcome, Value};
+pub use kinds::VAR_TWEEN;
 
 pub const TWEEN: &str = "flixel.tweens.FlxTween";
 const MANAGER: &str = "flixel.tweens.FlxTweenManager";
@@ -39,7 +41,7 @@ impl Host {
     }
 }
 
-fn running(host: &Host) -> Outcome<Obj> {
+pub(super) fn running(host: &Host) -> Outcome<Obj> {
     host.class(TWEEN).child("globalManager")?.child("_tweens")
 }
 
@@ -161,7 +163,7 @@ pub fn cancel(host: &Host, tween: &Obj) -> Outcome {
     retire(host, tween)
 }
 
-fn finish(host: &Host, tween: &Obj) -> Outcome {
+pub(super) fn finish(host: &Host, tween: &Obj) -> Outcome {
     tween.increase("executions", 1.0);
     host.notify(tween, "onComplete", &[tween.into()])?;
     match tween.int("type") & !BACKWARD {
@@ -193,12 +195,13 @@ pub(super) fn update_all(host: &Host, elapsed: f64) -> Outcome {
     let (tweens, mut finished) = (running(host)?, Vec::new());
     for index in (0..).take_while(|&index| index < tweens.len()) {
         let tween = tweens.item(index).object()?;
-        if tween.flag("active") {
+        if tween.flag("active") && !host.postpones(Due::TweenMove, &tween) {
             host.spend(1)?;
             host.update(&tween, elapsed)?;
             finished.extend(tween.flag("finished").then_some(tween));
         }
     }
+    finished.retain(|tween| !host.postpones(Due::TweenEnd, tween));
     finished.iter().try_for_each(|tween| finish(host, tween))
 }
 
