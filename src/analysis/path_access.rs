@@ -152,10 +152,10 @@ fn find_segment(code: &str, from: usize, name: &str) -> Option<usize> {
             && !code[..at].ends_with("..")
             && code[at + name.len()..].starts_with(['.', '\'', '"', '`', '['])
     };
-    code[from..]
-        .match_indices(name)
-        .map(|(at, _)| from + at)
-        .find(|&at| !name.is_empty() && is_whole(at))
+    // The set-up of `match_indices` takes longer than this whole search.
+    let first = *name.as_bytes().first()?;
+    (from..code.len())
+        .find(|&at| code.as_bytes()[at] == first && code[at..].starts_with(name) && is_whole(at))
 }
 
 fn starts_access(meaning: Meaning, call: &PsychCall) -> bool {

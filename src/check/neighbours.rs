@@ -120,21 +120,22 @@ pub(super) fn hash(text: &str) -> u64 {
 /// Much of it is code, which does no harm.
 pub(super) fn each_quoted(text: &str, mut found: impl FnMut(&str)) {
     let is_mark =
-        |byte: &u8| matches!(byte, b'\'' | b'"' | b'`' | b'\\' | b'[' | b']' | b'{' | b'}');
+        |byte: u8| matches!(byte, b'\'' | b'"' | b'`' | b'\\' | b'[' | b']' | b'{' | b'}');
+    let marks = text.bytes().enumerate().filter(|&(_, byte)| is_mark(byte)).map(|(at, _)| at);
+    let mut start = 0;
     let pieces =
-        text.as_bytes().split(is_mark).filter(|piece| (1..=LONGEST_NAME).contains(&piece.len()));
+        marks.chain([text.len()]).map(|end| &text[std::mem::replace(&mut start, end + 1)..end]);
     for piece in pieces
-        .filter(|piece| !b"),".contains(&piece[0]))
-        .filter_map(|piece| str::from_utf8(piece).ok())
+        .filter(|piece| (1..=LONGEST_NAME).contains(&piece.len()) && !piece.starts_with([')', ',']))
     {
         found(piece);
         let stem = piece.trim_end_matches(|c: char| c.is_ascii_digit());
         if stem.len() < piece.len() {
             found(stem);
         }
-        if piece.contains('.') {
+        if let Some(dot) = piece.bytes().position(|byte| byte == b'.') {
             found(&piece.replace('.', ""));
-            found(piece.split('.').next().unwrap_or(piece));
+            found(&piece[..dot]);
         }
     }
 }

@@ -26,10 +26,13 @@ pub struct SyntaxError {
 
 /// Why Luau's compiler, set up as in the engine, rejects the text.
 pub fn compile_error(text: &str) -> Option<SyntaxError> {
-    let input = parser_input(text);
+    error_in(&parser_input(text))
+}
+
+fn error_in(input: &str) -> Option<SyntaxError> {
     let error_at = |optimization, debug| {
         let compiler = mlua::chunk::Compiler::new().set_optimization_level(optimization);
-        compiler.set_debug_level(debug).compile(&*input).err()
+        compiler.set_debug_level(debug).compile(input).err()
     };
     // The quickest settings are also the strictest about registers, so a failure is tried again.
     error_at(0, 0)?;
@@ -44,7 +47,8 @@ pub fn compile_error(text: &str) -> Option<SyntaxError> {
 
 /// The tree of a valid script. Deep nesting needs the large stacks that `cli` gives its workers.
 pub fn parse(text: &str) -> Result<Ast, SyntaxError> {
-    if let Some(error) = compile_error(text) {
+    let input = parser_input(text);
+    if let Some(error) = error_in(&input) {
         return Err(error);
     }
     let unsupported = |line, message: &str| SyntaxError {
@@ -53,7 +57,7 @@ pub fn parse(text: &str) -> Result<Ast, SyntaxError> {
         rejected_by_luau: false,
     };
     let parsed = contain_panic(|| {
-        let result = full_moon::parse_fallible(&parser_input(text), LuaVersion::luau());
+        let result = full_moon::parse_fallible(&input, LuaVersion::luau());
         match result.errors().first() {
             Some(error) => Err(unsupported(error.range().0.line(), &error.error_message())),
             None => Ok(convert(text, Some(result.ast()))),

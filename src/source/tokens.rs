@@ -40,6 +40,22 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
+/// The comments among [`tokens`]. Only they and strings can hide a `--`, so all else is skipped.
+pub(super) fn comments(text: &str) -> Vec<Span> {
+    let (mut comments, mut done) = (Vec::new(), 0);
+    let end = text.rfind("--").map_or(0, |last| last + 1);
+    let may_hide = |byte: &u8| matches!(byte, b'-' | b'[' | b'\'' | b'"' | b'`');
+    while let Some(skipped) =
+        text.as_bytes().get(done..end).and_then(|rest| rest.iter().position(may_hide))
+    {
+        let start = done + skipped;
+        let Some((kind, length)) = first_token(&text[start..]) else { break };
+        done = start + length;
+        comments.extend((kind == TokenKind::Comment).then(|| Span::new(start, done)));
+    }
+    comments
+}
+
 fn first_token(text: &str) -> Option<(TokenKind, usize)> {
     let first = text.chars().next()?;
     let length_until = |stop: fn(char) -> bool| text.find(stop).unwrap_or(text.len());
@@ -89,8 +105,20 @@ fn quoted(bytes: &[u8]) -> (TokenKind, usize) {
 
 #[cfg(test)]
 mod tests {
+    use proptest::test_runner::{Config, RngSeed};
+
     use super::TokenKind::*;
     use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(Config { cases: 4000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn the_search_for_comments_agrees_with_the_lexer(text in r#"(--|[-\[\]='"`\\\n az1.é>]){0,40}"#) {
+            let lexed = tokens(&text).filter(|token| token.kind == Comment).map(|token| token.span);
+            assert_eq!(comments(&text), lexed.collect::<Vec<_>>());
+        }
+    }
 
     #[test]
     fn broken_text_still_splits() {

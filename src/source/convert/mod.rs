@@ -10,22 +10,20 @@ use full_moon::tokenizer::TokenReference;
 
 use super::Span;
 use super::ast::{Ast, BinaryOp, BlockId, Expr, ExprId, ExprKind, Func, FuncId, StmtId};
-use super::tokens::{TokenKind, tokens};
+use super::tokens::comments;
+
+/// Of a typical script.
+const BYTES_IN_EXPRESSION: usize = 8;
 
 /// With no tree, the result is an empty script that still holds the text.
 pub(super) fn convert(text: &str, tree: Option<&moon::Ast>) -> Ast {
-    let ast = Ast { source: text.to_owned(), comments: comments(text), ..Ast::default() };
+    let exprs = Vec::with_capacity(text.len() / BYTES_IN_EXPRESSION);
+    let ast = Ast { source: text.to_owned(), comments: comments(text), exprs, ..Ast::default() };
     let mut builder = Builder { text, ast, stmt: StmtId(0), func: FuncId::MAIN };
     builder.open_function(Span::default());
     let empty = moon::Block::new();
     builder.block(tree.map_or(&empty, moon::Ast::nodes), Span::new(0, text.len()), None);
     builder.ast
-}
-
-fn comments(text: &str) -> Vec<Span> {
-    let end = text.rfind("--").map_or(0, |last| last + 1);
-    let candidates = tokens(text).take_while(|token| token.span.start() < end);
-    candidates.filter(|token| token.kind == TokenKind::Comment).map(|token| token.span).collect()
 }
 
 fn span(token: &TokenReference) -> Span {
