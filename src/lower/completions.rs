@@ -148,7 +148,8 @@ impl<'a> Writer<'a> {
         let mut rivals = calls.filter(|other| {
             other.arg(Meaning::NewTween).is_some() && are_rivals(self.analysis, call, other)
         });
-        !by_timers.meets(call) && rivals.all(|it| self.is_linear(it) && !by_timers.meets(it))
+        let meets_timers = |it| by_timers.meets(it) || self.company.is_timed_by_others(it);
+        !meets_timers(call) && rivals.all(|it| self.is_linear(it) && !meets_timers(it))
     }
 
     /// Whether the engine's own tween does all that the call asks for.

@@ -26,18 +26,25 @@ fn object_of(access: &Access) -> Option<Pattern> {
     }
 }
 
+fn tweens<'a>(analysis: &'a Analysis) -> impl Iterator<Item = &'a PsychCall<'a>> {
+    analysis.psych_calls.iter().filter(|call| call.arg(Meaning::NewTween).is_some())
+}
+
+/// The fields of all its tweens, whoever moves them.
+pub fn tween_targets(analysis: &Analysis) -> Vec<Field> {
+    tweens(analysis).flat_map(|call| fields_of(analysis, call)).collect()
+}
+
 /// The fields that its scheduler will tween; none if the engine can run all its tweens.
 pub fn tweened(analysis: &Analysis) -> Vec<Field> {
-    let tweens =
-        || analysis.psych_calls.iter().filter(|call| call.arg(Meaning::NewTween).is_some());
     let is_linear =
         |ease| analysis.known_string(ease).is_some_and(|ease| ease.eq_ignore_ascii_case("linear"));
-    let is_plain = tweens().all(|call| {
+    let is_plain = tweens(analysis).all(|call| {
         call.arg(Meaning::Color).is_none() && call.arg(Meaning::Ease).is_none_or(is_linear)
     }) && !["onTimerCompleted", "onTweenCompleted"]
         .iter()
         .any(|name| analysis.scopes.defines(name));
-    tweens().filter(|_| !is_plain).flat_map(|call| fields_of(analysis, call)).collect()
+    if is_plain { Vec::new() } else { tween_targets(analysis) }
 }
 
 fn fields_of(analysis: &Analysis, call: &PsychCall) -> Vec<Field> {
@@ -154,9 +161,19 @@ pub fn completed(analysis: &Analysis) -> Vec<Field> {
     )
 }
 
-/// Whether one script's scheduler changes what the other's `onUpdate` uses.
-fn feeds(scheduling: &Facts, polling: &Facts) -> bool {
-    [&scheduling.tweened, &scheduling.completed].iter().any(|it| overlap(it, &polling.polled))
+/// The fields that it writes when its own timers end.
+pub fn timed(analysis: &Analysis) -> Vec<Field> {
+    if !analysis.psych_calls.iter().any(|call| call.arg(Meaning::NewTimer).is_some()) {
+        return Vec::new();
+    }
+    used_in(analysis, &["onTimerCompleted"], |usage| matches!(usage, Usage::Write(_)), &[])
+}
+
+/// Whether one script's scheduler changes what the other's `onUpdate` uses, or what its tweens overwrite.
+fn feeds(scheduling: &Facts, following: &Facts) -> bool {
+    [&scheduling.tweened, &scheduling.completed].iter().any(|it| overlap(it, &following.polled))
+        || scheduling.script.key != following.script.key
+            && overlap(&scheduling.timed, &following.tween_targets)
 }
 
 fn overlap(tweened: &[Field], polled: &[Field]) -> bool {
@@ -195,6 +212,13 @@ impl Company<'_> {
         let others = self.others.iter().filter(|it| it.facts.script.key != self.own.script.key);
         !is_stub(self.own.analysis, "onEvent")
             && others.flat_map(|other| triggered_in_update(other.facts)).any(is_named)
+    }
+
+    /// Whether the timers of another migrated script write this tween's field.
+    pub fn is_timed_by_others(&self, tween: &PsychCall) -> bool {
+        let fields = fields_of(self.own.analysis, tween);
+        let others = self.others.iter().filter(|it| it.facts.script.key != self.own.script.key);
+        others.filter(|it| it.moves && it.shares_a_song).any(|it| overlap(&it.facts.timed, &fields))
     }
 
     /// Whether its `onUpdate` uses a field that another migrated script's scheduler changes, or follows its timers.

@@ -1,7 +1,7 @@
 //! What one script does that matters to the migration of the others.
 
 use super::code::has_word;
-use super::contests::{Field, completed, polled, tweened};
+use super::contests::{Field, completed, polled, timed, tween_targets, tweened};
 use super::listening::{Wait, waits};
 use crate::analysis::{Act, Analysis, Key, Namespace, Pattern, Usage};
 use crate::catalog::{Dialect, Meaning};
@@ -18,6 +18,8 @@ pub struct Facts<'a> {
     pub has_haxe: bool,
     pub waits: Vec<Wait>,
     pub tweened: Vec<Field>,
+    pub tween_targets: Vec<Field>,
+    pub timed: Vec<Field>,
     pub completed: Vec<Field>,
     pub polled: Vec<Field>,
     pub blocks_countdown: bool,
@@ -55,6 +57,8 @@ impl<'a> Facts<'a> {
             has_haxe,
             waits: waits(analysis),
             tweened: tweened(analysis),
+            tween_targets: tween_targets(analysis),
+            timed: timed(analysis),
             completed: completed(analysis),
             polled: polled(analysis),
             blocks_countdown: script.dialect == Dialect::Lua
