@@ -8,23 +8,6 @@ use crate::catalog::{self, Given, LScriptGlobalKind, LuaGlobal};
 use crate::project::Role;
 use crate::source::ast::{ExprId, ExprKind, FuncId};
 
-/// Variables that lag behind the engine's fields, so the output keeps its own copy:
-/// the first value, the callback before which the engine writes it, and the new value.
-const MIRRORS: [(&str, &str, &str, &str); 9] = [
-    ("curStep", "0", "onStepHit", "$"),
-    ("curBeat", "0", "onBeatHit", "$"),
-    ("curSection", "nil", "onSectionHit", "$"),
-    ("mustHitSection", "false", "onSectionHit", "sectionFlag($, 'mustHitSection', mustHitSection)"),
-    ("altAnim", "false", "onSectionHit", "sectionFlag($, 'altAnim', altAnim)"),
-    ("gfSection", "false", "onSectionHit", "sectionFlag($, 'gfSection', gfSection)"),
-    ("score", "0", "onRecalculateRating", "game.songScore"),
-    ("misses", "0", "onRecalculateRating", "game.songMisses"),
-    ("hits", "0", "onRecalculateRating", "game.songHits"),
-];
-
-/// The engine refreshes these only after `onUpdateScore`. Each has its first value.
-const RATINGS: [(&str, &str); 3] = [("rating", "0"), ("ratingName", "''"), ("ratingFC", "''")];
-
 fn is_strum_position(name: &str) -> bool {
     name.starts_with("default") && name.contains("Strum")
 }
@@ -175,28 +158,12 @@ impl<'a> Writer<'a> {
                     .replace("Lib.application", "Reflect.getProperty(Lib, 'application')"),
             ),
         };
-        let is_read_early = |&read: &ExprId| {
-            self.analysis.entries(read).callbacks().any(|entry| entry.name == "onUpdateScore")
-        };
-        if let Some((_, first)) = RATINGS.iter().find(|(rating, _)| *rating == name)
-            && self.is_lua()
-            && variable.reads.iter().any(is_read_early)
-        {
-            let first = self.own_code(first);
-            self.declarations.push(format!("local {name} = {first}"));
-            let hooks = self.callbacks.closing_hooks.entry("onUpdateScore").or_default();
-            return hooks.push(format!("{name} = {live}"));
-        }
         let field = live.rsplit('.').next().unwrap_or(&live);
         let is_disturbed = !variable.writes.is_empty()
             || !live.starts_with("FlxG.")
                 && self.company.everyone().any(|facts| facts.writes_field(field));
-        let mirror = MIRRORS
-            .iter()
-            .find(|mirror| mirror.0 == name)
-            .filter(|mirror| is_disturbed || mirror.3.contains('$'));
-        if let Some(&(_, first, callback, value)) = mirror {
-            return self.mirror(variable, first, callback, value);
+        if self.plan_lagging(variable, &live, is_disturbed) {
+            return;
         }
         let is_fixed = global.updated.starts_with("never");
         let is_short = !live.contains([' ', '(']) && !matches!(name, "scriptName" | "seenCutscene");
@@ -227,38 +194,6 @@ impl<'a> Writer<'a> {
             true => self.plan_own_variable(variable),
             false => self.declarations.push(format!("local {} = {value}", variable.name)),
         }
-    }
-
-    fn mirror(
-        &mut self,
-        variable: &'a Variable<'a>,
-        first: &str,
-        callback: &'static str,
-        value: &str,
-    ) {
-        let name = variable.name;
-        if self.is_lua_state() {
-            return self.declarations.push(format!("local {name} = {first}"));
-        }
-        let is_inside = |func: FuncId| {
-            self.ast[func].expr.is_some_and(|whole| {
-                variable
-                    .reads
-                    .iter()
-                    .all(|&read| self.ast[whole].span.contains(self.ast[read].span))
-            })
-        };
-        let definitions = self.definitions(callback).unwrap_or_default();
-        if value == "$"
-            && variable.writes.is_empty()
-            && matches!(definitions[..], [only] if is_inside(only) && self.ast[only].params.is_empty())
-        {
-            self.callbacks.parameter_names.insert(callback, name.to_owned());
-            return;
-        }
-        self.declarations.push(format!("local {name} = {first}"));
-        let hook = format!("{name} = {}", self.own_code(value));
-        self.callbacks.hook(callback, hook);
     }
 
     fn record_strums(&mut self) {

@@ -15,6 +15,7 @@ mod fractions;
 mod globals;
 mod haxe;
 mod helpers;
+mod lagging;
 mod listening;
 mod names;
 mod output;

@@ -238,6 +238,22 @@ fn a_later_scripts_timer_ends_before_an_earlier_ones_update() {
 }
 
 #[test]
+fn a_tween_overwrites_what_another_scripts_timer_wrote_in_that_frame() {
+    let timer = "function onCreatePost() runTimer('reset', 0.5) end
+        function onTimerCompleted() setProperty('dad.x', -7) debugPrint('reset') end";
+    for ease in ["linear", "quadOut"] {
+        let tween = format!(
+            "function onCreatePost() doTweenX('walk', 'dad', 900, 2, '{ease}') end
+            function onUpdatePost() if getProperty('dad.x') == -7 then debugPrint('jumped') end end"
+        );
+        for [first, second] in [[timer, &tween], [&tween, timer]] {
+            let files = [("mod/scripts/a.lua", first), ("mod/scripts/b.lua", second)];
+            assert_eq!(in_song(&files), ["reset"]);
+        }
+    }
+}
+
+#[test]
 fn rival_tweens_follow_an_order_that_changed_at_the_end_of_the_frame() {
     let script = "
         function onCreatePost()
@@ -390,4 +406,40 @@ fn the_rating_is_one_hit_behind_while_the_score_text_is_updated() {
         function goodNoteHit() show() end";
     let prints = prints_alike(&[("a.lua", script)], &["a.lua", "--seconds", "12"]);
     assert_eq!(prints[1..3], ["0 ? ", "1 Perfect!! SFC"]);
+}
+
+#[test]
+fn every_variable_that_the_engine_updates_reads_the_same_in_each_callback() {
+    let table =
+        std::fs::read_to_string(repository().join("runtime/catalog/lua-globals.tsv")).unwrap();
+    let rows = table.lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>());
+    let updated = rows.filter(|row| !row[3].starts_with("never") && row[4].contains('.'));
+    let values: Vec<_> = updated.map(|row| format!("tostring({})", row[0])).collect();
+    assert!(values.len() > 20);
+    let callbacks = "onCreate onCreatePost onStartCountdown onCountdownStarted onCountdownTick \
+        onSongStart onUpdate onUpdatePost onStepHit onBeatHit onSectionHit onMoveCamera onSpawnNote \
+        goodNoteHit opponentNoteHit onRecalculateRating onUpdateScore";
+    for callback in callbacks.split_whitespace() {
+        let script =
+            format!("function {callback}() debugPrint({}) end", values.join(" .. ' ' .. "));
+        let path = "mod/scripts/a.lua";
+        let prints = prints_alike(&[(path, &script)], &[path, "--seconds", "12", "--fps", "20"]);
+        assert!(!prints.is_empty(), "{callback}");
+    }
+}
+
+#[test]
+fn the_decimal_beat_is_the_last_frames_in_a_beat_callback() {
+    let script = "function onBeatHit() debugPrint(curDecBeat < curBeat, ' ', curDecStep) isDue = true end
+        function onUpdatePost() if isDue then debugPrint(curDecBeat < curBeat) end isDue = false end";
+    let prints = in_song(&[("a.lua", script)]);
+    assert!(prints[0].starts_with("true ") && prints[1] == "false", "{prints:?}");
+}
+
+#[test]
+fn botplay_that_a_script_turns_on_shows_after_the_next_update() {
+    let script =
+        "function onCreatePost() setProperty('cpuControlled', true) debugPrint(botPlay) end
+        function onSongStart() debugPrint(botPlay) end";
+    assert_eq!(in_song(&[("a.lua", script)]), ["false", "true"]);
 }
