@@ -88,8 +88,11 @@ impl<'a> Writer<'a> {
 
     /// Order matters between two tweens that are waited for, or two of one field.
     fn orders_tweens(&self) -> bool {
-        self.has_several(Namespace::Tween)
-            && (self.awaits_tweens() || has_rivals(&self.company.own.tweened))
+        self.has_several(Namespace::Tween) && self.awaits_tweens() || self.has_rival_tweens()
+    }
+
+    fn has_rival_tweens(&self) -> bool {
+        self.has_several(Namespace::Tween) && has_rivals(&self.company.own.tweened)
     }
 
     fn follow_order(&mut self, (list, clocks): (&str, &str)) -> String {
@@ -109,6 +112,11 @@ impl<'a> Writer<'a> {
                     self.callbacks.hook("onUpdatePost", hook);
                 }
             }
+        }
+        if has_tweens && self.has_rival_tweens() && !self.is_lua_state() {
+            let hook = self.follow_order(TWEEN_ORDER);
+            let why = "--[[a hit restarts a tween of the engine between two frames]]";
+            self.callbacks.hook("goodNoteHit", format!("{hook} {why}"));
         }
     }
 

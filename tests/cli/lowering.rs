@@ -289,6 +289,28 @@ fn rival_tweens_follow_an_order_that_a_timer_changed_in_this_frame() {
 }
 
 #[test]
+fn rival_tweens_follow_an_order_that_a_key_changed_between_frames() {
+    let kept = "function onCreatePost() doTweenY('first', 'dad', 0, 50, 'quadIn') end
+        function goodNoteHit() if curBeat > 3 then cancelTween('first') end end";
+    let script = "
+        function onBeatHit()
+            if curBeat == 3 then
+                doTweenX('a', 'dad', 5000, 50, 'quadOut')
+                doTweenX('b', 'dad', -5000, 50, 'quadOut')
+            end
+        end
+        function onCreatePost() setPropertyFromClass('backend.ClientPrefs', 'scoreZoom', false) end
+        function onUpdatePost()
+            local isRight = getProperty('dad.x') > 100
+            if isRight ~= wasRight then debugPrint(isRight) end
+            wasRight = isRight
+        end";
+    let files = [("mod/scripts/a.lua", script), ("mod/scripts/kept.lua", kept)];
+    let prints = prints_alike(&files, &[files[0].0, "--seconds", "12"]);
+    assert_eq!(prints[..2], ["false", "true"]);
+}
+
+#[test]
 fn a_write_whose_result_is_used_runs_only_where_it_did() {
     let script = "
         local function move(axis, to)
