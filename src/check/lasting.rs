@@ -89,12 +89,16 @@ impl<'c, 'a> Effects<'c, 'a> {
         })
     }
 
+    pub fn exist(&self) -> bool {
+        !self.places().is_empty()
+    }
+
     /// Makes a safe fix unsafe if the code that it brings to life has a lasting effect.
     pub fn grade(&self, finding: &mut Diagnostic) {
         let Some(fix) = finding.fix.as_mut().filter(|fix| fix.safety == Safety::Safe) else {
             return;
         };
-        if finding.severity == Severity::Note || self.places().is_empty() {
+        if finding.severity == Severity::Note || !self.exist() {
             return;
         }
         let woken = self.code_around(finding.span);

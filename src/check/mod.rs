@@ -6,6 +6,7 @@ mod example;
 mod explain;
 mod globals;
 mod lasting;
+mod mod_settings;
 mod neighbours;
 mod repair;
 mod repeats;

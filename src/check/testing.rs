@@ -49,7 +49,11 @@ pub fn expect(key: &str, text: &str) {
 
 /// The text after fixing, and the findings that are left.
 pub fn fixed(key: &str, text: &str, safety: Safety) -> (String, Vec<Diagnostic>) {
-    let (home, input) = set_up(&[(key, text)]);
+    fixed_in(&[(key, text)], safety)
+}
+
+pub fn fixed_in(files: &[(&str, &str)], safety: Safety) -> (String, Vec<Diagnostic>) {
+    let (home, input) = set_up(files);
     let mut inputs = [input];
     let remaining = fix(&home, &mut inputs, safety).remove(0).remaining;
     (inputs[0].source.text.clone(), remaining)

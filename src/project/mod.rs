@@ -12,6 +12,7 @@ mod lookup;
 mod media;
 mod mods;
 mod role;
+mod settings;
 mod songs;
 #[cfg(test)]
 mod tests;

@@ -65,6 +65,7 @@ mod never_added;
 mod never_loaded;
 mod newer_psych;
 mod nil_becomes_zero;
+mod numeric_version;
 mod proxy_collection;
 mod proxy_identity;
 mod reserved_name;
@@ -120,6 +121,7 @@ pub static RULES: &[Rule] = &[
     unsigned_color::RULE,
     nil_becomes_zero::RULE,
     bad_argument::RULE,
+    numeric_version::RULE,
     impossible_comparison::RULE,
     haxe_syntax::RULE,
     unknown_haxe_name::RULE,

@@ -1,8 +1,8 @@
 use crate::analysis::{Constant, PsychCall, Types, VarKind};
 use crate::catalog::{self, NewerName};
-use crate::check::colors;
 use crate::check::context::{Context, Findings};
 use crate::check::globals::Cause;
+use crate::check::{colors, mod_settings};
 use crate::source::ast::{ExprId, ExprKind};
 use crate::source::{Edit, Safety, Span, quote};
 
@@ -12,7 +12,8 @@ rule! {
     ///
     /// Parker grew from Psych 0.6.3 and runs Luau. A missing name is `nil`, so calling it ends the
     /// callback, and a newer callback is never called. `--fix` rewrites the names that have an
-    /// equivalent. Code behind `if getModSetting then` or a test of `version` is left alone.
+    /// equivalent, and puts the default from `data/settings.json` in the place of `getModSetting`.
+    /// Code behind `if getModSetting then` or a test of `version` is left alone.
     ///
     /// ```lua
     /// if combo == 50 then                  -- nil on Parker
@@ -93,6 +94,9 @@ fn rewrite(cx: &Context, newer: &NewerName, read: ExprId) -> Option<Edit> {
             cx.span(call?),
             format!("getColorFromHex('{}')", colors::for_parker(color)),
         ));
+    }
+    if newer.name == "getModSetting" {
+        return mod_settings::default_for(cx, call?);
     }
     let template = newer.rewrite?;
     if newer.kind == "global" || !template.contains('(') {
