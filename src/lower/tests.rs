@@ -63,6 +63,7 @@ fn single_calls_read_as_a_modder_would_write_them() {
         ("setObjectCamera('dad', camHUD)", "game.dad.cameras = { game.camGame }"),
         ("setScrollFactor('camHUD', 1, 1);", "-- No effect here: setScrollFactor('camHUD', 1, 1)"),
         ("runHaxeCode('game.dad.x += ' .. 2.5 .. ';')", "game.dad.x += 2.5"),
+        ("runHaxeCode('trace(game.dad.x);')", "--[[ No effect here: trace(game.dad.x) ]]"),
         ("if getProperty('dad.x')>getHealth()then end", "if game.dad.x>game.health then end"),
         ("type = 'bf'", "myType = 'bf'"),
     ] {
@@ -182,6 +183,8 @@ fn what_a_lscript_cannot_have_keeps_the_file() {
             true,
         ),
         ("scripts/a.lua", "runHaxeCode('function f() {}')", "haxe", true),
+        ("scripts/a.lua", "runHaxeCode('trace(game.dad.dance());')", "haxe", true),
+        ("scripts/a.lua", "runHaxeCode('getVar(\"a\").extraData.set(1, 2);')", "haxe", true),
         ("scripts/a.lua", "runHaxeCode('--game.dad.dance();')", "haxe", true),
     ] {
         assert_eq!(reasons(&outcomes(&[(key, text)], &[], false)[key]), [(1, kind)]);

@@ -122,16 +122,16 @@ impl Translator<'_> {
         self.snippet.lines.push("\t".repeat(self.depth) + text.as_ref());
     }
 
+    fn comment(&mut self, text: &str) {
+        self.line(format!("--[[ {} ]]", text.replace("]]", "] ]").replace("]]", "] ]")));
+    }
+
     /// Carries over the comments between statements.
     fn comments_before(&mut self, offset: usize) {
         let gap = self.source.get(self.read_to..offset).unwrap_or_default();
-        let comments = gap
-            .lines()
-            .filter_map(|line| line.split_once("//"))
-            .map(|(_, comment)| comment.trim().replace("]]", "] ]"));
-        for comment in comments.filter(|comment| !comment.contains(HOLE)).collect::<Vec<_>>() {
-            self.line(format!("--[[ {comment} ]]"));
-        }
+        let comments =
+            gap.lines().filter_map(|line| line.split_once("//")).map(|(_, comment)| comment.trim());
+        comments.filter(|comment| !comment.contains(HOLE)).for_each(|it| self.comment(it));
         self.read_to = self.read_to.max(offset);
     }
 
@@ -167,6 +167,10 @@ impl Translator<'_> {
                 self.line("end");
             }
             ExprKind::For(head, body) => self.each(head, body)?,
+            ExprKind::Call(callee, arguments) if self.is_plain_trace(callee, arguments) => {
+                let words: Vec<_> = self.source[expr.span.range()].split_whitespace().collect();
+                self.comment(&format!("No effect here: {}", words.join(" ")));
+            }
             ExprKind::Call(callee, arguments) if self.stores(callee, arguments)? => {}
             ExprKind::Call(..) | ExprKind::New(..) => {
                 let call = self.value(expr)?.code;
@@ -273,6 +277,13 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// Whether a call only writes to the console, which the game does not show.
+    fn is_plain_trace(&self, callee: &Expr, arguments: &[Expr]) -> bool {
+        matches!(&callee.kind, ExprKind::Name(name) if &**name == "trace")
+            && !self.locals.contains_key("trace")
+            && arguments.iter().all(only_reads)
+    }
+
     /// Writes a call that only stores something in a map. False if it is no such call.
     fn stores(&mut self, callee: &Expr, arguments: &[Expr]) -> Translated<bool> {
         let (map, method) = match &callee.kind {
@@ -294,6 +305,25 @@ impl Translator<'_> {
         };
         self.line(line);
         Ok(true)
+    }
+}
+
+fn only_reads(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Call(callee, arguments) => {
+            let is_lookup = matches!(&callee.kind, ExprKind::Field(_, name) | ExprKind::Name(name)
+                if matches!(&**name, "getLuaObject" | "getVar"));
+            is_lookup && only_reads(callee) && arguments.iter().all(only_reads)
+        }
+        // A Lua value that is joined in may come from a call.
+        ExprKind::Name(name) => !name.contains(HOLE),
+        ExprKind::String(text) => !text.contains(HOLE),
+        ExprKind::Number(_)
+        | ExprKind::Group(_)
+        | ExprKind::Field(..)
+        | ExprKind::Index(..)
+        | ExprKind::Binary("+", ..) => expr.children().into_iter().all(only_reads),
+        _ => false,
     }
 }
 

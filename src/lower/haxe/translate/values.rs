@@ -259,6 +259,7 @@ impl Translator<'_> {
             name,
             "toLowerCase" | "toUpperCase" | "split" | "substr" | "substring" | "charAt"
         );
+        let is_point = owner.ty == Ty::Unknown && is_point_of_a_sprite(&code);
         match (owner.ty, name) {
             (Ty::Map(_), "get") => Ok(Value::maybe(format!("{code}[{list}]"), owner.ty.element())),
             (Ty::Map(_), "exists") => Ok(Value::new(
@@ -273,7 +274,9 @@ impl Translator<'_> {
             {
                 Ok(Value::new(Code::prefix(format!("math.{name}({list})")), Ty::Float))
             }
-            (Ty::Map(_) | Ty::String, _) | (Ty::Unknown, "get" | "set" | "exists" | "push") => {
+            (Ty::Map(_) | Ty::String, _) | (Ty::Unknown, "get" | "set" | "exists" | "push")
+                if !is_point =>
+            {
                 Err(format!("a proxy may lack `{name}`"))
             }
             _ if is_string_method || owner.code.binding == Binding::Literal => {
@@ -315,4 +318,12 @@ impl Translator<'_> {
         }
         Ok(Value::new(Code::literal(format!("{{ {} }}", entries.join(", "))), Ty::Unknown))
     }
+}
+
+/// Whether the last field of this code is one of a sprite's points, whose `set` is no map's.
+fn is_point_of_a_sprite(code: &str) -> bool {
+    let field = code.rsplit_once('.').map(|(_, field)| field);
+    let member =
+        field.and_then(|name| Ty::Object(catalog::class("flixel.FlxSprite")?, "").member(name));
+    matches!(member, Some((_, Ty::Object(class, _))) if class.path == "flixel.math.FlxBasePoint")
 }
