@@ -1,6 +1,6 @@
 //! Tweens, timers and sounds that end: who watches them, and who is told.
 
-use super::contests::{TimerWork, are_rivals, has_rivals};
+use super::contests::{TimerWork, are_rivals, has_rivals, has_timers};
 use super::facts::{is_stub, stop_in};
 use super::listening::COMPLETIONS;
 use super::writer::Writer;
@@ -13,6 +13,9 @@ pub const RELAY: &str = "onEventSet";
 /// Sent through the relay to make schedulers run before their turn.
 const ADVANCE: &str = "advance";
 
+/// Sent through the relay when the engine's tweens have changed places.
+const FOLLOW: &str = "followEngineOrder";
+
 /// A scheduler's list, and the engine's list of its clocks.
 const TIMER_ORDER: (&str, &str) = ("runningTimers", "FlxTimer.globalManager._timers");
 const TWEEN_ORDER: (&str, &str) = ("runningTweens", "FlxTween.globalManager._tweens");
@@ -24,7 +27,8 @@ impl<'a> Writer<'a> {
         let has_sounds = calls.iter().any(|call| self.needs_sound_tag(call));
         let is_awaited = self.awaits_tweens();
         let mut tweens = calls.iter().filter(|call| call.arg(Meaning::NewTween).is_some());
-        let has_tweens = tweens.any(|call| is_awaited || !self.engine_can_tween(call));
+        let has_tweens =
+            self.takes_turns() || tweens.any(|call| is_awaited || !self.engine_can_tween(call));
         if self.is_lua() && self.company.needs_others_advanced() {
             let request = self.own_code(&format!("game:callOnLScripts('{RELAY}', {{ '{ADVANCE}' }}) --[[the timers and tweens of other scripts go first]]"));
             self.callbacks.hook("onUpdate", request);
@@ -32,13 +36,14 @@ impl<'a> Writer<'a> {
         let advances = self.advances(has_sounds, has_timers, has_tweens);
         advances.iter().for_each(|advance| self.callbacks.hook("onUpdate", advance.clone()));
         if has_tweens && self.is_lua() && self.company.gets_events_early() {
-            let advance = self.helper("advanceTweens");
+            let advance = self.helper(self.tween_scheduler());
             self.callbacks.hook(
                 "onEvent",
                 format!("{advance}() --[[another script triggers this before our onUpdate]]"),
             );
         }
         self.plan_order(has_timers, has_tweens);
+        let turns = if self.takes_turns() { self.turns(has_timers) } else { Vec::new() };
         // A handler that nothing here would call listens to the relay too, so that it is not dead code.
         let heard = COMPLETIONS.into_iter().zip([has_sounds, has_timers, has_tweens]).filter(
             |&((namespace, _), is_scheduled)| {
@@ -48,9 +53,10 @@ impl<'a> Writer<'a> {
         );
         let advanced = ((has_tweens || has_timers) && self.company.is_advanced_by_others())
             .then(|| (ADVANCE, advances.join(" ")));
-        let answers =
-            heard.map(|((_, callback), _)| (callback, format!("{callback}(...)"))).chain(advanced);
+        let answers = heard.map(|((_, callback), _)| (callback, format!("{callback}(...)")));
         let branches: Vec<_> = answers
+            .chain(advanced)
+            .chain(turns)
             .map(|(name, answer)| format!("\tif name == {} then {answer} end\n", self.quoted(name)))
             .collect();
         if !branches.is_empty() {
@@ -64,20 +70,43 @@ impl<'a> Writer<'a> {
 
     /// The statements that run the schedulers, in the engine's order.
     fn advances(&mut self, has_sounds: bool, has_timers: bool, has_tweens: bool) -> Vec<String> {
+        let scheduler = self.tween_scheduler();
         let mut call =
             |is_needed: bool, name| is_needed.then(|| format!("{}()", self.helper(name)));
         let (sounds, mut timers) =
             (call(has_sounds, "advanceSounds"), call(has_timers, "advanceTimers"));
-        let tweens = call(has_tweens, "advanceTweens");
+        let tweens = call(has_tweens, scheduler);
         // A timer's handler that stops a tween reorders the others before they move.
         if has_tweens
             && self.orders_tweens()
             && TimerWork::of(self.analysis, has_timers).has_tweens()
         {
-            let follow = self.follow_order(TWEEN_ORDER);
+            let follow = match self.takes_turns() {
+                true => self.own_code(&format!("game:callOnLScripts('{RELAY}', {{ '{FOLLOW}' }})")),
+                false => self.follow_order(TWEEN_ORDER),
+            };
             timers = timers.map(|advance| format!("if {advance} then {follow} end"));
         }
         [sounds, timers, tweens].into_iter().flatten().collect()
+    }
+
+    pub fn takes_turns(&self) -> bool {
+        self.is_lua() && self.company.has_rival_scheduler()
+    }
+
+    fn tween_scheduler(&self) -> &'static str {
+        if self.takes_turns() { "advanceTweensInTurn" } else { "advanceTweens" }
+    }
+
+    /// What `tweenTurns.luau` asks through the relay, each with the answer.
+    fn turns(&mut self, has_timers: bool) -> Vec<(&'static str, String)> {
+        let moves = format!("{}(...)", self.helper("moveTweensBefore"));
+        let mut answers =
+            vec![(FOLLOW, self.follow_order(TWEEN_ORDER)), ("moveTweensBefore", moves)];
+        if has_timers {
+            answers.push(("advanceTimers", self.advances(false, true, true).remove(0)));
+        }
+        answers
     }
 
     fn has_several(&self, namespace: Namespace) -> bool {
@@ -93,6 +122,7 @@ impl<'a> Writer<'a> {
 
     fn has_rival_tweens(&self) -> bool {
         self.has_several(Namespace::Tween) && has_rivals(&self.company.own.tweened)
+            || self.takes_turns()
     }
 
     fn follow_order(&mut self, (list, clocks): (&str, &str)) -> String {
@@ -137,7 +167,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn has_timers(&self) -> bool {
-        self.analysis.psych_calls.iter().any(|call| call.function.name == "runTimer")
+        has_timers(self.analysis)
     }
 
     pub fn awaits_tweens(&self) -> bool {
@@ -156,7 +186,7 @@ impl<'a> Writer<'a> {
         let mut rivals = calls.filter(|other| {
             other.arg(Meaning::NewTween).is_some() && are_rivals(self.analysis, call, other)
         });
-        let meets_timers = |it| by_timers.meets(it) || self.company.is_timed_by_others(it);
+        let meets_timers = |it| by_timers.meets(it) || self.company.is_scheduled_by_others(it);
         !meets_timers(call) && rivals.all(|it| self.is_linear(it) && !meets_timers(it))
     }
 

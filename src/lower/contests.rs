@@ -3,11 +3,14 @@
 //! The engine moves all timers and tweens before any `onUpdate`. A migrated script moves its own in its turn,
 //! so a script that comes earlier must ask for that first.
 
+use super::arguments::ease_named;
 use super::calls::tweened_field;
 use super::company::Company;
 use super::facts::{Facts, is_stub};
-use crate::analysis::{Access, Act, Analysis, Namespace, Pattern, PsychCall, Root, Usage};
-use crate::catalog::Meaning;
+use crate::analysis::{
+    Access, Act, Analysis, Constant, Namespace, Pattern, PsychCall, Root, Usage,
+};
+use crate::catalog::{self, Meaning};
 
 /// The first name of a path, and the last.
 pub struct Field {
@@ -45,6 +48,26 @@ pub fn tweened(analysis: &Analysis) -> Vec<Field> {
         .iter()
         .any(|name| analysis.scopes.defines(name));
     if is_plain { Vec::new() } else { tween_targets(analysis) }
+}
+
+/// The fields of the tweens that the engine cannot run, whatever other scripts do.
+pub fn scheduled(analysis: &Analysis) -> Vec<Field> {
+    let by_timers = TimerWork::of(analysis, has_timers(analysis));
+    let calls = tweens(analysis).filter(|call| is_eased(analysis, call) || by_timers.meets(call));
+    calls.flat_map(|call| fields_of(analysis, call)).collect()
+}
+
+fn is_eased(analysis: &Analysis, call: &PsychCall) -> bool {
+    let is_curve = |ease| match (analysis.scopes.outside_name(ease), analysis.constant(ease)) {
+        (Some(name), _) => catalog::lua_global(name).is_some() && name != "linear",
+        (_, Some(Constant::String(name))) => ease_named(&name) != "linear",
+        (_, constant) => constant.is_none(),
+    };
+    tweened_field(call.function.name).is_none() || call.arg(Meaning::Ease).is_some_and(is_curve)
+}
+
+pub fn has_timers(analysis: &Analysis) -> bool {
+    analysis.psych_calls.iter().any(|call| call.arg(Meaning::NewTimer).is_some())
 }
 
 fn fields_of(analysis: &Analysis, call: &PsychCall) -> Vec<Field> {
@@ -163,7 +186,7 @@ pub fn completed(analysis: &Analysis) -> Vec<Field> {
 
 /// The fields that it writes when its own timers end.
 pub fn timed(analysis: &Analysis) -> Vec<Field> {
-    if !analysis.psych_calls.iter().any(|call| call.arg(Meaning::NewTimer).is_some()) {
+    if !has_timers(analysis) {
         return Vec::new();
     }
     used_in(analysis, &["onTimerCompleted"], |usage| matches!(usage, Usage::Write(_)), &[])
@@ -214,11 +237,22 @@ impl Company<'_> {
             && others.flat_map(|other| triggered_in_update(other.facts)).any(is_named)
     }
 
-    /// Whether the timers of another migrated script write this tween's field.
-    pub fn is_timed_by_others(&self, tween: &PsychCall) -> bool {
+    /// The other scripts of its songs that are being migrated.
+    fn fellows(&self) -> impl Iterator<Item = &Facts<'_>> {
+        let others = self.others.iter().filter(|it| it.moves && it.shares_a_song);
+        others.map(|it| it.facts).filter(|it| it.script.key != self.own.script.key)
+    }
+
+    /// Whether the scheduler of another migrated script writes this tween's field.
+    pub fn is_scheduled_by_others(&self, tween: &PsychCall) -> bool {
         let fields = fields_of(self.own.analysis, tween);
-        let others = self.others.iter().filter(|it| it.facts.script.key != self.own.script.key);
-        others.filter(|it| it.moves && it.shares_a_song).any(|it| overlap(&it.facts.timed, &fields))
+        self.fellows().any(|it| overlap(&it.timed, &fields) || overlap(&it.scheduled, &fields))
+    }
+
+    /// Whether its scheduler and that of another migrated script tween one field.
+    pub fn has_rival_scheduler(&self) -> bool {
+        let rivals = |a: &Facts, b: &Facts| overlap(&a.scheduled, &b.tween_targets);
+        self.fellows().any(|other| rivals(self.own, other) || rivals(other, self.own))
     }
 
     /// Whether its `onUpdate` uses a field that another migrated script's scheduler changes, or follows its timers.

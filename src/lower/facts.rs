@@ -1,7 +1,7 @@
 //! What one script does that matters to the migration of the others.
 
 use super::code::has_word;
-use super::contests::{Field, completed, polled, timed, tween_targets, tweened};
+use super::contests::{Field, completed, polled, scheduled, timed, tween_targets, tweened};
 use super::listening::{Wait, waits};
 use crate::analysis::{Act, Analysis, Key, Namespace, Pattern, Usage};
 use crate::catalog::{Dialect, Meaning};
@@ -19,6 +19,7 @@ pub struct Facts<'a> {
     pub waits: Vec<Wait>,
     pub tweened: Vec<Field>,
     pub tween_targets: Vec<Field>,
+    pub scheduled: Vec<Field>,
     pub timed: Vec<Field>,
     pub completed: Vec<Field>,
     pub polled: Vec<Field>,
@@ -58,6 +59,7 @@ impl<'a> Facts<'a> {
             waits: waits(analysis),
             tweened: tweened(analysis),
             tween_targets: tween_targets(analysis),
+            scheduled: scheduled(analysis),
             timed: timed(analysis),
             completed: completed(analysis),
             polled: polled(analysis),

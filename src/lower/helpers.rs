@@ -19,6 +19,9 @@ const COMPLETED: &str = "COMPLETED";
 /// Ends a line that is needed only if the script acts between the end of a tween and the engine's removal of it.
 const IF_AWAITED: &str = " --[[IF_AWAITED]]";
 
+/// Ends a line that is needed only if the script's tweens take turns with those of others.
+const IF_IN_TURN: &str = " --[[IF_IN_TURN]]";
+
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/runtime/helpers");
 
 struct Helper {
@@ -98,10 +101,12 @@ impl Writer<'_> {
         for path in &helper.imports {
             code = replace_word(&code, path.rsplit('.').next().unwrap_or(path), &self.class(path));
         }
-        let is_awaited = self.awaits_tweens() || self.has_timers();
-        let lines = code.lines().filter_map(|line| match line.strip_suffix(IF_AWAITED) {
-            Some(optional) => is_awaited.then_some(optional),
-            None => Some(line),
+        let lines = code.lines().filter_map(|line| {
+            if let Some(optional) = line.strip_suffix(IF_AWAITED) {
+                let is_awaited = self.awaits_tweens() || self.has_timers() || self.takes_turns();
+                return is_awaited.then_some(optional);
+            }
+            line.strip_suffix(IF_IN_TURN).map_or(Some(line), |it| self.takes_turns().then_some(it))
         });
         let lines = lines.flat_map(|line| match line.split_once(COMPLETED) {
             Some((indentation, arguments)) => {

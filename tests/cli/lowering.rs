@@ -465,3 +465,37 @@ fn botplay_that_a_script_turns_on_shows_after_the_next_update() {
         function onSongStart() debugPrint(botPlay) end";
     assert_eq!(in_song(&[("a.lua", script)]), ["false", "true"]);
 }
+
+#[test]
+fn rival_tweens_of_two_scripts_move_in_the_engines_order() {
+    let watch =
+        "function onUpdatePost() debugPrint(string.format('%.6f', getProperty('dad.x'))) end";
+    for (old_ease, new_ease) in
+        [("quadOut", "bounceIn"), ("linear", "quadIn"), ("quadIn", "linear")]
+    {
+        let old =
+            format!("function onCreatePost() doTweenX('old', 'dad', 900, 5, '{old_ease}') end");
+        let new =
+            format!("function onBeatHit() doTweenX('new', 'dad', -900, 0.3, '{new_ease}') end");
+        for [first, second] in [[&old, &new], [&new, &old]] {
+            let files = [
+                ("mod/scripts/a.lua", first.as_str()),
+                ("mod/scripts/b.lua", second),
+                ("mod/scripts/c.lua", watch),
+            ];
+            assert!(in_song(&files).iter().any(|x| x == "-900.000000"));
+        }
+    }
+}
+
+#[test]
+fn haxe_sets_a_point_of_an_object_that_the_interpreter_holds() {
+    let script = "function onCreatePost() runHaxeCode('hero = game.dad;') end
+        function onSongStart()
+            runHaxeCode('trace(hero); hero.scale.set(2, 3);')
+            debugPrint(getProperty('dad.scale.y'))
+        end";
+    assert_eq!(in_song(&[("a.lua", script)]), ["3"]);
+    let sandbox = Sandbox::with(&[("a.lua", script)]);
+    assert!(sandbox.run(&["migrate", "a.lua", "--diff"]).stdout.contains("hero.scale:set(2, 3)"));
+}
