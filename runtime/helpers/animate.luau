@@ -8,7 +8,6 @@ local function animate(tag: string, seconds: number?, ease: any, apply: (number)
 	game.modchartTweens[tag] = clock
 	local entry = { tag = tostring(tag), clock = clock, ease = ease or FlxEase.linear, apply = apply, progress = 0 }
 	table.insert(runningTweens, entry)
-	game:callOnLScripts('onEventSet', { 'followEngineOrder' }) --[[IF_IN_TURN]]
 	return entry
 end
 

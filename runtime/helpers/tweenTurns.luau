@@ -20,6 +20,7 @@ end
 local function advanceTweensInTurn()
 	if #runningTweens > 0 then
 		game:callOnLScripts('onEventSet', { 'advanceTimers' })
+		game:callOnLScripts('onEventSet', { 'orderTweens' })
 		game:callOnLScripts('onEventSet', { 'moveTweensBefore', 2 ^ 30 })
 		advanceTweens()
 	end

@@ -50,6 +50,8 @@ pub struct Message {
     pub text: String,
     /// An error or warning that repeats is listed once.
     pub count: u64,
+    #[serde(skip)]
+    pub is_after_death: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -118,7 +120,8 @@ impl Host {
             text.replace_range(end.., "...");
         }
         let song_time = self.song_position() / 1000.0;
-        Message { time: self.time(), song_time, location, kind, text, count: 1 }
+        let is_after_death = self.game().is_ok_and(|game| game.flag("isDead"));
+        Message { time: self.time(), song_time, location, kind, text, count: 1, is_after_death }
     }
 
     pub fn report(&self, kind: MessageKind, location: Location, text: String) {

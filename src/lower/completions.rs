@@ -13,12 +13,7 @@ pub const RELAY: &str = "onEventSet";
 /// Sent through the relay to make schedulers run before their turn.
 const ADVANCE: &str = "advance";
 
-/// Sent through the relay when the engine's tweens have changed places.
-const FOLLOW: &str = "followEngineOrder";
-
-/// A scheduler's list, and the engine's list of its clocks.
-const TIMER_ORDER: (&str, &str) = ("runningTimers", "FlxTimer.globalManager._timers");
-const TWEEN_ORDER: (&str, &str) = ("runningTweens", "FlxTween.globalManager._tweens");
+const REMEMBER: &str = "rememberTweenOrder";
 
 impl<'a> Writer<'a> {
     pub fn plan_completions(&mut self) {
@@ -36,11 +31,9 @@ impl<'a> Writer<'a> {
         let advances = self.advances(has_sounds, has_timers, has_tweens);
         advances.iter().for_each(|advance| self.callbacks.hook("onUpdate", advance.clone()));
         if has_tweens && self.is_lua() && self.company.gets_events_early() {
-            let advance = self.helper(self.tween_scheduler());
-            self.callbacks.hook(
-                "onEvent",
-                format!("{advance}() --[[another script triggers this before our onUpdate]]"),
-            );
+            let advance = self.advances(false, false, true).join(" ");
+            let why = "--[[another script triggers this before our onUpdate]]";
+            self.callbacks.hook("onEvent", format!("{advance} {why}"));
         }
         self.plan_order(has_timers, has_tweens);
         let turns = if self.takes_turns() { self.turns(has_timers) } else { Vec::new() };
@@ -70,41 +63,42 @@ impl<'a> Writer<'a> {
 
     /// The statements that run the schedulers, in the engine's order.
     fn advances(&mut self, has_sounds: bool, has_timers: bool, has_tweens: bool) -> Vec<String> {
-        let scheduler = self.tween_scheduler();
-        let mut call =
-            |is_needed: bool, name| is_needed.then(|| format!("{}()", self.helper(name)));
-        let (sounds, mut timers) =
-            (call(has_sounds, "advanceSounds"), call(has_timers, "advanceTimers"));
-        let tweens = call(has_tweens, scheduler);
-        // A timer's handler that stops a tween reorders the others before they move.
-        if has_tweens
-            && self.orders_tweens()
-            && TimerWork::of(self.analysis, has_timers).has_tweens()
-        {
-            let follow = match self.takes_turns() {
-                true => self.own_code(&format!("game:callOnLScripts('{RELAY}', {{ '{FOLLOW}' }})")),
-                false => self.follow_order(TWEEN_ORDER),
-            };
-            timers = timers.map(|advance| format!("if {advance} then {follow} end"));
+        let mut steps = Vec::new();
+        steps.extend(has_sounds.then(|| self.own_code("advanceSounds()")));
+        steps.extend(has_timers.then(|| self.timer_step(has_tweens)));
+        if has_tweens && self.takes_turns() {
+            steps.push(self.own_code("advanceTweensInTurn()"));
+        } else if has_tweens {
+            steps.extend(self.orders_tweens().then(|| self.own_code("orderTweens()")));
+            steps.push(self.own_code("advanceTweens()"));
         }
-        [sounds, timers, tweens].into_iter().flatten().collect()
+        steps
+    }
+
+    /// A timer's handler that starts or stops a tween reorders the others before they move.
+    fn timer_step(&mut self, has_tweens: bool) -> String {
+        let reorders = has_tweens && TimerWork::of(self.analysis, true).has_tweens();
+        let note = match () {
+            () if self.takes_turns() => {
+                format!("game:callOnLScripts('{RELAY}', {{ '{REMEMBER}' }})")
+            }
+            () if reorders && self.orders_tweens() => format!("{REMEMBER}()"),
+            () => return self.own_code("advanceTimers()"),
+        };
+        self.own_code(&format!("if advanceTimers() then {note} end"))
     }
 
     pub fn takes_turns(&self) -> bool {
         self.is_lua() && self.company.has_rival_scheduler()
     }
 
-    fn tween_scheduler(&self) -> &'static str {
-        if self.takes_turns() { "advanceTweensInTurn" } else { "advanceTweens" }
-    }
-
     /// What `tweenTurns.luau` asks through the relay, each with the answer.
     fn turns(&mut self, has_timers: bool) -> Vec<(&'static str, String)> {
-        let moves = format!("{}(...)", self.helper("moveTweensBefore"));
         let mut answers =
-            vec![(FOLLOW, self.follow_order(TWEEN_ORDER)), ("moveTweensBefore", moves)];
-        if has_timers {
-            answers.push(("advanceTimers", self.advances(false, true, true).remove(0)));
+            Vec::from_iter(has_timers.then(|| ("advanceTimers", self.timer_step(true))));
+        for (name, arguments) in [(REMEMBER, ""), ("orderTweens", ""), ("moveTweensBefore", "...")]
+        {
+            answers.push((name, self.own_code(&format!("{name}({arguments})"))));
         }
         answers
     }
@@ -116,37 +110,24 @@ impl<'a> Writer<'a> {
     }
 
     /// Order matters between two tweens that are waited for, or two of one field.
-    fn orders_tweens(&self) -> bool {
-        self.has_several(Namespace::Tween) && self.awaits_tweens() || self.has_rival_tweens()
-    }
-
-    fn has_rival_tweens(&self) -> bool {
-        self.has_several(Namespace::Tween) && has_rivals(&self.company.own.tweened)
-            || self.takes_turns()
-    }
-
-    fn follow_order(&mut self, (list, clocks): (&str, &str)) -> String {
-        format!("{}({}, {clocks})", self.helper("followEngineOrder"), self.helper(list))
+    pub fn orders_tweens(&self) -> bool {
+        let matters = self.awaits_tweens() || has_rivals(&self.company.own.tweened);
+        self.has_several(Namespace::Tween) && matters || self.takes_turns()
     }
 
     fn plan_order(&mut self, has_timers: bool, has_tweens: bool) {
-        for (is_needed, order) in [
-            (has_timers && self.has_several(Namespace::Timer), TIMER_ORDER),
-            (has_tweens && self.orders_tweens(), TWEEN_ORDER),
+        for (is_needed, name) in [
+            (has_timers && self.has_several(Namespace::Timer), "orderTimers"),
+            (has_tweens && self.orders_tweens(), REMEMBER),
         ] {
             if is_needed {
-                let hook = self.follow_order(order);
+                let hook = format!("{}()", self.helper(name));
                 if self.changes_clocks_last() {
                     self.callbacks.closing_hooks.entry("onUpdatePost").or_default().push(hook);
                 } else {
                     self.callbacks.hook("onUpdatePost", hook);
                 }
             }
-        }
-        if has_tweens && self.has_rival_tweens() && !self.is_lua_state() {
-            let hook = self.follow_order(TWEEN_ORDER);
-            let why = "--[[a hit restarts a tween of the engine between two frames]]";
-            self.callbacks.hook("goodNoteHit", format!("{hook} {why}"));
         }
     }
 

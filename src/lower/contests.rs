@@ -166,8 +166,11 @@ fn used_in(
 
 /// The fields that it reads or writes in `onUpdate`.
 pub fn polled(analysis: &Analysis) -> Vec<Field> {
-    let counts = |usage| matches!(usage, Usage::Read | Usage::Write(_));
-    used_in(analysis, &["onUpdate"], counts, &["setObjectOrder", "getObjectOrder"])
+    used_in(analysis, &["onUpdate"], reads_or_writes, &["setObjectOrder", "getObjectOrder"])
+}
+
+fn reads_or_writes(usage: Usage) -> bool {
+    matches!(usage, Usage::Read | Usage::Write(_))
 }
 
 /// The fields that it writes when its own timers and tweens end.
@@ -184,12 +187,12 @@ pub fn completed(analysis: &Analysis) -> Vec<Field> {
     )
 }
 
-/// The fields that it writes when its own timers end.
+/// The fields that it reads or writes when its own timers end.
 pub fn timed(analysis: &Analysis) -> Vec<Field> {
     if !has_timers(analysis) {
         return Vec::new();
     }
-    used_in(analysis, &["onTimerCompleted"], |usage| matches!(usage, Usage::Write(_)), &[])
+    used_in(analysis, &["onTimerCompleted"], reads_or_writes, &[])
 }
 
 /// Whether one script's scheduler changes what the other's `onUpdate` uses, or what its tweens overwrite.
@@ -243,7 +246,7 @@ impl Company<'_> {
         others.map(|it| it.facts).filter(|it| it.script.key != self.own.script.key)
     }
 
-    /// Whether the scheduler of another migrated script writes this tween's field.
+    /// Whether the scheduler of another migrated script uses this tween's field.
     pub fn is_scheduled_by_others(&self, tween: &PsychCall) -> bool {
         let fields = fields_of(self.own.analysis, tween);
         self.fellows().any(|it| overlap(&it.timed, &fields) || overlap(&it.scheduled, &fields))

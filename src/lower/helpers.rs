@@ -16,11 +16,8 @@ pub const BLOCK_END: &str = "-- end of lscriptc helpers";
 /// Stands where a scheduler announces an end.
 const COMPLETED: &str = "COMPLETED";
 
-/// Ends a line that is needed only if the script acts between the end of a tween and the engine's removal of it.
+/// Ends a line that is needed only if the script acts, or orders its tweens, between the end of one and its removal.
 const IF_AWAITED: &str = " --[[IF_AWAITED]]";
-
-/// Ends a line that is needed only if the script's tweens take turns with those of others.
-const IF_IN_TURN: &str = " --[[IF_IN_TURN]]";
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/runtime/helpers");
 
@@ -101,12 +98,10 @@ impl Writer<'_> {
         for path in &helper.imports {
             code = replace_word(&code, path.rsplit('.').next().unwrap_or(path), &self.class(path));
         }
-        let lines = code.lines().filter_map(|line| {
-            if let Some(optional) = line.strip_suffix(IF_AWAITED) {
-                let is_awaited = self.awaits_tweens() || self.has_timers() || self.takes_turns();
-                return is_awaited.then_some(optional);
-            }
-            line.strip_suffix(IF_IN_TURN).map_or(Some(line), |it| self.takes_turns().then_some(it))
+        let is_awaited = self.awaits_tweens() || self.has_timers() || self.orders_tweens();
+        let lines = code.lines().filter_map(|line| match line.strip_suffix(IF_AWAITED) {
+            Some(optional) => is_awaited.then_some(optional),
+            None => Some(line),
         });
         let lines = lines.flat_map(|line| match line.split_once(COMPLETED) {
             Some((indentation, arguments)) => {

@@ -30,6 +30,10 @@ impl<'a> OldErrors<'a> {
     pub fn note(&mut self, error: &Message) {
         let text = error.text.clone();
         if let Some((name, place)) = self.changed_source(error, Side::Before) {
+            // The game-over screen shows no errors, and runs no `.lscript`.
+            if error.is_after_death {
+                return;
+            }
             let scenario = self.scenario.to_owned();
             self.failures.entry(name).or_insert(Failure { scenario, place, text });
         } else {
@@ -40,7 +44,7 @@ impl<'a> OldErrors<'a> {
     /// For an error of the side after.
     pub fn is_new(&self, error: &Message) -> bool {
         match self.changed_source(error, Side::After) {
-            Some((name, _)) => !self.failures.contains_key(&name),
+            Some((name, _)) => !error.is_after_death && !self.failures.contains_key(&name),
             None => !self.texts.contains(&error.text),
         }
     }

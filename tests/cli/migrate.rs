@@ -90,6 +90,17 @@ fn no_output_or_backup_is_overwritten() {
 }
 
 #[test]
+fn an_error_on_the_game_over_screen_keeps_no_script() {
+    let script = "function onUpdate() x = getPropertyFromGroup('playerStrums', 0, 'x') end
+        function onSongStart() setHealth(0) end";
+    let sandbox = Sandbox::with(&[("mod/scripts/a.lua", script)]);
+    let run = sandbox.run(&["run", "mod/scripts/a.lua"]);
+    assert!(run.stdout.contains("Null Object Reference"), "{}{}", run.stdout, run.stderr);
+    let (code, files) = migrate(&sandbox, &[]);
+    assert_eq!((code, column(&files, "verdict")), (0, vec!["same"]));
+}
+
+#[test]
 fn a_script_that_fails_is_kept_with_its_error() {
     let sandbox = two_scripts();
     sandbox.write("mod/scripts/b.lua", "function onBeatHit()\n\terror('boom')\nend\n");

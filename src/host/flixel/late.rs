@@ -33,7 +33,7 @@ impl Host {
     /// Notes a timer or tween that the script at `path` started.
     pub fn note_clock(&self, path: &str, tag: &str, clock: &Obj) {
         let Some(late) = &self.options.late_clocks else { return };
-        if self.options.called_last.iter().any(|last| last == path) {
+        if self.options.called_last.iter().any(|last| last.eq_ignore_ascii_case(path)) {
             let due = match clock.is_a(tween::TWEEN) {
                 true if late.moved_on_time.contains(tag) => Due::TweenEnd,
                 true => Due::TweenMove,
@@ -61,7 +61,12 @@ impl Host {
             self.notify(timer, "onComplete", &[timer.into()])?;
         }
         let mut finished = Vec::new();
-        for tween in tween::running(self)?.objects() {
+        let mut tweens = tween::running(self)?.objects();
+        // The engine's list has lost the tweens that ended since these were due. Only a timer's handler comes before them.
+        if due.iter().all(|(due, _)| *due != Due::TimerEnd) {
+            tweens.sort_by_key(|tween| due.iter().position(|(_, clock)| clock == tween));
+        }
+        for tween in tweens {
             let times = |step| due.iter().filter(|it| it.0 == step && it.1 == tween).count();
             // One that a timer has just started moves in the same frame.
             let moves = if tween.id() > newest { 1 } else { times(Due::TweenMove) };

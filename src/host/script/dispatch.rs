@@ -100,7 +100,9 @@ impl Host {
             indices.filter_map(|index| list.item(index).as_object().and_then(Script::of))
         };
         let last = &self.options.called_last;
-        let is_last = |script: &Rc<Script>| last.contains(&script.engine_path);
+        let is_last = |script: &Rc<Script>| {
+            last.iter().any(|path| path.eq_ignore_ascii_case(&script.engine_path))
+        };
         let late = in_order().take(if last.is_empty() { 0 } else { usize::MAX }).filter(is_last);
         let late = std::iter::once(late).flat_map(|late| {
             how.before_the_last.inspect(|run| run());
