@@ -157,11 +157,20 @@ fn used_in(
         Some(Field { object: object_of(access)?, name: access.steps.last()?.name()?.to_owned() })
     };
     let accesses = analysis.accesses.iter().filter(|it| counts(it.usage) && is_inside(it.expr));
-    let mut calls = analysis.psych_calls.iter();
-    let order = calls
-        .any(|call| layering.contains(&call.function.name) && is_inside(call.expr))
+    let calls = || analysis.psych_calls.iter().filter(|call| is_inside(call.expr));
+    let order = calls()
+        .any(|call| layering.contains(&call.function.name))
         .then(|| Field { object: Pattern::exactly("members"), name: "members".to_owned() });
-    accesses.filter_map(field).chain(order).collect()
+    accesses.filter_map(field).chain(order).chain(calls().flat_map(moved_characters)).collect()
+}
+
+/// A group moves its members.
+fn moved_characters(call: &PsychCall) -> impl Iterator<Item = Field> {
+    let axis = call.function.name.strip_prefix("setCharacter").filter(|axis| axis.len() == 1);
+    axis.into_iter().flat_map(|axis| {
+        ["boyfriend", "dad", "gf"]
+            .map(|name| Field { object: Pattern::exactly(name), name: axis.to_lowercase() })
+    })
 }
 
 /// The fields that it reads or writes in `onUpdate`.
@@ -195,9 +204,10 @@ pub fn timed(analysis: &Analysis) -> Vec<Field> {
     used_in(analysis, &["onTimerCompleted"], reads_or_writes, &[])
 }
 
-/// Whether one script's scheduler changes what the other's `onUpdate` uses, or what its tweens overwrite.
+/// Whether one script's scheduler uses what the other's `onUpdate` uses, or what its tweens overwrite.
 fn feeds(scheduling: &Facts, following: &Facts) -> bool {
-    [&scheduling.tweened, &scheduling.completed].iter().any(|it| overlap(it, &following.polled))
+    let used = [&scheduling.tweened, &scheduling.completed, &scheduling.timed];
+    used.iter().any(|it| overlap(it, &following.polled))
         || scheduling.script.key != following.script.key
             && overlap(&scheduling.timed, &following.tween_targets)
 }

@@ -499,3 +499,37 @@ fn haxe_sets_a_point_of_an_object_that_the_interpreter_holds() {
     let sandbox = Sandbox::with(&[("a.lua", script)]);
     assert!(sandbox.run(&["migrate", "a.lua", "--diff"]).stdout.contains("hero.scale:set(2, 3)"));
 }
+
+#[test]
+fn a_timer_reads_a_field_before_an_earlier_script_moves_it() {
+    let timer = "function onCreatePost() runTimer('look', 0.5) end
+        function onTimerCompleted() debugPrint(getProperty('dad.x')) end";
+    for mover in [
+        "function onUpdate() n = (n or 0) + 1 setCharacterX('dad', n) end",
+        "function onUpdate() n = (n or 0) + 1 setProperty('dad.x', n) end",
+        "function onCreatePost() doTweenX('walk', 'dad', 600, 1, 'linear') end",
+    ] {
+        assert_eq!(in_song(&[("mod/scripts/a.lua", mover), ("mod/scripts/b.lua", timer)]).len(), 1);
+    }
+}
+
+#[test]
+fn rival_tweens_follow_an_order_that_a_later_script_changed_between_frames() {
+    let rivals = "
+        function onBeatHit()
+            if curBeat == 3 then
+                doTweenX('a', 'dad', 5000, 50, 'quadOut')
+                doTweenX('b', 'dad', -5000, 50, 'quadOut')
+            end
+        end
+        function onCreatePost() setPropertyFromClass('backend.ClientPrefs', 'scoreZoom', false) end
+        function onUpdatePost()
+            local isRight = getProperty('dad.x') > 100
+            if isRight ~= wasRight then debugPrint(isRight) end
+            wasRight = isRight
+        end";
+    let later = "function onCreatePost() doTweenY('first', 'gf', 0, 50, 'linear') end
+        function onUpdatePost() if curBeat == 4 then cancelTween('first') end end";
+    let files = [("mod/scripts/a.lua", rivals), ("mod/scripts/b.lua", later)];
+    assert_eq!(prints_alike(&files, &[files[0].0, "--seconds", "12"])[..2], ["false", "true"]);
+}
