@@ -6,11 +6,13 @@ local function rememberTweenOrder()
 end
 
 local function orderTweens()
+	local FAR = 1e6
 	for _, t in runningTweens do
 		t.place = FlxTween.globalManager._tweens:indexOf(t.clock)
 		local former = lastTweenOrder[t.place + 1]
 		if former and former ~= t.clock and former.executions > 0 then
-			t.place = 2 ^ 20 - t.place -- that one ran to its end, so this one was still last when they moved
+			-- That one ran to its end, so this one was still among the last when they moved.
+			t.place = FAR + (table.find(lastTweenOrder, t.clock) or FAR - t.place)
 		end
 	end
 	table.sort(runningTweens, function(a: any, b: any)

@@ -1,7 +1,7 @@
 -- Other migrated scripts tween the same fields. All take turns in the engine's order, so the same tween wins.
 local function moveTweensBefore(place: number)
 	local nextPlace = 0
-	for _, t in runningTweens do
+	for _, t in runningTweens :: { any } do
 		local progress = if t.clock.finished then math.min(t.clock.executions, 1) else t.clock.value or 0
 		if t.ease and progress > t.progress and t.place < place then
 			t.progress = progress

@@ -104,7 +104,15 @@ impl<'a> Writer<'a> {
             _ if !self.is_lua() && !variable.reads.is_empty() => return None,
             ("onStartCountdown", Some(stop)) => return self.block_countdown(stop),
             ("onEndSong", Some(stop)) => return self.block_ending(stop),
-            ("onStartCountdown", _) => "preModifierRegister",
+            ("onStartCountdown", _) => {
+                if let Some(other) = self.company.rival_blocker().filter(|_| self.is_lua()) {
+                    let why = format!(
+                        "{other} may hold back the countdown, and then only a .lua is told that it was to start"
+                    );
+                    self.keep_for(at, "held-back", why);
+                }
+                "preModifierRegister"
+            }
             ("onCountdownStarted", _) => "postModifierRegister",
             _ => {
                 let is_lost = callback.reaches(Dialect::Lua) == Reach::Yes

@@ -284,3 +284,13 @@ fn a_callback_that_is_called_in_one_script_holds_no_other() {
     assert_eq!(reasons(&all["scripts/a.lua"]), [(1, "called-by-name")]);
     assert!(matches!(all["scripts/c.lua"], Outcome::Migrated(_)));
 }
+
+#[test]
+fn a_script_that_hears_the_countdown_start_stays_beside_one_that_may_hold_it() {
+    let listener = ("data/a/a.lua", "function onStartCountdown() addScore(1) end");
+    let blocker = "function onStartCountdown() if isStoryMode then return Function_Stop end end";
+    let beside =
+        |key| outcomes(&[listener, (key, blocker)], &[], false).remove(listener.0).unwrap();
+    assert_eq!(reasons(&beside("data/a/b.lua")), [(1, "held-back")]);
+    assert!(script_part(&beside("data/b/b.lua")).contains("preModifierRegister"));
+}

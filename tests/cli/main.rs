@@ -14,6 +14,7 @@ mod proof;
 mod psych;
 mod run;
 mod sandbox;
+mod scheduler;
 mod song;
 mod states;
 mod support;

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::support::Sandbox;
 
-/// `pull` and `nudge` move one field, so that the order of tweens shows.
+/// `pull`, `push` and `nudge` move one field, and the end of the Haxe tween reorders them, so that their order shows.
 const SHOW: &str = "
 function onCreatePost()
 	makeLuaSprite('sun', '', 40, 60)
@@ -27,9 +27,12 @@ function onBeatHit()
 		doTweenAlpha('dim', 'gf', 0.3, 0.5, 'cubeIn')
 	elseif curBeat % 4 == 3 then
 		doTweenY('rise', 'sun', curBeat * -7, 0.4, 'backOut')
-		doTweenX('pull', 'count', 600, 0.9, 'quadIn')
 		setProperty('gf.alpha', 0.9)
 		cameraShake('hud', 0.01, 0.2)
+	elseif curBeat % 4 == 2 then
+		runHaxeCode('FlxTween.tween(game.gf, {angle: 5}, 0.05);')
+		doTweenX('pull', 'count', 600, 0.9, 'quadIn')
+		doTweenX('push', 'count', -40, 0.6, 'circOut')
 	end
 end
 
@@ -53,7 +56,7 @@ fn the_proof_reports_nine_in_ten_planted_faults() {
         "--only",
         "migrate",
         "--mutants",
-        "80",
+        "200",
         "--seed",
         "1",
         "--format",
