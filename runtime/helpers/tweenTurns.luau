@@ -1,9 +1,10 @@
 -- Other migrated scripts tween the same fields. All take turns in the engine's order, so the same tween wins.
 local function moveTweensBefore(place: number)
 	local nextPlace = 0
-	for _, t in runningTweens :: { any } do
-		local progress = if t.clock.finished then math.min(t.clock.executions, 1) else t.clock.value or 0
-		if t.ease and progress > t.progress and t.place < place then
+	for _, t in runningTweens do
+		local ended: boolean, isOurs: boolean = t.clock.finished, t.ease ~= nil
+		local progress: number = if ended then math.min(t.clock.executions, 1) else t.clock.value or 0
+		if isOurs and progress > t.progress and t.place < place then
 			t.progress = progress
 			if t.place > nextPlace then
 				game:callOnLScripts('onEventSet', { 'moveTweensBefore', t.place })

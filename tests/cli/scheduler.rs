@@ -340,3 +340,20 @@ fn rival_tweens_keep_their_order_in_the_frame_in_which_several_others_end() {
     let prints = in_song(&[("a.lua", script)]);
     assert!(prints.iter().any(|x| x.starts_with('-')));
 }
+
+#[test]
+fn rival_tweens_keep_their_order_in_the_frame_in_which_an_update_stops_another() {
+    let kept = "function onCreatePost() doTweenY('first', 'gf', 0, 50, 'linear') end
+        function onUpdate() n = (n or 0) + 1 if n == 9 then cancelTween('first') end end";
+    let rivals = "
+        function onUpdatePost()
+            n = (n or 0) + 1
+            if n == 3 then
+                doTweenX('a', 'dad', 5000, 9, 'quadOut')
+                doTweenX('b', 'dad', -5000, 9, 'quadOut')
+            end
+            if n == 9 or n == 10 then debugPrint(getProperty('dad.x') > 100) end
+        end";
+    let files = [("mod/scripts/a.lua", rivals), ("mod/scripts/kept.lua", kept)];
+    assert_eq!(in_song(&files), ["false", "true"]);
+}
