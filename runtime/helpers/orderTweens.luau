@@ -10,13 +10,12 @@ local function rememberTweenOrder()
 end
 
 local function orderTweens()
-	local FAR = 1e6
 	for _, t in runningTweens do
-		t.place = FlxTween.globalManager._tweens:indexOf(t.clock)
-		local former = lastTweenOrder[t.place + 1]
-		if former and former ~= t.clock and former._secondsSinceStart ~= lastTweenAges[t.place + 1] then
-			-- That one stopped only after this frame's moves, in which this one was still among the last.
-			t.place = FAR + (table.find(lastTweenOrder, t.clock) or FAR - t.place)
+		t.place = FlxTween.globalManager._tweens:indexOf(t.clock) + 1
+		local former = lastTweenOrder[t.place]
+		local hasMovedUp = former and former ~= t.clock and former._secondsSinceStart ~= lastTweenAges[t.place]
+		if hasMovedUp or t.place == 0 then -- only after this frame's moves, so its old place counts
+			t.place = table.find(lastTweenOrder, t.clock) or 1e6 - t.place
 		end
 	end
 	table.sort(runningTweens, function(a: any, b: any)

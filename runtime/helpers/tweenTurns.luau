@@ -1,6 +1,6 @@
 -- Other migrated scripts tween the same fields. All take turns in the engine's order, so the same tween wins.
 local function moveTweensBefore(place: number)
-	local nextPlace = 0
+	local nextPlace = 1
 	for _, t in runningTweens do
 		local ended: boolean, isOurs: boolean = t.clock.finished, t.ease ~= nil
 		local progress: number = if ended then math.min(t.clock.executions, 1) else t.clock.value or 0

@@ -110,7 +110,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Order matters between two tweens that are waited for, or two of one field.
-    pub fn orders_tweens(&self) -> bool {
+    fn orders_tweens(&self) -> bool {
         let matters = self.awaits_tweens() || has_rivals(&self.company.own.tweened);
         self.has_several(Namespace::Tween) && matters || self.takes_turns()
     }
