@@ -5,6 +5,21 @@ use crate::lowering::{in_song, prints_alike};
 const REPORT: &str =
     "function onTweenCompleted(tag) debugPrint(tag, ' ', getProperty('dad.x')) end";
 
+/// Prints whenever the other of two tweens takes the lead.
+const RIVALS: &str = "
+        function onBeatHit()
+            if curBeat == 3 then
+                doTweenX('a', 'dad', 5000, 50, 'quadOut')
+                doTweenX('b', 'dad', -5000, 50, 'quadOut')
+            end
+        end
+        function onCreatePost() setPropertyFromClass('backend.ClientPrefs', 'scoreZoom', false) end
+        function onUpdatePost()
+            local isRight = getProperty('dad.x') > 100
+            if isRight ~= wasRight then debugPrint(isRight) end
+            wasRight = isRight
+        end";
+
 #[test]
 fn a_handler_that_restarts_a_tween_which_ended_with_its_own_silences_that_end() {
     let script = "
@@ -155,20 +170,7 @@ fn rival_tweens_follow_an_order_that_a_timer_changed_in_this_frame() {
 fn rival_tweens_follow_an_order_that_a_key_changed_between_frames() {
     let kept = "function onCreatePost() doTweenY('first', 'dad', 0, 50, 'quadIn') end
         function goodNoteHit() if curBeat > 3 then cancelTween('first') end end";
-    let script = "
-        function onBeatHit()
-            if curBeat == 3 then
-                doTweenX('a', 'dad', 5000, 50, 'quadOut')
-                doTweenX('b', 'dad', -5000, 50, 'quadOut')
-            end
-        end
-        function onCreatePost() setPropertyFromClass('backend.ClientPrefs', 'scoreZoom', false) end
-        function onUpdatePost()
-            local isRight = getProperty('dad.x') > 100
-            if isRight ~= wasRight then debugPrint(isRight) end
-            wasRight = isRight
-        end";
-    let files = [("mod/scripts/a.lua", script), ("mod/scripts/kept.lua", kept)];
+    let files = [("mod/scripts/a.lua", RIVALS), ("mod/scripts/kept.lua", kept)];
     let prints = prints_alike(&files, &[files[0].0, "--seconds", "12"]);
     assert_eq!(prints[..2], ["false", "true"]);
 }
@@ -305,22 +307,9 @@ fn a_timer_reads_a_field_before_an_earlier_script_moves_it() {
 
 #[test]
 fn rival_tweens_follow_an_order_that_a_later_script_changed_between_frames() {
-    let rivals = "
-        function onBeatHit()
-            if curBeat == 3 then
-                doTweenX('a', 'dad', 5000, 50, 'quadOut')
-                doTweenX('b', 'dad', -5000, 50, 'quadOut')
-            end
-        end
-        function onCreatePost() setPropertyFromClass('backend.ClientPrefs', 'scoreZoom', false) end
-        function onUpdatePost()
-            local isRight = getProperty('dad.x') > 100
-            if isRight ~= wasRight then debugPrint(isRight) end
-            wasRight = isRight
-        end";
     let later = "function onCreatePost() doTweenY('first', 'gf', 0, 50, 'linear') end
         function onUpdatePost() if curBeat == 4 then cancelTween('first') end end";
-    let files = [("mod/scripts/a.lua", rivals), ("mod/scripts/b.lua", later)];
+    let files = [("mod/scripts/a.lua", RIVALS), ("mod/scripts/b.lua", later)];
     assert_eq!(prints_alike(&files, &[files[0].0, "--seconds", "12"])[..2], ["false", "true"]);
 }
 
