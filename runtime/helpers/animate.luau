@@ -4,7 +4,7 @@ local runningTweens: { any } = {}
 
 local function animate(tag: string, seconds: number?, ease: any, apply: (number) -> ()): any
 	local clock = FlxTween.num(0, 1, seconds or 0)
-	clock.type = 1 -- it keeps its place among the engine's tweens until it is cancelled --[[IF_AWAITED]]
+	clock.type = 1 -- it keeps its place among the engine's tweens until it is cancelled --[[IF_HELD]]
 	game.modchartTweens[tag] = clock
 	local entry = { tag = tostring(tag), clock = clock, ease = ease or FlxEase.linear, apply = apply, progress = 0 }
 	table.insert(runningTweens, entry)
@@ -36,7 +36,7 @@ local function advanceTweens()
 			if not t.canRestart then -- as in .lua, a handler's new tween of this tag loses the tag
 				removeKey(game.modchartTweens, t.tag)
 			end
-			t.clock:cancel() --[[IF_AWAITED]]
+			t.clock:cancel() --[[IF_HELD]]
 		end
 	end
 end

@@ -3,7 +3,7 @@ local function tweenWatched(tag: string, object: any, values: { [string]: any },
 	tweenLinear(tag, object, values, seconds)
 	if object then
 		local clock = game.modchartTweens[tag]
-		clock.type = 1 -- it keeps its place among the engine's tweens until it is cancelled
+		clock.type = 1 -- it keeps its place among the engine's tweens until it is cancelled --[[IF_HELD]]
 		table.insert(runningTweens, { tag = tostring(tag), clock = clock, apply = function() end, progress = 0 })
 	end
 end

@@ -6,13 +6,16 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Effect, End, Host, Message, Script};
+use super::{Effect, End, Host, Message, Obj, Script};
 
-/// The two moments of a script's call into the engine.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Edge {
+/// The moments at which an observer is called.
+#[derive(Clone, Copy)]
+pub enum Edge<'a> {
+    /// A script calls into the engine.
     Entering,
     Leaving,
+    /// The engine has moved this tween.
+    Moved(&'a Obj),
 }
 
 type Observer = dyn Fn(&Host, Edge);

@@ -1,6 +1,6 @@
 //! Tweens, timers and sounds that end: who watches them, and who is told.
 
-use super::contests::{TimerWork, are_rivals, has_rivals, has_timers};
+use super::contests::{HandlerWork, are_rivals, has_rivals, has_timers, may_end_together};
 use super::facts::{is_stub, stop_in};
 use super::listening::COMPLETIONS;
 use super::writer::Writer;
@@ -77,7 +77,7 @@ impl<'a> Writer<'a> {
 
     /// A timer's handler that starts or stops a tween reorders the others before they move.
     fn timer_step(&mut self, has_tweens: bool) -> String {
-        let reorders = has_tweens && TimerWork::of(self.analysis, true).has_tweens();
+        let reorders = has_tweens && HandlerWork::of_timers(self.analysis).has_tweens();
         let note = match () {
             () if self.takes_turns() => {
                 format!("game:callOnLScripts('{RELAY}', {{ '{REMEMBER}' }})")
@@ -156,13 +156,22 @@ impl<'a> Writer<'a> {
             || self.company.listeners(Namespace::Tween).next().is_some()
     }
 
+    /// In `.lua`, a tween that a handler starts takes the place of one that ends in that frame, so
+    /// that one must wait for the handler. Any other is better removed on time, by the engine.
+    pub fn holds_ended_tweens(&self) -> bool {
+        let listeners = self.company.listeners(Namespace::Tween).map(|it| it.facts.analysis);
+        let mut hearers = listeners.chain([self.analysis]);
+        hearers.any(|it| HandlerWork::of(it, "onTweenCompleted").has_tweens())
+            || HandlerWork::of_timers(self.analysis).has_tweens() && may_end_together(self.analysis)
+    }
+
     /// The engine moves its tweens before this script's timers and eased tweens, so it gets only
     /// those whose order among them cannot matter.
     pub fn engine_can_tween(&self, call: &PsychCall) -> bool {
         if !self.is_linear(call) {
             return false;
         }
-        let by_timers = TimerWork::of(self.analysis, self.has_timers());
+        let by_timers = HandlerWork::of_timers(self.analysis);
         let calls = self.analysis.psych_calls.iter();
         let mut rivals = calls.filter(|other| {
             other.arg(Meaning::NewTween).is_some() && are_rivals(self.analysis, call, other)

@@ -52,7 +52,7 @@ pub fn tweened(analysis: &Analysis) -> Vec<Field> {
 
 /// The fields of the tweens that the engine cannot run, whatever other scripts do.
 pub fn scheduled(analysis: &Analysis) -> Vec<Field> {
-    let by_timers = TimerWork::of(analysis, has_timers(analysis));
+    let by_timers = HandlerWork::of_timers(analysis);
     let calls = tweens(analysis).filter(|call| is_eased(analysis, call) || by_timers.meets(call));
     calls.flat_map(|call| fields_of(analysis, call)).collect()
 }
@@ -68,6 +68,22 @@ fn is_eased(analysis: &Analysis, call: &PsychCall) -> bool {
 
 pub fn has_timers(analysis: &Analysis) -> bool {
     analysis.psych_calls.iter().any(|call| call.arg(Meaning::NewTimer).is_some())
+}
+
+/// Whether a timer may be as long as a tween. Clocks of other lengths end in one frame only by chance.
+pub fn may_end_together(analysis: &Analysis) -> bool {
+    let lengths = |kind, parameter: &'static str| {
+        let calls = analysis.psych_calls.iter().filter(move |call| call.arg(kind).is_some());
+        calls.filter_map(move |call| {
+            call.args.get(call.function.params.iter().position(|it| it.name == parameter)?)
+        })
+    };
+    let may_be_equal = |a, b| {
+        analysis.constant_number(a).zip(analysis.constant_number(b)).is_none_or(|(a, b)| a == b)
+    };
+    lengths(Meaning::NewTimer, "time").any(|&timer| {
+        lengths(Meaning::NewTween, "duration").any(|&tween| may_be_equal(timer, tween))
+    })
 }
 
 fn fields_of(analysis: &Analysis, call: &PsychCall) -> Vec<Field> {
@@ -96,29 +112,36 @@ pub fn are_rivals(analysis: &Analysis, a: &PsychCall, b: &PsychCall) -> bool {
     }
 }
 
-/// What a script does when its timers end. In `.lua` that comes before the frame's tweens move.
-pub struct TimerWork<'a> {
+/// What a script does when its timers or tweens end.
+pub struct HandlerWork<'a> {
     analysis: &'a Analysis<'a>,
     objects: Vec<Pattern>,
     /// Of the tweens that it starts or cancels.
     tags: Vec<Pattern>,
 }
 
-impl<'a> TimerWork<'a> {
-    pub fn of(analysis: &'a Analysis<'a>, has_timers: bool) -> Self {
+impl<'a> HandlerWork<'a> {
+    /// In `.lua` this comes before the frame's tweens move.
+    pub fn of_timers(analysis: &'a Analysis<'a>) -> Self {
+        match has_timers(analysis) {
+            true => Self::of(analysis, "onTimerCompleted"),
+            false => Self { analysis, objects: Vec::new(), tags: Vec::new() },
+        }
+    }
+
+    pub fn of(analysis: &'a Analysis<'a>, handler: &str) -> Self {
         let is_in = |expr, callback: &str| {
-            has_timers && analysis.entries(expr).callbacks().any(|entry| entry.name == callback)
+            analysis.entries(expr).callbacks().any(|entry| entry.name == callback)
         };
         let mut events = analysis.summary.all(Namespace::Event, Act::Use);
-        let triggers_events = events.any(|event| is_in(event.expr, "onTimerCompleted"));
-        let is_timed =
-            |expr| is_in(expr, "onTimerCompleted") || triggers_events && is_in(expr, "onEvent");
-        let accesses = analysis.accesses.iter().filter(|access| is_timed(access.expr));
+        let triggers_events = events.any(|event| is_in(event.expr, handler));
+        let is_handled = |expr| is_in(expr, handler) || triggers_events && is_in(expr, "onEvent");
+        let accesses = analysis.accesses.iter().filter(|access| is_handled(access.expr));
         let mut objects: Vec<_> =
             accesses.map(|access| object_of(access).unwrap_or_else(Pattern::anything)).collect();
         let mut haxe = analysis.summary.all(Namespace::Haxe, Act::Use);
-        objects.extend(haxe.any(|code| is_timed(code.expr)).then(Pattern::anything));
-        let calls = analysis.psych_calls.iter().filter(|call| is_timed(call.expr));
+        objects.extend(haxe.any(|code| is_handled(code.expr)).then(Pattern::anything));
+        let calls = analysis.psych_calls.iter().filter(|call| is_handled(call.expr));
         let mut tags = Vec::new();
         for call in calls {
             objects.extend(call.arg(Meaning::Strum).map(|_| Pattern::exactly(RECEPTORS)));
@@ -140,7 +163,7 @@ impl<'a> TimerWork<'a> {
             fields.is_empty() || fields.iter().any(|field| field.object.may_equal(object))
         };
         self.objects.iter().any(is_tweened)
-            || tags.iter().flatten().any(|tag| self.tags.iter().any(|timed| timed.may_equal(tag)))
+            || tags.iter().flatten().any(|tag| self.tags.iter().any(|own| own.may_equal(tag)))
     }
 }
 

@@ -16,8 +16,8 @@ pub const BLOCK_END: &str = "-- end of lscriptc helpers";
 /// Stands where a scheduler announces an end.
 const COMPLETED: &str = "COMPLETED";
 
-/// Ends a line that is needed only if the script acts between the end of a tween and the engine's removal of it.
-const IF_AWAITED: &str = " --[[IF_AWAITED]]";
+/// Ends a line that is needed only if [`Writer::holds_ended_tweens`].
+const IF_HELD: &str = " --[[IF_HELD]]";
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/runtime/helpers");
 
@@ -98,9 +98,8 @@ impl Writer<'_> {
         for path in &helper.imports {
             code = replace_word(&code, path.rsplit('.').next().unwrap_or(path), &self.class(path));
         }
-        let is_awaited = self.awaits_tweens() || self.has_timers();
-        let lines = code.lines().filter_map(|line| match line.strip_suffix(IF_AWAITED) {
-            Some(optional) => is_awaited.then_some(optional),
+        let lines = code.lines().filter_map(|line| match line.strip_suffix(IF_HELD) {
+            Some(optional) => self.holds_ended_tweens().then_some(optional),
             None => Some(line),
         });
         let lines = lines.flat_map(|line| match line.split_once(COMPLETED) {

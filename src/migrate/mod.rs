@@ -118,7 +118,7 @@ impl Job<'_> {
                 let reason = Reason { line: failure.place.line, kind: "fails", message };
                 held.entry(failure.place.script).or_insert(vec![reason]);
             }
-            Objection::Differs { difference, scenario, suspects, is_certain } => {
+            Objection::Differs { difference, scenario, suspects, partners, is_certain } => {
                 // Another objection of this round may have had the same cause.
                 let is_in_doubt = suspects
                     .iter()
@@ -130,10 +130,13 @@ impl Job<'_> {
                 let culprit = self.find_culprit(&suspects, &scenario, &difference, proof);
                 let Some(culprit) = culprit else { return };
                 let line = self.source_line(culprit, &difference).unwrap_or(1);
-                held.insert(
-                    culprit.clone(),
-                    vec![Reason { line, kind: "differs", message: difference.to_string() }],
-                );
+                let differs = Reason { line, kind: "differs", message: difference.to_string() };
+                let partners = partners.iter().filter(|it| it.ends_with(".lua"));
+                let holders = partners.filter(|_| difference.is_about_turns()).map(|partner| {
+                    let message = format!("{partner} acts on the same object, and stays .lua");
+                    Reason { line, kind: "held-back", message }
+                });
+                held.insert(culprit.clone(), std::iter::once(differs).chain(holders).collect());
                 self.differences.insert(culprit.clone(), *difference);
             }
         }

@@ -19,6 +19,7 @@ pub enum Cause {
     Pause,
     GameOver,
     LateClocks,
+    TweenOrder,
 }
 
 impl Cause {
@@ -31,6 +32,9 @@ impl Cause {
             Self::GameOver => "that is on the game-over screen, where no .lscript runs",
             Self::LateClocks => {
                 "a .lscript's timers and tweens act in its onUpdate, after the engine's tweens and every .lua, and that delay alone does this"
+            }
+            Self::TweenOrder => {
+                "two tweens move this at once, and the other one wins now: cancel the older tween"
             }
         }
     }

@@ -28,14 +28,16 @@ pub(super) struct Watch {
 #[inline]
 pub(super) fn same(a: &Reading, b: &Reading) -> bool {
     match (&a.value, &b.value) {
-        (Value::Number(a), Value::Number(b)) => {
-            let (a, b) = (a.get(), b.get());
-            a == b
-                || (a - b).abs() <= TOLERANCE * a.abs().min(b.abs()).max(1.0)
-                || (a.is_nan() && b.is_nan())
-        }
+        (Value::Number(a), Value::Number(b)) => same_number(a.get(), b.get()),
         (a, b) => a == b,
     }
+}
+
+#[inline]
+pub(super) fn same_number(a: f64, b: f64) -> bool {
+    a == b
+        || (a - b).abs() <= TOLERANCE * a.abs().min(b.abs()).max(1.0)
+        || (a.is_nan() && b.is_nan())
 }
 
 fn first_unequal(a: &[Reading], b: &[Reading]) -> Option<usize> {

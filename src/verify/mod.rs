@@ -79,6 +79,13 @@ pub struct Difference {
     pub cause: Option<Cause>,
 }
 
+impl Difference {
+    /// Whether it comes from a `.lscript` having its turn after every `.lua`.
+    pub fn is_about_turns(&self) -> bool {
+        matches!(self.cause, Some(Cause::ScriptOrder | Cause::LateClocks))
+    }
+}
+
 impl std::fmt::Display for Difference {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Self { scenario, time, what, .. } = self;

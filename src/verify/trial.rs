@@ -1,6 +1,6 @@
 //! One scenario on its way to a verdict: previewed, rehearsed, then compared.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use indexmap::IndexSet;
@@ -13,7 +13,7 @@ use super::rehearsal::rehearse;
 use super::replay::{Manner, Replay, replay};
 use super::run::Reach;
 use super::scenario::Scenario;
-use super::{Difference, Failure};
+use super::{Cause, Difference, Failure};
 
 /// Most objections come this early in a song. Hearing them first spares whole songs a second replay.
 const PREVIEW_SECONDS: f64 = 12.0;
@@ -26,6 +26,8 @@ pub enum Objection {
         scenario: Box<Scenario>,
         /// The changed scripts that ran, likeliest first.
         suspects: Vec<String>,
+        /// The unchanged scripts that had a hand in the same object.
+        partners: BTreeSet<String>,
         /// The first suspect wrote the value in that very frame.
         is_certain: bool,
     },
@@ -170,15 +172,15 @@ impl Trial {
         };
         self.has_differed = true;
         let (scenario, seen) = (&self.scenario, difference.clone());
-        let (Blame { suspects, is_certain }, cause) = rayon::join(
+        let (Blame { suspects, partners, is_certain, has_other_winner }, cause) = rayon::join(
             || blame(pair, scenario, &mut difference, replay.watches),
             || cause::find(pair, scenario, &seen, replay.engine_tweens),
         );
-        difference.cause = cause;
+        difference.cause = cause.or(has_other_winner.then_some(Cause::TweenOrder));
         let suspects = suspects.into_iter().chain(changed(pair, &replay.reach));
         let suspects = suspects.collect::<IndexSet<_>>().into_iter().collect();
         let (difference, scenario) = (Box::new(difference), Box::new(self.scenario.clone()));
-        vec![Objection::Differs { difference, scenario, suspects, is_certain }]
+        vec![Objection::Differs { difference, scenario, suspects, partners, is_certain }]
     }
 }
 

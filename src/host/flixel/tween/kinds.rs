@@ -135,6 +135,12 @@ fn is_tween_of(tween: &Obj, object: &Obj, field: Option<&str>) -> bool {
     }
 }
 
+/// Whether an update of the tween writes this field. Flixel's own test leaves out a colour's alpha.
+pub fn writes(tween: &Obj, object: &Obj, field: &str) -> bool {
+    let field = if tween.is_a(COLOR_TWEEN) && field == "alpha" { "color" } else { field };
+    tween.num("_secondsSinceStart") >= delay(tween) && is_tween_of(tween, object, Some(field))
+}
+
 /// The tweens that `cancelTweensOf` and `completeTweensOf` act on, last first.
 fn tweens_of(host: &Host, args: &Args) -> Outcome<Vec<Obj>> {
     let object = args.object(0).map_err(|_| {

@@ -5,8 +5,8 @@ mod kinds;
 use super::ease::{self, Ease};
 use super::late::Due;
 use super::timer::swap_remove;
-use crate::host::{Definitions, Host, Obj, Outcome, Value};
-pub use kinds::VAR_TWEEN;
+use crate::host::{Definitions, Edge, Host, Obj, Outcome, Value};
+pub use kinds::{VAR_TWEEN, writes};
 
 pub const TWEEN: &str = "flixel.tweens.FlxTween";
 const MANAGER: &str = "flixel.tweens.FlxTweenManager";
@@ -198,6 +198,7 @@ pub(super) fn update_all(host: &Host, elapsed: f64) -> Outcome {
         if tween.flag("active") && !host.postpones(Due::TweenMove, &tween) {
             host.spend(1)?;
             host.update(&tween, elapsed)?;
+            host.trace_edge(Edge::Moved(&tween));
             finished.extend(tween.flag("finished").then_some(tween));
         }
     }
