@@ -1,4 +1,5 @@
 local function stopTween(tag: string)
+	stopFreeTween(tag) --[[IF_FREE]]
 	local clock = game.modchartTweens[tag]
 	if clock then
 		clock:cancel()

@@ -1,6 +1,6 @@
 //! Who calls each function, and so which callbacks reach each piece of code.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Scopes, VarKind, Variable};
 use crate::catalog::{self, Callback};
@@ -63,7 +63,7 @@ pub struct CallGraph {
 }
 
 impl CallGraph {
-    pub(super) fn new(ast: &Ast, scopes: &Scopes) -> Self {
+    pub(super) fn new(ast: &Ast, scopes: &Scopes, called: &FxHashSet<&str>) -> Self {
         let unnamed = |_| Node { is_open: true, ..Node::default() };
         let mut graph =
             Self { nodes: ast.funcs().map(unnamed).collect(), targets: FxHashMap::default() };
@@ -71,7 +71,9 @@ impl CallGraph {
         for node in &mut graph.nodes[1..] {
             node.entries = Entries::UNKNOWN;
         }
-        scopes.variables().for_each(|variable| graph.link(ast, variable));
+        scopes
+            .variables()
+            .for_each(|variable| graph.link(ast, variable, called.contains(variable.name)));
         for stmt in ast.stmts() {
             if let StmtKind::Return(values) = &ast[stmt].kind {
                 graph.nodes[ast[ast[stmt].block].func.index()]
@@ -84,7 +86,7 @@ impl CallGraph {
     }
 
     /// Connects the functions that a variable holds with the places that use it.
-    fn link(&mut self, ast: &Ast, variable: &Variable) {
+    fn link(&mut self, ast: &Ast, variable: &Variable, is_called_by_others: bool) {
         let held = variable.writes.iter().filter_map(|write| match ast[write.value.expr()?].kind {
             ExprKind::Function(func) => Some(func),
             _ => None,
@@ -96,7 +98,7 @@ impl CallGraph {
         let callers: Vec<ExprId> =
             variable.reads.iter().filter_map(|&read| ast.call_of(read)).collect();
         let is_open = callers.len() < variable.reads.len()
-            || (is_global && callback.is_none() && callers.is_empty());
+            || (is_global && callback.is_none() && (callers.is_empty() || is_called_by_others));
         let unknown = if is_open { Entries::UNKNOWN.0 } else { 0 };
         let entries = Entries(callback.map_or(0, |callback| Entries::of(callback).0) | unknown);
         for &func in &held {

@@ -17,6 +17,8 @@ mod template;
 mod timing;
 mod types;
 
+use rustc_hash::FxHashSet;
+
 pub use access::{Access, Form, Key, Root, Step, Usage};
 pub use calls::{CallGraph, Entries};
 pub use engine_type::Ty;
@@ -49,12 +51,22 @@ pub struct Analysis<'a> {
 
 impl<'a> Analysis<'a> {
     pub fn new(ast: &'a Ast, dialect: Dialect, role: &Role) -> Self {
+        Self::with_called(ast, dialect, role, &FxHashSet::default())
+    }
+
+    /// `called` has the global functions that other scripts call too.
+    pub fn with_called(
+        ast: &'a Ast,
+        dialect: Dialect,
+        role: &Role,
+        called: &FxHashSet<&str>,
+    ) -> Self {
         let scopes = Scopes::new(ast);
         let mut analysis = Self {
             ast,
             dialect,
             role: role.clone(),
-            graph: CallGraph::new(ast, &scopes),
+            graph: CallGraph::new(ast, &scopes, called),
             scopes,
             psych_calls: Vec::new(),
             accesses: Vec::new(),

@@ -1,17 +1,19 @@
 //! Tweens, timers and sounds that end: who watches them, and who is told.
 
+use super::calls::START_TWEEN;
 use super::contests::{HandlerWork, are_rivals, has_rivals, has_timers, may_end_together};
 use super::facts::{is_stub, stop_in};
 use super::listening::COMPLETIONS;
 use super::writer::Writer;
 use crate::analysis::{Act, Namespace, PsychCall};
 use crate::catalog::Meaning;
+use crate::source::ast::FuncId;
 
 /// A name that a `.lscript` may be called with, and that the engine never sends to one.
 pub const RELAY: &str = "onEventSet";
 
 /// Sent through the relay to make schedulers run before their turn.
-const ADVANCE: &str = "advance";
+pub const ADVANCE: &str = "advance";
 
 const REMEMBER: &str = "rememberTweenOrder";
 
@@ -21,7 +23,8 @@ impl<'a> Writer<'a> {
         let has_timers = self.has_timers();
         let has_sounds = calls.iter().any(|call| self.needs_sound_tag(call));
         let is_awaited = self.awaits_tweens();
-        let mut tweens = calls.iter().filter(|call| call.arg(Meaning::NewTween).is_some());
+        let tweens = calls.iter().filter(|call| call.arg(Meaning::NewTween).is_some());
+        let mut tweens = tweens.filter(|call| call.function.name != START_TWEEN);
         let has_tweens =
             self.takes_turns() || tweens.any(|call| is_awaited || !self.engine_can_tween(call));
         if self.is_lua() && self.company.needs_others_advanced() {
@@ -37,6 +40,7 @@ impl<'a> Writer<'a> {
         }
         self.plan_order(has_timers, has_tweens);
         let turns = if self.takes_turns() { self.turns(has_timers) } else { Vec::new() };
+        let called = self.called_functions();
         // A handler that nothing here would call listens to the relay too, so that it is not dead code.
         let heard = COMPLETIONS.into_iter().zip([has_sounds, has_timers, has_tweens]).filter(
             |&((namespace, _), is_scheduled)| {
@@ -44,12 +48,14 @@ impl<'a> Writer<'a> {
                     || self.is_lua() && !is_scheduled && self.hears_own(namespace)
             },
         );
-        let advanced = ((has_tweens || has_timers) && self.company.is_advanced_by_others())
-            .then(|| (ADVANCE, advances.join(" ")));
+        let advanced = ((has_tweens || has_timers || self.eases_freely())
+            && self.company.is_advanced_by_others())
+        .then(|| (ADVANCE, advances.join(" ")));
         let answers = heard.map(|((_, callback), _)| (callback, format!("{callback}(...)")));
         let branches: Vec<_> = answers
             .chain(advanced)
             .chain(turns)
+            .chain(called)
             .map(|(name, answer)| format!("\tif name == {} then {answer} end\n", self.quoted(name)))
             .collect();
         if !branches.is_empty() {
@@ -72,6 +78,7 @@ impl<'a> Writer<'a> {
             steps.extend(self.orders_tweens().then(|| self.own_code("orderTweens()")));
             steps.push(self.own_code("advanceTweens()"));
         }
+        steps.extend(self.eases_freely().then(|| self.own_code("advanceFreeTweens()")));
         steps
     }
 
@@ -199,6 +206,14 @@ impl<'a> Writer<'a> {
         !is_stub(self.analysis, callback)
     }
 
+    pub fn is_defined_at_load(&self, global: &str) -> bool {
+        let writes = self.analysis.scopes.global(global).map_or(&[][..], |it| &it.writes);
+        writes.iter().any(|write| {
+            self.ast[self.ast[self.ast[write.target].stmt].block].owner.is_none()
+                && self.ast.func_of(write.target) == FuncId::MAIN
+        })
+    }
+
     /// The statements with which the scheduler that declares `list` announces an end.
     pub fn announcement(&self, list: &str, arguments: &str) -> Vec<String> {
         let (namespace, callback) = COMPLETIONS[["playingSounds", "runningTimers"]
@@ -216,13 +231,7 @@ impl<'a> Writer<'a> {
         if self.hears_own(namespace)
             && !(is_relayed && self.company.senders(namespace).next().is_some())
         {
-            let is_sure = self.analysis.scopes.global(callback).is_some_and(|global| {
-                global.writes.iter().any(|write| {
-                    self.ast[self.ast[self.ast[write.target].stmt].block].owner.is_none()
-                        && self.ast.func_of(write.target) == crate::source::ast::FuncId::MAIN
-                })
-            });
-            lines.push(if is_sure {
+            lines.push(if self.is_defined_at_load(callback) {
                 format!("{callback}({arguments})")
             } else {
                 format!("if {callback} then {callback}({arguments}) end")

@@ -100,11 +100,13 @@ impl<'a> Company<'a> {
                     .names(Namespace::Function, Act::Use)
                     .any(|called| called.matches(name) && !called.is_anything()),
             };
-            if let Some(caller) = self.others.iter().find(calls) {
-                let message = format!(
-                    "{} calls `{name}`, and such calls reach only .lua",
-                    caller.facts.script.key
-                );
+            let mut callers = self.others.iter().filter(calls);
+            if let Some(caller) = callers.find(|it| !(it.moves && self.can_relay(it.facts, name))) {
+                let why = match self.can_relay(caller.facts, name) {
+                    true => "stays .lua",
+                    false => "such calls reach only .lua",
+                };
+                let message = format!("{} calls `{name}`, and {why}", caller.facts.script.key);
                 reasons.push(reason(function.span, "called-by-name", message));
             }
         }

@@ -3,12 +3,12 @@
 use super::code::Code;
 use super::names::{capitalized, collides};
 use super::writer::Writer;
-use crate::analysis::{Pattern, VarKind, Variable};
+use crate::analysis::{VarKind, Variable};
 use crate::catalog::{self, Given, LScriptGlobalKind, LuaGlobal};
 use crate::project::Role;
 use crate::source::ast::{ExprId, ExprKind, FuncId};
 
-fn is_strum_position(name: &str) -> bool {
+pub fn is_strum_position(name: &str) -> bool {
     name.starts_with("default") && name.contains("Strum")
 }
 
@@ -146,17 +146,7 @@ impl<'a> Writer<'a> {
                 return self.keep_for(variable.reads[0], "provided-global", message);
             }
             _ if is_strum_position(name) => return self.record_strums(),
-            (_, "scriptName") => self.quoted(&self.company.own.script.engine_path),
-            (_, "buildTarget") => self.own_code(
-                "string.lower(string.match(Reflect.getProperty(Capabilities, 'os'), '%a+'))",
-            ),
-            (_, "luaDeprecatedWarnings") => "true".to_owned(),
-            (_, "ratingFC") => self.own_code("game.ratingFC or ''"),
-            (live, _) => self.own_code(
-                &live
-                    .unwrap_or("false")
-                    .replace("Lib.application", "Reflect.getProperty(Lib, 'application')"),
-            ),
+            _ => self.live_value(global),
         };
         let field = live.rsplit('.').next().unwrap_or(&live);
         let is_disturbed = !variable.writes.is_empty()
@@ -184,6 +174,23 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// The code that gives an engine variable's value.
+    pub fn live_value(&mut self, global: &LuaGlobal) -> String {
+        match (global.lscript, global.name) {
+            (_, "scriptName") => self.quoted(&self.company.own.script.engine_path),
+            (_, "buildTarget") => self.own_code(
+                "string.lower(string.match(Reflect.getProperty(Capabilities, 'os'), '%a+'))",
+            ),
+            (_, "luaDeprecatedWarnings") => "true".to_owned(),
+            (_, "ratingFC") => self.own_code("game.ratingFC or ''"),
+            (live, _) => self.own_code(
+                &live
+                    .unwrap_or("false")
+                    .replace("Lib.application", "Reflect.getProperty(Lib, 'application')"),
+            ),
+        }
+    }
+
     fn declare_copy(&mut self, variable: &Variable, value: &str) {
         let is_set_first = variable.writes.first().is_some_and(|first| {
             let stmt = &self.ast[self.ast[first.target].stmt];
@@ -196,50 +203,10 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn record_strums(&mut self) {
+    pub fn record_strums(&mut self) {
         if !self.has_helper("recordStrums") {
             let hook = self.own_code("recordStrums()");
             self.callbacks.hook("preModifierRegister", hook);
-        }
-    }
-
-    /// Globals that are reached through `_G` or `getfenv` cannot be rewritten where they are used.
-    fn plan_lookups(&mut self) {
-        let tables = ["_G", "getfenv"]
-            .into_iter()
-            .filter_map(|name| self.analysis.scopes.global(name))
-            .flat_map(|global| &global.reads);
-        for table in tables
-            .map(|&read| self.ast.call_of(read).unwrap_or(read))
-            .filter(|_| self.analysis.dialect == catalog::Dialect::Lua)
-        {
-            let Some(lookup) =
-                self.ast[table].parent.filter(|&up| self.ast.object_of(up) == Some(table))
-            else {
-                continue;
-            };
-            let names = match self.ast[lookup].kind {
-                ExprKind::Index { key, .. } => self.patterns_of(&self.analysis.template(key)),
-                ExprKind::Field { name, .. } => vec![Pattern::exactly(self.ast.text(name))],
-                _ => continue,
-            };
-            let given = catalog::lua_globals()
-                .map(|global| global.name)
-                .chain(catalog::functions().map(|function| function.name));
-            let (strums, others): (Vec<_>, Vec<_>) = given
-                .filter(|given| names.iter().any(|name| !name.is_anything() && name.matches(given)))
-                .partition(|given| is_strum_position(given));
-            match others.first() {
-                _ if !strums.is_empty() => self.record_strums(),
-                Some(name) if self.analysis.scopes.assigned_to(lookup).is_none() => {
-                    self.keep_for(
-                        lookup,
-                        "computed-global",
-                        format!("this may look up `{name}`, which a .lscript does not have"),
-                    );
-                }
-                _ => {}
-            }
         }
     }
 

@@ -16,8 +16,11 @@ pub const BLOCK_END: &str = "-- end of lscriptc helpers";
 /// Stands where a scheduler announces an end.
 const COMPLETED: &str = "COMPLETED";
 
-/// Ends a line that is needed only if [`Writer::holds_ended_tweens`].
-const IF_HELD: &str = " --[[IF_HELD]]";
+type Test = fn(&Writer) -> bool;
+
+/// A line that ends in one of these marks is there only if the script passes the test.
+const OPTIONAL: [(&str, Test); 2] =
+    [(" --[[IF_HELD]]", |w| w.holds_ended_tweens()), (" --[[IF_FREE]]", |w| w.meets_free_tweens())];
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/runtime/helpers");
 
@@ -47,11 +50,10 @@ impl Helper {
         });
         Self { imports, code, exports: exports.collect() }
     }
+}
 
-    fn uses(&self, name: &str) -> bool {
-        let statements = self.code.lines().map(|line| line.split("--").next().unwrap_or(line));
-        statements.into_iter().any(|statement| has_word(statement, name))
-    }
+fn uses(code: &str, name: &str) -> bool {
+    code.lines().any(|line| has_word(line.split("--").next().unwrap_or(line), name))
 }
 
 /// Whether some helper declares this name.
@@ -86,9 +88,15 @@ impl Writer<'_> {
         if self.has_helper(helper.exports[0]) {
             return;
         }
-        let mut code = helper.code.to_owned();
+        let needed = helper.code.lines().filter_map(|line| {
+            let marked =
+                OPTIONAL.iter().find_map(|(mark, test)| Some((line.strip_suffix(mark)?, test)));
+            marked.map_or(Some(line), |(line, test)| test(self).then_some(line))
+        });
+        let needed = needed.collect::<Vec<_>>().join("\n");
+        let mut code = needed.clone();
         for other in HELPERS.iter() {
-            for name in other.exports.iter().filter(|name| helper.uses(name)) {
+            for name in other.exports.iter().filter(|name| uses(&needed, name)) {
                 if !std::ptr::eq(other, helper) {
                     self.inline(other);
                 }
@@ -98,11 +106,7 @@ impl Writer<'_> {
         for path in &helper.imports {
             code = replace_word(&code, path.rsplit('.').next().unwrap_or(path), &self.class(path));
         }
-        let lines = code.lines().filter_map(|line| match line.strip_suffix(IF_HELD) {
-            Some(optional) => self.holds_ended_tweens().then_some(optional),
-            None => Some(line),
-        });
-        let lines = lines.flat_map(|line| match line.split_once(COMPLETED) {
+        let lines = code.lines().flat_map(|line| match line.split_once(COMPLETED) {
             Some((indentation, arguments)) => {
                 let announcement =
                     self.announcement(helper.exports[0], arguments.trim_matches(['(', ')']));

@@ -43,6 +43,10 @@ const UNRATED: [&str; 5] =
 /// The engine refreshes `curDecStep` and `curDecBeat` only after these.
 const BEATS: [&str; 4] = ["onStepHit", "onBeatHit", "onSectionHit", "onMoveCamera"];
 
+pub fn is_mirrored(name: &str) -> bool {
+    MIRRORS.iter().any(|it| it.0 == name)
+}
+
 impl<'a> Writer<'a> {
     /// Tells whether the variable lags where this script reads it, and so has got its copy.
     pub fn plan_lagging(

@@ -17,6 +17,8 @@ mod haxe;
 mod helpers;
 mod lagging;
 mod listening;
+mod lookups;
+mod named_calls;
 mod names;
 mod output;
 mod paths;
@@ -111,8 +113,11 @@ pub fn lower(request: &Request) -> BTreeMap<String, Outcome> {
             Err(_) => {}
         }
     }
-    let analyses: Vec<_> =
-        parsed.iter().map(|(s, ast)| Analysis::new(ast, s.dialect, &s.role)).collect();
+    let called = named_calls::broadcast_names(parsed.iter().map(|(_, ast)| ast));
+    let analyses: Vec<_> = parsed
+        .iter()
+        .map(|(s, ast)| Analysis::with_called(ast, s.dialect, &s.role, &called))
+        .collect();
     let cast = Cast::new(request.home, parsed.iter().map(|(script, _)| script).zip(&analyses));
     let mut moving: BTreeSet<_> =
         (0..parsed.len()).filter(|&at| is_asked(&parsed[at].0.key)).collect();

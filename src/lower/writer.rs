@@ -4,9 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::Reason;
 use super::callbacks::Callbacks;
+use super::calls::START_TWEEN;
 use super::code::{Binding, Code, Lowering, Lowers, Refusal, is_word_char, refuse};
 use super::company::Company;
 use super::helpers::Block;
+use super::named_calls::BROADCAST;
 use super::names::Names;
 use super::tags::Tags;
 use crate::analysis::{Analysis, PsychCall, VarKind};
@@ -238,7 +240,13 @@ impl<'a> Writer<'a> {
 
     /// The arguments, and the holes of joined strings, that do more than give a value.
     pub fn effects(&self, call: &PsychCall) -> Vec<ExprId> {
-        let pieces = call.args.iter().flat_map(|&arg| self.analysis.template(arg));
+        // The lowering of these takes their tables apart.
+        let is_spread = matches!(call.function.name, BROADCAST | START_TWEEN);
+        let parts = call.args.iter().flat_map(|&arg| match &self.ast[arg].kind {
+            ExprKind::Table(fields) if is_spread => fields.iter().map(|it| it.value).collect(),
+            _ => vec![arg],
+        });
+        let pieces = parts.flat_map(|part| self.analysis.template(part));
         pieces.filter_map(|piece| piece.hole()).filter(|&hole| !self.is_pure(hole, 0)).collect()
     }
 

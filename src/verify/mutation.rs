@@ -9,9 +9,9 @@ use serde::Serialize;
 
 use super::pair::{Pair, Side};
 use super::proof::Evidence;
-use super::replay::{Manner, replay};
+use super::replay::{Manner, Replay, replay};
 use crate::catalog;
-use crate::source::ast::{Ast, BinaryOp, ExprId, ExprKind, StmtKind};
+use crate::source::ast::{Ast, ExprKind, StmtKind};
 use crate::source::{Edit, LineIndex, Source, apply_edits, compile_error, parse};
 
 #[derive(Clone, Debug, Serialize)]
@@ -33,36 +33,36 @@ struct Fault<'a> {
     line: usize,
 }
 
-/// Coverage cannot tell whether the far side of an `and`, an `or` or an `if` expression ran.
-fn runs_with_its_statement(ast: &Ast, expr: ExprId) -> bool {
-    ast.ancestors(expr).all(|outer| match &ast[outer].kind {
-        ExprKind::Binary { op: BinaryOp::And | BinaryOp::Or, left, .. } => {
-            ast[*left].span.contains(ast[expr].span)
-        }
-        ExprKind::If { branches, .. } => {
-            branches.first().is_some_and(|(test, _)| ast[*test].span.contains(ast[expr].span))
-        }
-        _ => true,
-    })
+impl Fault<'_> {
+    /// Puts the unchanged code alone on the next line, since coverage knows only lines.
+    fn isolated(&self, text: &str) -> Edit {
+        let code = &text[self.edit.span.start()..self.edit.span.end()];
+        Edit::replace(
+            self.edit.span,
+            match self.kind {
+                "line" => format!("do\n{code}\nend"),
+                _ => format!("(function()\nreturn {code}\nend)()"),
+            },
+        )
+    }
 }
 
 /// Every fault that a script offers, each with the offset of its statement.
 fn faults(ast: &Ast) -> Vec<(&'static str, Edit, usize)> {
-    let changes =
-        ast.exprs().filter(|&expr| runs_with_its_statement(ast, expr)).filter_map(|expr| {
-            let (kind, edit) = match ast[expr].kind {
-                ExprKind::Number(number) => {
-                    ("number", Edit::replace(ast[expr].span, format!("{}", number * 2.0 + 1.0)))
-                }
-                ExprKind::Field { object, name, .. } if ast.code(object) == "FlxEase" => {
-                    let other = catalog::eases()
-                        .find(|ease| ease.ends_with("InOut") && *ease != ast.text(name))?;
-                    ("ease", Edit::replace(name, other))
-                }
-                _ => return None,
-            };
-            Some((kind, edit, ast[ast[expr].stmt].span.start()))
-        });
+    let changes = ast.exprs().filter_map(|expr| {
+        let (kind, edit) = match ast[expr].kind {
+            ExprKind::Number(number) => {
+                ("number", Edit::replace(ast[expr].span, format!("{}", number * 2.0 + 1.0)))
+            }
+            ExprKind::Field { object, name, .. } if ast.code(object) == "FlxEase" => {
+                let other = catalog::eases()
+                    .find(|ease| ease.ends_with("InOut") && *ease != ast.text(name))?;
+                ("ease", Edit::replace(name, other))
+            }
+            _ => return None,
+        };
+        Some((kind, edit, ast[ast[expr].stmt].span.start()))
+    });
     let lines = ast.stmts().filter(|&stmt| {
         matches!(
             ast[stmt].kind,
@@ -74,7 +74,8 @@ fn faults(ast: &Ast) -> Vec<(&'static str, Edit, usize)> {
         .collect()
 }
 
-/// Plants up to `count` faults, one at a time, and replays the scenarios that run each.
+/// Plants up to `count` faults, one at a time, and replays the scenarios that run their lines.
+/// One in a part of its line that never ran does not count.
 pub fn mutants(pair: &Pair, evidence: &Evidence, count: usize, seed: u64) -> Vec<Mutant> {
     let read = |name| {
         let script = pair.script(name, Side::After)?;
@@ -107,13 +108,23 @@ pub fn mutants(pair: &Pair, evidence: &Evidence, count: usize, seed: u64) -> Vec
     all.truncate(count);
     let plant = |fault: &Fault| {
         let (source, script) = &scripts[fault.name];
-        let text = apply_edits(&source.text, std::slice::from_ref(&fault.edit))
-            .filter(|it| compile_error(it).is_none())?;
-        let (faulty, lines) =
-            (pair.with_after(script, source.encode(&text)?), LineIndex::new(&source.text));
-        let reported = running(fault)
-            .any(|(scenario, _)| replay(&faulty, scenario, Manner::default()).difference.is_some());
+        let lines = LineIndex::new(&source.text);
         let line = lines.line(fault.edit.span.start());
+        let replays = |edit: Edit| {
+            let text =
+                apply_edits(&source.text, &[edit]).filter(|it| compile_error(it).is_none())?;
+            let pair = pair.with_after(script, source.encode(&text)?);
+            Some(
+                running(fault).map(move |(scenario, _)| replay(&pair, scenario, Manner::default())),
+            )
+        };
+        let reported = replays(fault.edit.clone())?.any(|it| it.difference.is_some());
+        let ran = |it: Replay| {
+            it.reach[1].get(fault.name).is_some_and(|it| it.lines.contains(&(line + 1)))
+        };
+        if !reported && replays(fault.isolated(&source.text)).is_some_and(|mut all| !all.any(ran)) {
+            return None;
+        }
         let (script, code) =
             (script.path.display().to_string(), lines.line_text(line).trim().to_owned());
         Some(Mutant { script, line, kind: fault.kind, code, reported })

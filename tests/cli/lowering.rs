@@ -211,3 +211,15 @@ fn haxe_sets_a_point_of_an_object_that_the_interpreter_holds() {
     let sandbox = Sandbox::with(&[("a.lua", script)]);
     assert!(sandbox.run(&["migrate", "a.lua", "--diff"]).stdout.contains("hero.scale:set(2, 3)"));
 }
+
+#[test]
+fn a_computed_name_finds_the_engines_variables_and_the_scripts_own() {
+    let script = "petName = 'rex'
+        function show(who) debugPrint(_G[who .. 'Name']) end
+        function onSongStart()
+            show('dad') show('pet')
+            triggerEvent('Change Character', 'dad', 'bf')
+            show('dad')
+        end";
+    assert_eq!(in_song(&[("a.lua", script)]), ["dad", "rex", "bf"]);
+}

@@ -16,6 +16,8 @@ mod run;
 mod sandbox;
 mod scheduler;
 mod song;
+mod start_tween;
 mod states;
 mod support;
+mod together;
 mod verify;

@@ -134,6 +134,9 @@ fn only_the_script_behind_a_difference_is_kept() {
     assert_eq!(column(&files[1..], "verdict"), ["differs", "same"]);
     assert_eq!(files[1]["difference"]["what"], "gf.x");
     assert_eq!(files[1]["difference"]["cause"], "script-order");
+    let holder = &files[1]["reasons"][1];
+    assert_eq!(holder["kind"], "held-back");
+    assert!(holder["message"].as_str().unwrap().starts_with("characters/dad.lua "), "{holder}");
     let (_, forced) = migrate(&order_matters(), &["--force"]);
     assert_eq!([&forced[1]["status"], &forced[1]["verdict"]], ["migrated", "differs"]);
     let (_, unchecked) = migrate(&order_matters(), &["--no-verify"]);

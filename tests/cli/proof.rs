@@ -71,6 +71,27 @@ fn the_proof_reports_nine_in_ten_planted_faults() {
     assert!(mutants.len() >= 50 && missed.len() * 10 <= mutants.len(), "{missed:#?}");
 }
 
+#[test]
+fn a_fault_counts_only_if_it_ran_and_even_if_nothing_shows_it() {
+    let script = "function onSongStart()
+        if curBeat > 900 then setProperty('dad.x', 11) end
+        unused = 22
+        setProperty('dad.y', 33)
+    end";
+    let sandbox = Sandbox::with(&[("a.lua", script)]);
+    let flags = ["report", "a.lua", "--only", "migrate", "--mutants", "99", "--format", "json"];
+    let report = sandbox.run(&flags).json();
+    let reported = |kind: &str, code: &str| -> Vec<_> {
+        let all = report["migrate"]["mutants"].as_array().unwrap().iter();
+        let found =
+            all.filter(|it| it["kind"] == kind && it["code"].as_str().unwrap().contains(code));
+        found.map(|it| it["reported"] == true).collect()
+    };
+    assert_eq!([reported("line", "11"), reported("number", "11")], [vec![], vec![false]]);
+    assert_eq!([reported("line", "22"), reported("number", "22")], [[false], [false]]);
+    assert_eq!([reported("line", "33"), reported("number", "33")], [[true], [true]]);
+}
+
 fn number() -> impl Strategy<Value = String> {
     prop_oneof![
         (-300..300).prop_map(|n: i32| n.to_string()),

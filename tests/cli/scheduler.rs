@@ -346,3 +346,17 @@ fn rival_tweens_keep_their_order_in_the_frame_in_which_an_update_stops_another()
     let files = [("mod/scripts/a.lua", rivals), ("mod/scripts/kept.lua", kept)];
     assert_eq!(in_song(&files), ["false", "true"]);
 }
+
+#[test]
+fn tweens_that_no_handler_replaces_leave_the_list_with_the_engines_own() {
+    let script = "
+        function onCreatePost()
+            doTweenY('first', 'dad', 0, 0.5, 'quadIn')
+            runHaxeCode('FlxTween.tween(game.gf, {x: 5}, 0.5);')
+            doTweenX('a', 'dad', 5000, 9, 'quadOut')
+            doTweenX('b', 'dad', -5000, 9, 'quadOut')
+        end
+        function onTweenCompleted(tag) ended = tag end
+        function onCountdownTick(tick) if tick == 1 then debugPrint(ended, getProperty('dad.x') > 100) end end";
+    assert_eq!(in_song(&[("a.lua", script)]), ["firsttrue"]);
+}

@@ -174,6 +174,13 @@ fn the_engine_is_named_as_the_cause_only_where_it_is_one() {
     assert_eq!(cause(on_death, "local nothing"), "game-over");
     let in_pause = "function onPause() runHaxeCode('FlxTween.tween(game.dad, {x: 9}, 1);') end";
     assert_eq!(cause(in_pause, "local nothing"), "pause");
+    let rivals = |first: u32, second: u32| {
+        let tween = |x| format!("FlxTween.tween(game.dad, {{x = {x}}}, 0.01)");
+        in_create(&format!("{} {}", tween(first), tween(second)))
+    };
+    let both = in_create("doTweenX('a', 'dad', 1, 0.01) doTweenX('b', 'dad', 2, 0.01)");
+    assert_eq!(cause(&both, &rivals(2, 1)), "tween-order");
+    assert_eq!(cause(&both, &rivals(2, 3)), Value::Null);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod data;
 mod es;
+mod free_tweens;
 mod properties;
 mod scripts;
 mod song;
@@ -10,6 +11,7 @@ mod sprites;
 mod texts;
 mod tweens;
 
+pub use free_tweens::START_TWEEN;
 pub use tweens::tweened_field;
 
 use super::code::{Lowering, Lowers, refuse};

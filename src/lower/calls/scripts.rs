@@ -7,6 +7,7 @@ use crate::catalog;
 use crate::lower::arguments::Flag;
 use crate::lower::code::{Lowering, Lowers, Steps, refuse};
 use crate::lower::facts::is_stub;
+use crate::lower::named_calls::NamedCall;
 use crate::lower::places::Place;
 use crate::lower::writer::Writer;
 use crate::source::ast::{ExprKind, FuncId};
@@ -61,6 +62,20 @@ fn list(w: &Writer, call: &PsychCall, index: usize) -> String {
 }
 
 fn broadcast<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
+    let relayed = NamedCall::of(w.analysis, call).filter(|it| {
+        let calls_itself = it.includes_caller && w.analysis.scopes.defines(it.name);
+        w.is_lua()
+            && if calls_itself {
+                w.company.can_relay(w.company.own, it.name)
+            } else {
+                w.company.has_migrating(it.name)
+            }
+    });
+    if let Some(NamedCall { arguments, .. }) = relayed {
+        let start = w.fill(call, "callOthers($1", None)?.text;
+        let code = arguments.iter().fold(start, |code, it| format!("{code}, {}", w.code(it.value)));
+        return Ok(Lowering::Steps(Steps::line(code + ")")));
+    }
     let names = w.patterns_of(&w.pieces(call, 0));
     let is_defined_here = |name: &crate::analysis::Pattern| {
         name.exact().is_none_or(|name| w.analysis.scopes.defines(name))

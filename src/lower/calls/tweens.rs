@@ -2,6 +2,7 @@
 
 use super::Family;
 use super::Form::{Impossible, Special, Template};
+use super::free_tweens::{START_TWEEN, start_tween};
 use crate::analysis::PsychCall;
 use crate::lower::code::{Lowering, Lowers};
 use crate::lower::writer::Writer;
@@ -22,12 +23,7 @@ pub const FORMS: Family = &[
     ("cancelTween", Template("stopTween($1)")),
     ("runTimer", Template("startTimer($1, $2?, $3?)")),
     ("cancelTimer", Template("stopTimer($1)")),
-    (
-        "startTween",
-        Impossible(
-            "calls functions by name and goes on during a pause, when a .lscript does not run",
-        ),
-    ),
+    (START_TWEEN, Special(start_tween)),
     ("doTweenNum", Impossible("fails in .lua too")),
     ("doTweenFloatArray", Impossible("writes variables from inside the engine's tween")),
 ];
