@@ -21,18 +21,18 @@ end
 local function advanceFreeTweens()
 	local unfinished = {}
 	for _, t in freeTweens do
-		local progress: number = t.line.progress
+		local clock: any, progress: number = t.clock, t.line.progress
 		if progress ~= t.progress then
 			t.progress = progress
 			if progress > 0 and progress < 1 then
-				progress = if t.clock.backward then 1 - t.ease(1 - progress) else t.ease(progress)
+				progress = if clock.backward then 1 - t.ease(1 - progress) else t.ease(progress)
 			end
 			for _, field in t.fields do
 				field.from = field.from or field.owner[field.name]
 				field.owner[field.name] = field.from + (field.to - field.from) * progress
 			end
 		end
-		if not t.clock.finished then
+		if not clock.finished then
 			table.insert(unfinished, t)
 		end
 	end

@@ -8,24 +8,6 @@ local function startTimer(tag: string, seconds: number?, loops: number?)
 	table.insert(runningTimers, { tag = tostring(tag), clock = clock, seen = 0 })
 end
 
--- The engine runs timers before tweens, so a tween that a timer starts moves in the same frame.
-local function withTweensCaughtUp(action: () -> ())
-	local all, old = FlxTween.globalManager._tweens, {}
-	for i = 1, #all do
-		old[all[i]] = true
-	end
-	action()
-	for i = #all, 1, -1 do
-		local started = all[i]
-		if started and not old[started] and started.active then
-			started:update(FlxG.elapsed)
-			if started.finished then
-				started:finish()
-			end
-		end
-	end
-end
-
 local function advanceTimers(): boolean
 	local unfinished, due = {}, {}
 	for _, t in runningTimers do

@@ -11,7 +11,7 @@ use super::names::capitalized;
 use super::places::Place;
 use super::writer::Writer;
 use crate::analysis::{Ty, VarKind};
-use crate::catalog::{self, Callback, Dialect, Reach};
+use crate::catalog::{self, Callback, Dialect, Meaning, Reach};
 use crate::source::ast::{ExprId, ExprKind, FuncId};
 
 /// What a note callback's later `.lua` arguments are, as fields of the note.
@@ -50,6 +50,9 @@ impl Callbacks {
         self.hooks.contains_key(callback)
     }
 }
+
+/// Each with the last letter of the controls that stand for it.
+pub const KEY_CALLBACKS: [(&str, &str); 2] = [("onKeyPress", "P"), ("onKeyRelease", "R")];
 
 fn takes_note(callback: &Callback) -> bool {
     callback.arguments(Dialect::LScript).first().is_some_and(|(_, ty)| *ty == "Note")
@@ -113,6 +116,7 @@ impl<'a> Writer<'a> {
                 }
                 "preModifierRegister"
             }
+            _ if self.is_lua() && self.poll_keys(name) => return None,
             ("onCountdownStarted", _) => "postModifierRegister",
             _ => {
                 let is_lost = callback.reaches(Dialect::Lua) == Reach::Yes
@@ -138,6 +142,26 @@ impl<'a> Writer<'a> {
         None
     }
 
+    /// Tells whether this is a key callback that `onUpdate` can deliver. A timer that it started would be a frame late.
+    fn poll_keys(&mut self, name: &str) -> bool {
+        let Some((_, change)) = KEY_CALLBACKS.iter().find(|(known, _)| *known == name) else {
+            return false;
+        };
+        let starts_timer = self.analysis.psych_calls.iter().any(|call| {
+            call.arg(Meaning::NewTimer).is_some()
+                && self.analysis.entries(call.expr).callbacks().any(|entry| entry.name == name)
+        });
+        if starts_timer || self.is_lua_state() || !self.is_defined_at_load(name) {
+            return false;
+        }
+        let poll = self.own_code(&format!("pollKeys('{change}', {name})"));
+        let hooks = self.callbacks.hooks.entry("onUpdate").or_default();
+        // Keys come before timers and tweens, and a press before its release.
+        hooks
+            .insert(usize::from(hooks.first().is_some_and(|it| it.ends_with("onKeyPress)"))), poll);
+        true
+    }
+
     /// The engine asks a `.lscript` only when it takes the countdown for started.
     fn block_countdown(&mut self, stop: ExprId) -> Option<&'static str> {
         if let Err(refusal) = self.needs_unsafe("blocks-countdown", "holding back the countdown") {
@@ -158,7 +182,8 @@ impl<'a> Writer<'a> {
         self.callbacks.added.push(format!(
             "-- The engine calls onStartCountdown in a .lscript only if it takes the countdown for started.\n\
              game.startedCountdown = true\n\n\
-             function {start}()\n\tif {handler}() ~= Function_Stop and not game.startedCountdown then\n\t\t{asked} = true\n\t\tgame:startCountdown()\n\tend\nend\n\n\
+             function {start}()\n\tif not game.startedCountdown then game.inCutscene = false end\n\
+             \tif {handler}() ~= Function_Stop and not game.startedCountdown then\n\t\t{asked} = true\n\t\tgame:startCountdown()\n\tend\nend\n\n\
              function onStartCountdown()\n\tgame.startedCountdown = {asked}\n\t{start}()\nend"
         ));
         self.callbacks.hook(

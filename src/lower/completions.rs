@@ -84,7 +84,7 @@ impl<'a> Writer<'a> {
 
     /// A timer's handler that starts or stops a tween reorders the others before they move.
     fn timer_step(&mut self, has_tweens: bool) -> String {
-        let reorders = has_tweens && HandlerWork::of_timers(self.analysis).has_tweens();
+        let reorders = has_tweens && HandlerWork::early(self.analysis).has_tweens();
         let note = match () {
             () if self.takes_turns() => {
                 format!("game:callOnLScripts('{RELAY}', {{ '{REMEMBER}' }})")
@@ -168,8 +168,8 @@ impl<'a> Writer<'a> {
     pub fn holds_ended_tweens(&self) -> bool {
         let listeners = self.company.listeners(Namespace::Tween).map(|it| it.facts.analysis);
         let mut hearers = listeners.chain([self.analysis]);
-        hearers.any(|it| HandlerWork::of(it, "onTweenCompleted").has_tweens())
-            || HandlerWork::of_timers(self.analysis).has_tweens() && may_end_together(self.analysis)
+        hearers.any(|it| HandlerWork::of(it, &["onTweenCompleted"]).has_tweens())
+            || HandlerWork::early(self.analysis).has_tweens() && may_end_together(self.analysis)
     }
 
     /// The engine moves its tweens before this script's timers and eased tweens, so it gets only
@@ -178,13 +178,13 @@ impl<'a> Writer<'a> {
         if !self.is_linear(call) {
             return false;
         }
-        let by_timers = HandlerWork::of_timers(self.analysis);
+        let early = HandlerWork::early(self.analysis);
         let calls = self.analysis.psych_calls.iter();
         let mut rivals = calls.filter(|other| {
             other.arg(Meaning::NewTween).is_some() && are_rivals(self.analysis, call, other)
         });
-        let meets_timers = |it| by_timers.meets(it) || self.company.is_scheduled_by_others(it);
-        !meets_timers(call) && rivals.all(|it| self.is_linear(it) && !meets_timers(it))
+        let is_contested = |it| early.meets(it) || self.company.is_scheduled_by_others(it);
+        !is_contested(call) && rivals.all(|it| self.is_linear(it) && !is_contested(it))
     }
 
     /// Whether the engine's own tween does all that the call asks for.

@@ -4,6 +4,7 @@
 //! so a script that comes earlier must ask for that first.
 
 use super::arguments::ease_named;
+use super::callbacks::KEY_CALLBACKS;
 use super::calls::tweened_field;
 use super::company::Company;
 use super::facts::{Facts, is_stub};
@@ -52,8 +53,8 @@ pub fn tweened(analysis: &Analysis) -> Vec<Field> {
 
 /// The fields of the tweens that the engine cannot run, whatever other scripts do.
 pub fn scheduled(analysis: &Analysis) -> Vec<Field> {
-    let by_timers = HandlerWork::of_timers(analysis);
-    let calls = tweens(analysis).filter(|call| is_eased(analysis, call) || by_timers.meets(call));
+    let early = HandlerWork::early(analysis);
+    let calls = tweens(analysis).filter(|call| is_eased(analysis, call) || early.meets(call));
     calls.flat_map(|call| fields_of(analysis, call)).collect()
 }
 
@@ -112,7 +113,7 @@ pub fn are_rivals(analysis: &Analysis, a: &PsychCall, b: &PsychCall) -> bool {
     }
 }
 
-/// What a script does when its timers or tweens end.
+/// What a script does in some of its handlers.
 pub struct HandlerWork<'a> {
     analysis: &'a Analysis<'a>,
     objects: Vec<Pattern>,
@@ -121,21 +122,21 @@ pub struct HandlerWork<'a> {
 }
 
 impl<'a> HandlerWork<'a> {
-    /// In `.lua` this comes before the frame's tweens move.
-    pub fn of_timers(analysis: &'a Analysis<'a>) -> Self {
-        match has_timers(analysis) {
-            true => Self::of(analysis, "onTimerCompleted"),
-            false => Self { analysis, objects: Vec::new(), tags: Vec::new() },
-        }
+    /// Of its timers and keys, which in `.lua` come before the frame's tweens move.
+    pub fn early(analysis: &'a Analysis<'a>) -> Self {
+        let keys = KEY_CALLBACKS.iter().map(|(name, _)| *name);
+        let handlers = keys.chain(has_timers(analysis).then_some("onTimerCompleted"));
+        Self::of(analysis, &Vec::from_iter(handlers))
     }
 
-    pub fn of(analysis: &'a Analysis<'a>, handler: &str) -> Self {
-        let is_in = |expr, callback: &str| {
-            analysis.entries(expr).callbacks().any(|entry| entry.name == callback)
+    pub fn of(analysis: &'a Analysis<'a>, handlers: &[&str]) -> Self {
+        let is_in = |expr, callbacks: &[&str]| {
+            analysis.entries(expr).callbacks().any(|entry| callbacks.contains(&entry.name))
         };
         let mut events = analysis.summary.all(Namespace::Event, Act::Use);
-        let triggers_events = events.any(|event| is_in(event.expr, handler));
-        let is_handled = |expr| is_in(expr, handler) || triggers_events && is_in(expr, "onEvent");
+        let triggers_events = events.any(|event| is_in(event.expr, handlers));
+        let is_handled =
+            |expr| is_in(expr, handlers) || triggers_events && is_in(expr, &["onEvent"]);
         let accesses = analysis.accesses.iter().filter(|access| is_handled(access.expr));
         let mut objects: Vec<_> =
             accesses.map(|access| object_of(access).unwrap_or_else(Pattern::anything)).collect();

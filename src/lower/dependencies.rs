@@ -101,7 +101,8 @@ impl<'a> Company<'a> {
                     .any(|called| called.matches(name) && !called.is_anything()),
             };
             let mut callers = self.others.iter().filter(calls);
-            if let Some(caller) = callers.find(|it| !(it.moves && self.can_relay(it.facts, name))) {
+            if let Some(caller) = callers.find(|it| it.stays_lua || !self.can_relay(it.facts, name))
+            {
                 let why = match self.can_relay(caller.facts, name) {
                     true => "stays .lua",
                     false => "such calls reach only .lua",

@@ -1,8 +1,10 @@
 //! What one script does that matters to the migration of the others.
 
+use super::calls::START_TWEEN;
 use super::code::has_word;
 use super::contests::{Field, completed, polled, scheduled, timed, tween_targets, tweened};
 use super::listening::{Wait, waits};
+use super::named_calls::{NamedCall, named_calls};
 use crate::analysis::{Act, Analysis, Key, Namespace, Pattern, Usage};
 use crate::catalog::{Dialect, Meaning};
 use crate::project::Script;
@@ -17,6 +19,8 @@ pub struct Facts<'a> {
     pub reaches_any_tag: bool,
     pub has_haxe: bool,
     pub waits: Vec<Wait>,
+    pub named_calls: Vec<NamedCall<'a>>,
+    pub has_free_tweens: bool,
     pub tweened: Vec<Field>,
     pub tween_targets: Vec<Field>,
     pub scheduled: Vec<Field>,
@@ -57,6 +61,8 @@ impl<'a> Facts<'a> {
                     .any(|name| source.contains(name)),
             has_haxe,
             waits: waits(analysis),
+            named_calls: named_calls(analysis),
+            has_free_tweens: !first_names(&[START_TWEEN]).is_empty(),
             tweened: tweened(analysis),
             tween_targets: tween_targets(analysis),
             scheduled: scheduled(analysis),

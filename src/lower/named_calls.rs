@@ -9,14 +9,16 @@ use super::helpers::is_helper_name;
 use super::writer::Writer;
 use crate::analysis::{Act, Analysis, Constant, Namespace, PsychCall, Types};
 use crate::catalog::{self, Dialect};
-use crate::source::ast::{Ast, ExprKind, TableField, TableKey};
+use crate::source::ast::{Ast, ExprId, ExprKind, TableKey};
 
 pub const BROADCAST: &str = "callOnLuas";
+/// The helper that it becomes.
+pub const RELAYED: &str = "callOthers";
 
 /// A broadcast whose name and arguments are written out.
 pub struct NamedCall<'a> {
     pub name: &'a str,
-    pub arguments: &'a [TableField],
+    pub arguments: Vec<ExprId>,
     pub includes_caller: bool,
 }
 
@@ -38,27 +40,46 @@ impl<'a> NamedCall<'a> {
         // A callback takes other arguments in a .lscript, and the schedulers use the relay too.
         let is_free = catalog::callback(name).is_none() && name != ADVANCE && !is_helper_name(name);
         let is_list = arguments.iter().all(|it| matches!(it.key, TableKey::Positional));
+        let arguments = arguments.iter().map(|it| it.value).collect();
         (is_free && is_list).then_some(Self { name, arguments, includes_caller })
     }
 }
 
-/// The names that any of these scripts broadcasts.
-pub fn broadcast_names<'a>(asts: impl Iterator<Item = &'a Ast>) -> FxHashSet<&'a str> {
-    let names = asts.flat_map(|ast| {
-        ast.exprs().filter_map(move |expr| match &ast[expr].kind {
-            ExprKind::Call { callee, args, .. } if ast.code(*callee) == BROADCAST => {
-                ast.string(*args.first()?)
-            }
-            _ => None,
-        })
-    });
-    names.collect()
+/// The calls of a function whose first argument is a string, as that and the other arguments.
+fn written_calls<'a>(
+    ast: &'a Ast,
+    function: &'static str,
+) -> impl Iterator<Item = (&'a str, &'a [ExprId])> {
+    ast.exprs().filter_map(move |expr| match &ast[expr].kind {
+        ExprKind::Call { callee, args, .. } if ast.code(*callee) == function => {
+            Some((ast.string(*args.first()?)?, &args[1..]))
+        }
+        _ => None,
+    })
 }
 
-fn calls_of<'a>(facts: &Facts<'a>, name: &str) -> impl Iterator<Item = NamedCall<'a>> {
-    let analysis = facts.analysis;
+/// The names that any of these scripts broadcasts.
+pub fn broadcast_names<'a>(asts: impl Iterator<Item = &'a Ast>) -> FxHashSet<&'a str> {
+    let calls =
+        asts.flat_map(|ast| written_calls(ast, BROADCAST).chain(written_calls(ast, RELAYED)));
+    calls.map(|(name, _)| name).collect()
+}
+
+/// Those of a `.lua`, and those that an earlier migration wrote into a `.lscript`.
+pub fn named_calls<'a>(analysis: &Analysis<'a>) -> Vec<NamedCall<'a>> {
     let calls = analysis.psych_calls.iter().filter_map(move |call| NamedCall::of(analysis, call));
-    calls.filter(move |call| call.name == name)
+    let is_migrated = analysis.dialect == Dialect::LScript;
+    let migrated = is_migrated.then(|| written_calls(analysis.ast, RELAYED)).into_iter().flatten();
+    let migrated = migrated.map(|(name, arguments)| NamedCall {
+        name,
+        arguments: arguments.to_vec(),
+        includes_caller: true,
+    });
+    calls.chain(migrated).collect()
+}
+
+fn calls_of<'f>(facts: &'f Facts, name: &'f str) -> impl Iterator<Item = &'f NamedCall<'f>> {
+    facts.named_calls.iter().filter(move |call| call.name == name)
 }
 
 impl<'a> Company<'a> {
@@ -71,10 +92,11 @@ impl<'a> Company<'a> {
         let is_left_out = calls_of(self.own, name).any(|call| !call.includes_caller)
             || mentions(self.own, "close")
             || self.everyone().any(|facts| mentions(facts, "Function_StopLua"));
-        caller.script.dialect == Dialect::Lua
-            && !self.own.analysis.is_state()
-            && !is_left_out
-            && uses.count() == calls_of(caller, name).count()
+        let is_relayed = match caller.script.dialect {
+            Dialect::Lua => uses.count() == calls_of(caller, name).count(),
+            Dialect::LScript => written_calls(caller.analysis.ast, RELAYED).any(|it| it.0 == name),
+        };
+        is_relayed && !is_left_out && !self.own.analysis.is_state()
     }
 
     /// Whether another script that is being migrated has a function of this name.
@@ -103,7 +125,7 @@ impl<'a> Writer<'a> {
                 continue;
             }
             let may_get_table = calls.iter().any(|(caller, call)| {
-                call.arguments.iter().any(|it| caller.types(it.value).may_be(Types::TABLE))
+                call.arguments.iter().any(|&it| caller.types(it).may_be(Types::TABLE))
             });
             let arguments =
                 self.own_code(if may_get_table { "plainArguments(...)" } else { "..." });

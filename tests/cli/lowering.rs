@@ -223,3 +223,39 @@ fn a_computed_name_finds_the_engines_variables_and_the_scripts_own() {
         end";
     assert_eq!(in_song(&[("a.lua", script)]), ["dad", "rex", "bf"]);
 }
+
+#[test]
+fn the_methods_of_a_map_can_be_called() {
+    let script = "function onCreatePost()
+        debugPrint(callMethod('dad.animOffsets.exists', {'idle'}), callMethod('dad.animOffsets.exists', {'nap'}))
+        setVar('twin', 'dad')
+        callMethod('variables.remove', {'twin'})
+        debugPrint(getVar('twin'), callMethod(getProperty('dad.curCharacter') .. '.animOffsets.exists', {'nap'}))
+    end";
+    assert_eq!(in_song(&[("a.lua", script)]), ["truefalse", "0false"]);
+}
+
+#[test]
+fn a_countdown_that_is_held_back_still_ends_a_cutscene() {
+    let script = "function onCreate() setProperty('inCutscene', true) end
+        function onStartCountdown() return Function_Stop end
+        function onCreatePost() debugPrint(getProperty('inCutscene')) end";
+    assert_eq!(in_song(&[("a.lua", script)]), ["false"]);
+}
+
+#[test]
+fn note_keys_are_polled_and_their_tweens_keep_pace() {
+    let script =
+        "function onKeyPress(lane) heard = 'down' .. lane doTweenX('t', 'dad', lane * 100, 1) end
+        function onKeyRelease(lane) heard = 'up' .. lane doTweenX('t', 'dad', 0, 1, 'quadOut') end
+        function onUpdatePost() if heard then debugPrint(heard) heard = nil end end
+        function onBeatHit() debugPrint(string.format('%.6f', getProperty('dad.x'))) end";
+    let files = [("a.lua", script), ("keys.txt", "3.1 RIGHT 0.1\n3.4 UP 0.2\n")];
+    let prints = prints_alike(&files, &["a.lua", "--seconds", "5", "--inputs", "keys.txt"]);
+    for heard in ["down3", "up3", "down2"] {
+        assert!(prints.iter().any(|it| it == heard), "{prints:?}");
+    }
+    let timed = "function onKeyPress() runTimer('t', 1) end";
+    let kept = Sandbox::with(&[("a.lua", timed)]).run(&["migrate", "a.lua", "--no-verify"]);
+    assert!(kept.stdout.contains("lua-only-callback"), "{}", kept.stdout);
+}

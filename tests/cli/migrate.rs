@@ -113,6 +113,15 @@ fn a_script_that_fails_is_kept_with_its_error() {
     );
 }
 
+#[test]
+fn a_crash_in_a_scripts_haxe_function_is_its_own_failure() {
+    let script = "function onCreatePost()
+        runHaxeCode('new FlxTimer().start(1, function(t) { null.x; });')
+    end";
+    let (_, files) = migrate(&Sandbox::with(&[("mod/scripts/a.lua", script)]), &["--unsafe"]);
+    assert_eq!(files[0]["reasons"][0]["kind"], "fails", "{}", files[0]);
+}
+
 /// A character's script stays `.lua`, and so would run before the one that it has to follow.
 fn order_matters() -> Sandbox {
     let sandbox = two_scripts();

@@ -69,3 +69,17 @@ fn a_listener_stays_if_the_relay_cannot_serve_it() {
         assert_eq!(report["files"][1]["reasons"][0]["kind"], "called-by-name", "{caller}");
     }
 }
+
+#[test]
+fn a_listener_that_migrates_later_still_hears_its_caller() {
+    let sandbox = Sandbox::with(&[
+        ("m/scripts/a.lua", &caller(", {1}")),
+        ("m/scripts/b.lua", LISTENER),
+        ("m/scripts/c.lua", "function tell() debugPrint('late') end"),
+    ]);
+    for files in [&["m/scripts/a.lua", "m/scripts/b.lua"][..], &["m/scripts/c.lua"]] {
+        assert_eq!(sandbox.run(&[&["migrate", "--no-verify"], files].concat()).code, 0);
+    }
+    let run = sandbox.run(&["run", "m/scripts/c.lscript", "--seconds", "1"]);
+    assert!(run.stdout.contains("late"), "{}", run.stdout);
+}

@@ -336,6 +336,7 @@ impl Script {
         host.running.borrow_mut().pop();
         host.budget.renew();
         result.map_err(|thrown| {
+            host.blame(&self.at(None));
             Thrown::exception(format!("{thrown}, in a Haxe function of {}", self.shown_path))
         })
     }

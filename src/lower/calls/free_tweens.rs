@@ -43,8 +43,7 @@ impl Writer<'_> {
 
     /// Whether a tag that this script stops may be that of a `startTween`.
     pub fn meets_free_tweens(&self) -> bool {
-        let mut calls = self.company.everyone().flat_map(|facts| &facts.analysis.psych_calls);
-        !self.is_lua_state() && calls.any(|call| call.function.name == START_TWEEN)
+        !self.is_lua_state() && self.company.everyone().any(|facts| facts.has_free_tweens)
     }
 }
 

@@ -247,17 +247,34 @@ fn call_method<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering>
         _ => w.path(call, 0, &path, Scope::NO_TAGS)?,
     };
     let member = owner.as_ref().and_then(|owner| owner.ty.member(&method));
-    let Some(owner) = owner.filter(|owner| member.is_some() || owner.ty == Ty::Unknown) else {
+    let may_have_it = |owner: &Place| {
+        member.is_some() || matches!(owner.ty, Ty::Unknown | Ty::Map(_) | Ty::String)
+    };
+    let Some(owner) = owner.filter(may_have_it) else {
         return Ok(if w.is_statement(call) {
             Lowering::Steps(Steps::default())
         } else {
             Lowering::Value(Code::literal("0"))
         });
     };
-    if matches!(owner.ty, Ty::Map(_) | Ty::String) {
-        return refuse("path", "a proxy does not have the methods of a map or a string");
-    }
-    let code = format!("{}:{method}({})", owner.code, argument_list(w, call, at + 1)?);
+    // A map's proxy has only its entries. A method found by reflection takes no objects.
+    let reflects = match &*method {
+        "exists" | "get" => true,
+        "set" | "remove" | "clear" => {
+            owner.ty != Ty::Unknown && !w.ast.code(call.expr).contains("instanceArg")
+        }
+        _ => false,
+    };
+    let function = match owner.ty {
+        Ty::Map(_) | Ty::Unknown if reflects => {
+            format!("Reflect.field({}, {})", owner.code, w.quoted(&method))
+        }
+        Ty::Map(_) | Ty::String => {
+            return refuse("path", format!("a proxy of a map or a string has no `{method}`"));
+        }
+        _ => format!("{}:{method}", owner.code),
+    };
+    let code = format!("{function}({})", argument_list(w, call, at + 1)?);
     let result = owner.step(code, member.map_or(Ty::Unknown, |(_, ty)| ty.result()), true);
     Ok(match w.is_statement(call) {
         true => Lowering::Steps(Steps {

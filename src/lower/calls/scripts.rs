@@ -7,7 +7,7 @@ use crate::catalog;
 use crate::lower::arguments::Flag;
 use crate::lower::code::{Lowering, Lowers, Steps, refuse};
 use crate::lower::facts::is_stub;
-use crate::lower::named_calls::NamedCall;
+use crate::lower::named_calls::{NamedCall, RELAYED};
 use crate::lower::places::Place;
 use crate::lower::writer::Writer;
 use crate::source::ast::{ExprKind, FuncId};
@@ -72,8 +72,8 @@ fn broadcast<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
             }
     });
     if let Some(NamedCall { arguments, .. }) = relayed {
-        let start = w.fill(call, "callOthers($1", None)?.text;
-        let code = arguments.iter().fold(start, |code, it| format!("{code}, {}", w.code(it.value)));
+        let start = w.fill(call, &format!("{RELAYED}($1"), None)?.text;
+        let code = arguments.iter().fold(start, |code, &it| format!("{code}, {}", w.code(it)));
         return Ok(Lowering::Steps(Steps::line(code + ")")));
     }
     let names = w.patterns_of(&w.pieces(call, 0));
