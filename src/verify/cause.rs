@@ -42,9 +42,11 @@ impl Cause {
     /// What keeps every `.lscript` from running just now.
     pub(super) fn of_moment(host: &Host) -> Option<Self> {
         let game = host.game().ok()?;
+        // The flag falls a frame before the menu is gone.
+        let is_covered = game.flag("paused") || !game.lacks("subState");
         match () {
             () if game.flag("isDead") => Some(Self::GameOver),
-            () if game.flag("paused") && !game.flag("persistentUpdate") => Some(Self::Pause),
+            () if is_covered && !game.flag("persistentUpdate") => Some(Self::Pause),
             () => None,
         }
     }

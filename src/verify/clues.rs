@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use crate::analysis::{Analysis, Constant};
+use crate::catalog::Meaning;
 use crate::project::Role;
 use crate::source::ast::{BinaryOp, ExprId, ExprKind, StmtKind, TableKey};
 
@@ -18,6 +19,8 @@ pub(super) struct Clues {
     pub event_names: IndexSet<String>,
     /// What may be compared with an event's first value, and its second.
     pub event_values: [IndexSet<String>; 2],
+    /// For each of the two, values of the kind that the functions take which it is handed to.
+    pub fitting_values: [IndexSet<&'static str>; 2],
     /// It cuts a text at commas.
     pub splits_lists: bool,
     pub note_types: IndexSet<String>,
@@ -87,6 +90,8 @@ impl Clues {
             }
         }
         ast.exprs().for_each(|expr| clues.note_table(analysis, expr));
+        let arguments = analysis.psych_calls.iter().flat_map(|call| call.meaningful());
+        arguments.for_each(|(meaning, arg)| _ = clues.note_use(analysis, meaning, arg));
         // A chart with two spellings of one event would load its script twice.
         if let Role::Event(own) = &analysis.role
             && clues.event_names.iter().any(|name| name != own && name.eq_ignore_ascii_case(own))
@@ -94,6 +99,29 @@ impl Clues {
             clues.event_names.shift_remove(own);
         }
         clues
+    }
+
+    /// With a number for an object or an ease, a call runs but shows nothing of what it does.
+    fn note_use(&mut self, analysis: &Analysis, meaning: Meaning, arg: ExprId) -> Option<()> {
+        use Meaning::*;
+        let pieces = analysis.template(arg);
+        let source = analysis.origin(pieces.first()?.hole()?);
+        let is_whole = matches!(analysis.ast[source].kind, ExprKind::Name);
+        let ("onEvent", index @ (1 | 2)) =
+            callback_argument(analysis, source).filter(|_| is_whole)?
+        else {
+            return None;
+        };
+        self.fitting_values[index - 1].insert(match meaning {
+            Property if pieces.len() == 1 => "dad.x",
+            Property | Object | Tweened | Shaded | Name | NameNoText => "dad",
+            Text => "scoreTxt",
+            Ease => "quadOut",
+            Camera => "hud",
+            Color => "FF8800",
+            _ => return None,
+        });
+        Some(())
     }
 
     fn note_table(&mut self, analysis: &Analysis, expr: ExprId) {

@@ -313,6 +313,7 @@ impl Planner {
         let [firsts, seconds] = [0, 1].map(|index| {
             let mut all: IndexSet<_> =
                 values.first().map(|real| real[index].clone()).into_iter().collect();
+            all.extend(clues.fitting_values[index].iter().copied().map(str::to_owned));
             all.extend(clues.splits_lists.then(|| "1,2,0.5,1,1".to_owned()));
             all.insert(COMMON_VALUES[0].to_owned());
             all.extend(clues.event_values[index].iter().take(MAX_VALUES_PER_EVENT).cloned());

@@ -184,6 +184,29 @@ fn the_engine_is_named_as_the_cause_only_where_it_is_one() {
 }
 
 #[test]
+fn a_timer_that_ends_as_the_pause_menu_closes_is_put_down_to_the_pause() {
+    let script = "function onUpdatePost() if getProperty('paused') then runTimer('t', 0.3) end end
+        function onTimerCompleted() addScore(1) end";
+    let report = Sandbox::with(&[("a.lua", script)]).run(&["migrate", "a.lua", "--format", "json"]);
+    assert_eq!(report.json()["files"][0]["difference"]["cause"], "pause");
+}
+
+#[test]
+fn an_event_is_tried_with_an_object_an_ease_or_a_camera_where_it_takes_one() {
+    for (right, wrong) in [
+        ("setProperty(a .. '.x', 5)", "setProperty(a .. '.x', 6)"),
+        ("local path = b setProperty(path, 5)", "setProperty(b, 6)"),
+        ("doTweenX('t', a, 5, 1, b)", "doTweenX('t', a, 5, 1, 'linear')"),
+        ("cameraFlash(a, 'FFFFFF', 1)", "cameraFlash('game', 'FFFFFF', 1)"),
+    ] {
+        let event =
+            |code| format!("function onEvent(name, a, b) if name == 'Go' then {code} end end");
+        let sandbox = Sandbox::with(&[("a.lua", &event(right)), ("b.lua", &event(wrong))]);
+        assert_eq!(sandbox.run(&["verify", "a.lua", "b.lua"]).code, 1, "{right}");
+    }
+}
+
+#[test]
 fn a_difference_late_in_a_whole_song_is_found_in_its_frame() {
     let notes = json!([{"sectionNotes": [[0, 0, 0], [30_000, 1, 0]]}]);
     let step = |x: &str| {
