@@ -210,6 +210,12 @@ fn check_arguments(cx: &Context, out: &mut Findings, call: &PsychCall) {
                 .help("use `addAnimationByIndicesLoop`")
                 .fix(Safety::Safe, "`addAnimationByIndices` becomes `addAnimationByIndicesLoop`, so the animation loops", edits);
         }
+        ("setProperty" | "setPropertyFromGroup" | "setPropertyFromClass", args) => {
+            let is_instance = |&&arg: &&ExprId| {
+                cx.psych_call(arg).is_some_and(|it| it.function.name == "instanceArg")
+            };
+            args.iter().filter(is_instance).for_each(|&arg| report_instance(cx, out, call, arg));
+        }
         ("require", &[module])
             if cx
                 .known_string(module)
@@ -220,6 +226,37 @@ fn check_arguments(cx: &Context, out: &mut Findings, call: &PsychCall) {
         }
         _ => {}
     }
+}
+
+fn report_instance(cx: &Context, out: &mut Findings, call: &PsychCall, instance: ExprId) {
+    let finding = out.add(
+        cx.span(instance),
+        "only Psych 1.0 takes an `instanceArg` here; Parker writes its text, not the object",
+    );
+    finding.help("use `setObjectCamera` for a camera, and `runHaxeCode` for any other object");
+    if let Some(edits) = camera_edits(cx, call, instance) {
+        finding.fix(
+            Safety::Safe,
+            "the write becomes `setObjectCamera`, so the object moves to that camera",
+            edits,
+        );
+    }
+}
+
+/// For `setProperty('box.camera', instanceArg('camHUD'), false, true)`.
+fn camera_edits(cx: &Context, call: &PsychCall, instance: ExprId) -> Option<Vec<Edit>> {
+    let ("setProperty", &[path, _, _, allows]) = (call.function.name, call.args) else {
+        return None;
+    };
+    let &[camera] = cx.ast.args(instance) else { return None };
+    let is_meant = cx.constant(allows) == Some(Constant::Bool(true))
+        && matches!(cx.known_string(camera)?, "camGame" | "camHUD" | "camOther");
+    let object = cx.ast.string(path)?.strip_suffix(".camera").filter(|_| is_meant)?;
+    let arguments = format!("{}, {}", quote(object, '\''), cx.ast.code(camera));
+    Some(vec![
+        Edit::replace(cx.span(call.callee), "setObjectCamera"),
+        Edit::replace(Span::new(cx.span(path).start(), cx.span(allows).end()), arguments),
+    ])
 }
 
 fn indices_text(cx: &Context, table: ExprId) -> Option<String> {
@@ -267,6 +304,12 @@ mod tests {
             Safe,
             "setCameraFollowPoint(combo, 2)",
             "callMethod('camFollow.set', {getProperty('combo'), 2})",
+        );
+        expect_fix(
+            "data/a/a.lua",
+            Safe,
+            "setProperty('dad.camera', instanceArg('camHUD'), false, true)",
+            "setObjectCamera('dad', 'camHUD')",
         );
         expect_fix("data/a/a.lua", Safe, "x = FlxColor('red')", "x = getColorFromHex('FF0000')");
         expect_fix(
