@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Analysis, Form, Key, Pattern, PsychCall, Root, Step, Ty, Usage, VarKind};
+use super::{Analysis, Form, Key, Pattern, PsychCall, Root, Step, Ty, Usage, VarKind, Write};
 use crate::catalog::{self, Dialect, Meaning};
 use crate::source::Span;
 use crate::source::ast::{ExprId, ExprKind, TableKey};
@@ -219,12 +219,18 @@ impl Analysis<'_> {
         let mut mentions = Vec::new();
         self.psych_calls.iter().for_each(|call| self.summarise_call(call, &mut mentions));
         for global in self.scopes.variables().filter(|variable| variable.kind == VarKind::Global) {
-            let definition =
-                global.writes.iter().find_map(|write| match self.ast[write.value.expr()?].kind {
-                    ExprKind::Function(func) => Some((write.target, func)),
-                    _ => None,
-                });
-            if let Some((expr, _)) = definition {
+            let is_literal = |write: &Write| {
+                write
+                    .value
+                    .expr()
+                    .is_some_and(|it| matches!(self.ast[it].kind, ExprKind::Function(_)))
+            };
+            let is_alias = |write: &Write| {
+                let other = write.value.expr().and_then(|it| self.scopes.variable_of(it));
+                other.is_some_and(|other| other.writes.iter().any(is_literal))
+            };
+            let definition = global.writes.iter().find(|it| is_literal(it) || is_alias(it));
+            if let Some(&Write { target: expr, .. }) = definition {
                 let (name, span) = (Pattern::exactly(global.name), self.ast[expr].span);
                 mentions.push(Mention {
                     namespace: Namespace::Function,

@@ -4,15 +4,16 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::code::Code;
+use super::definitions::is_stub;
 use super::elements::Bound;
-use super::facts::{is_stub, stop_in};
+use super::facts::stop_in;
 use super::listening::COMPLETIONS;
 use super::names::capitalized;
 use super::places::Place;
 use super::writer::Writer;
 use crate::analysis::{Ty, VarKind};
 use crate::catalog::{self, Callback, Dialect, Meaning, Reach};
-use crate::source::ast::{ExprId, ExprKind, FuncId};
+use crate::source::ast::{ExprId, FuncId};
 
 /// What a note callback's later `.lua` arguments are, as fields of the note.
 const NOTE_FIELDS: [&str; 3] = ["noteData", "noteType", "isSustainNote"];
@@ -59,20 +60,6 @@ fn takes_note(callback: &Callback) -> bool {
 }
 
 impl<'a> Writer<'a> {
-    /// A global's functions, if only the engine calls it and its last definition always takes effect.
-    pub fn definitions(&self, name: &str) -> Option<Vec<FuncId>> {
-        let global = self.analysis.scopes.global(name).filter(|global| global.reads.is_empty())?;
-        global.writes.last().filter(|last| {
-            self.ast[self.ast[last.target].stmt].block == self.ast[FuncId::MAIN].body
-        })?;
-        let functions =
-            global.writes.iter().map(|write| match self.ast[write.value.expr()?].kind {
-                ExprKind::Function(func) => Some(func),
-                _ => None,
-            });
-        functions.collect()
-    }
-
     pub fn is_in_note_callback(&self, func: FuncId) -> bool {
         let mut around =
             std::iter::successors(Some(func), |&func| Some(self.ast.func_of(self.ast[func].expr?)));
@@ -93,6 +80,7 @@ impl<'a> Writer<'a> {
                 self.adapt(callback, own);
             }
         }
+        self.rename_locals_that_hide_callbacks();
     }
 
     /// Finds a way for a callback that the engine treats differently in a `.lscript`.
@@ -135,10 +123,10 @@ impl<'a> Writer<'a> {
             }
         };
         if self.analysis.scopes.global(target).is_none() && self.definitions(name).is_some() {
-            self.replace_all(variable, &Code::prefix(target));
+            self.rename_to(variable, target);
             return Some(target);
         }
-        self.callbacks.hook(target, format!("{name}()"));
+        self.callbacks.hook(target, self.if_defined(name, name, format!("{name}()")));
         None
     }
 
@@ -155,10 +143,10 @@ impl<'a> Writer<'a> {
             return false;
         }
         let poll = self.own_code(&format!("pollKeys('{change}', {name})"));
+        let poll = self.if_defined(name, name, poll);
         let hooks = self.callbacks.hooks.entry("onUpdate").or_default();
         // Keys come before timers and tweens, and a press before its release.
-        hooks
-            .insert(usize::from(hooks.first().is_some_and(|it| it.ends_with("onKeyPress)"))), poll);
+        hooks.insert(usize::from(hooks.first().is_some_and(|it| it.contains("onKeyPress)"))), poll);
         true
     }
 
@@ -176,6 +164,8 @@ impl<'a> Writer<'a> {
         }
         let handler =
             self.rename(self.analysis.scopes.global("onStartCountdown")?, "handleStartCountdown");
+        let answer = self.result_if_defined("onStartCountdown", &handler);
+        let ask = self.if_defined("onStartCountdown", &handler, format!("{handler}()"));
         let (start, asked) =
             (self.names.shared("tryCountdown"), self.names.shared("countdownAllowed"));
         self.declarations.push(format!("local {asked} = false"));
@@ -183,13 +173,11 @@ impl<'a> Writer<'a> {
             "-- The engine calls onStartCountdown in a .lscript only if it takes the countdown for started.\n\
              game.startedCountdown = true\n\n\
              function {start}()\n\tif not game.startedCountdown then game.inCutscene = false end\n\
-             \tif {handler}() ~= Function_Stop and not game.startedCountdown then\n\t\t{asked} = true\n\t\tgame:startCountdown()\n\tend\nend\n\n\
+             \tif {answer} ~= Function_Stop and not game.startedCountdown then\n\t\t{asked} = true\n\t\tgame:startCountdown()\n\tend\nend\n\n\
              function onStartCountdown()\n\tgame.startedCountdown = {asked}\n\t{start}()\nend"
         ));
-        self.callbacks.hook(
-            "preModifierRegister",
-            format!("if not {asked} then {asked} = true; {handler}() end"),
-        );
+        self.callbacks
+            .hook("preModifierRegister", format!("if not {asked} then {asked} = true; {ask} end"));
         self.callbacks.countdown = Some(start);
         None
     }
@@ -201,9 +189,10 @@ impl<'a> Writer<'a> {
             self.keep(self.ast[stop].span, refusal);
         }
         let handler = self.rename(self.analysis.scopes.global("onEndSong")?, "handleEndSong");
+        let answer = self.result_if_defined("onEndSong", &handler);
         self.callbacks.added.push(format!(
             "-- Function_Stop from a .lscript does not keep the song open, but this does.\n\
-             function onEndSong()\n\tgame.transitioning = {handler}() == Function_Stop\nend"
+             function onEndSong()\n\tgame.transitioning = {answer} == Function_Stop\nend"
         ));
         None
     }
@@ -246,18 +235,16 @@ impl<'a> Writer<'a> {
         if differs || is_wrapped || !hooks.is_empty() {
             let handler = self
                 .rename(variable, &format!("handle{}", capitalized(own.trim_start_matches("on"))));
-            let is_sure = variable.writes.iter().any(|write| {
-                self.ast[self.ast[write.target].stmt].block == self.ast[FuncId::MAIN].body
-            });
-            self.add_callback(callback, &hooks, Some((&handler, is_sure)));
+            self.add_callback(callback, &hooks, Some((own, &handler)));
         }
     }
 
+    /// `handler` is the script's own function, by its name in the source and in the output.
     fn add_callback(
         &mut self,
         callback: &'static Callback,
         hooks: &[String],
-        handler: Option<(&str, bool)>,
+        handler: Option<(&str, &str)>,
     ) {
         let closing = self.callbacks.closing_hooks.get(callback.name).cloned().unwrap_or_default();
         if hooks.is_empty() && closing.is_empty() && handler.is_none() {
@@ -272,12 +259,12 @@ impl<'a> Writer<'a> {
             callback.arguments(dialect).iter().map(|(name, _)| self.names.shared(name)).collect();
         let first = parameters.first().map_or("", String::as_str);
         let mut lines: Vec<_> = hooks.iter().map(|hook| hook.replace('$', first)).collect();
-        if let Some((handler, is_sure)) = handler {
+        if let Some((own, handler)) = handler {
             let arguments =
                 self.lua_arguments(callback, first).unwrap_or_else(|| parameters.clone());
             let keyword = if closing.is_empty() { "return " } else { "" };
             let call = format!("{keyword}{handler}({})", arguments.join(", "));
-            lines.push(if is_sure { call } else { format!("if {handler} then {call} end") });
+            lines.push(self.if_defined(own, handler, call));
         }
         lines.extend(closing);
         let parameters =

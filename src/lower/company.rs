@@ -26,13 +26,14 @@ struct Member<'a> {
     /// The scripts that load, call or ask for it by name, each with whether that needs it to be a `.lua`.
     namers: Vec<(usize, bool)>,
     runs_anywhere: bool,
+    loads_twice: bool,
 }
 
 /// One script, with those that can run beside it.
 pub struct Company<'a> {
     pub cast: &'a Cast<'a>,
     pub own: &'a Facts<'a>,
-    /// A note type's second instance is among them.
+    /// Its own second instance, if it has one, is among them.
     pub others: Vec<Neighbour<'a>>,
 }
 
@@ -62,7 +63,7 @@ impl<'a> Cast<'a> {
             })
             .collect();
         let mut charts: FxHashMap<String, FxHashSet<usize>> = FxHashMap::default();
-        let mut event_words = FxHashSet::default();
+        let (mut event_words, mut repeated) = (FxHashSet::default(), FxHashSet::default());
         let files = home.songs().into_iter().flat_map(|song| song.charts);
         for (number, chart) in
             files.filter_map(|(_, file)| home.files().chart(&file).ok()).enumerate()
@@ -70,6 +71,9 @@ impl<'a> Cast<'a> {
             for script in home.scripts_for(&chart) {
                 charts.entry(script.key).or_default().insert(number);
             }
+            let mut seen = FxHashSet::default();
+            let loaded = home.loads_for(&chart).into_iter().map(|script| script.key);
+            repeated.extend(loaded.filter(|key| !seen.insert(key.clone())));
             for event in home.files().events(&chart).unwrap_or_default() {
                 let values =
                     [&event.value1, &event.value2].map(|value| value.split(['.', ',', '[']));
@@ -85,10 +89,14 @@ impl<'a> Cast<'a> {
             namers.map(|(_, namer)| *namer).collect()
         };
         let namers: Vec<_> = facts.iter().map(namers_of).collect();
+        let reloaded: Vec<_> = facts.iter().flat_map(Facts::reloaded_scripts).collect();
         let members = facts.into_iter().zip(namers).map(|(facts, namers)| Member {
             charts: charts.remove(&facts.script.key).unwrap_or_default(),
             namers,
             runs_anywhere: facts.script.role == Role::Global,
+            loads_twice: matches!(facts.script.role, Role::NoteType(_))
+                || repeated.contains(&facts.script.key)
+                || reloaded.iter().any(|name| names_script(name, facts.script)),
             facts,
         });
         let mut cast = Self {
@@ -118,9 +126,8 @@ impl<'a> Cast<'a> {
 
     pub fn company(&'a self, index: usize, moving: &BTreeSet<usize>) -> Company<'a> {
         let own = &self.members[index];
-        let loads_twice = matches!(own.facts.script.role, Role::NoteType(_));
         let others = self.members.iter().enumerate().filter(|&(at, other)| match at == index {
-            true => loads_twice,
+            true => own.loads_twice,
             false => own.can_meet(other) || own.namers.iter().any(|(namer, _)| *namer == at),
         });
         let others = others.map(|(at, other)| Neighbour {

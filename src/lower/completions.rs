@@ -2,12 +2,12 @@
 
 use super::calls::START_TWEEN;
 use super::contests::{HandlerWork, are_rivals, has_rivals, has_timers, may_end_together};
-use super::facts::{is_stub, stop_in};
+use super::definitions::is_stub;
+use super::facts::stop_in;
 use super::listening::COMPLETIONS;
 use super::writer::Writer;
 use crate::analysis::{Act, Namespace, PsychCall};
 use crate::catalog::Meaning;
-use crate::source::ast::FuncId;
 
 /// A name that a `.lscript` may be called with, and that the engine never sends to one.
 pub const RELAY: &str = "onEventSet";
@@ -51,7 +51,9 @@ impl<'a> Writer<'a> {
         let advanced = ((has_tweens || has_timers || self.eases_freely())
             && self.company.is_advanced_by_others())
         .then(|| (ADVANCE, advances.join(" ")));
-        let answers = heard.map(|((_, callback), _)| (callback, format!("{callback}(...)")));
+        let answers = heard.map(|((_, callback), _)| {
+            (callback, self.if_defined(callback, callback, format!("{callback}(...)")))
+        });
         let branches: Vec<_> = answers
             .chain(advanced)
             .chain(turns)
@@ -206,14 +208,6 @@ impl<'a> Writer<'a> {
         !is_stub(self.analysis, callback)
     }
 
-    pub fn is_defined_at_load(&self, global: &str) -> bool {
-        let writes = self.analysis.scopes.global(global).map_or(&[][..], |it| &it.writes);
-        writes.iter().any(|write| {
-            self.ast[self.ast[self.ast[write.target].stmt].block].owner.is_none()
-                && self.ast.func_of(write.target) == FuncId::MAIN
-        })
-    }
-
     /// The statements with which the scheduler that declares `list` announces an end.
     pub fn announcement(&self, list: &str, arguments: &str) -> Vec<String> {
         let (namespace, callback) = COMPLETIONS[["playingSounds", "runningTimers"]
@@ -231,11 +225,7 @@ impl<'a> Writer<'a> {
         if self.hears_own(namespace)
             && !(is_relayed && self.company.senders(namespace).next().is_some())
         {
-            lines.push(if self.is_defined_at_load(callback) {
-                format!("{callback}({arguments})")
-            } else {
-                format!("if {callback} then {callback}({arguments}) end")
-            });
+            lines.push(self.if_defined(callback, callback, format!("{callback}({arguments})")));
         }
         lines
     }

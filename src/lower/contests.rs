@@ -7,7 +7,8 @@ use super::arguments::ease_named;
 use super::callbacks::KEY_CALLBACKS;
 use super::calls::tweened_field;
 use super::company::Company;
-use super::facts::{Facts, is_stub};
+use super::definitions::is_stub;
+use super::facts::Facts;
 use crate::analysis::{
     Access, Act, Analysis, Constant, Namespace, Pattern, PsychCall, Root, Usage,
 };

@@ -1,7 +1,8 @@
 //! What ties a script's migration to that of others.
 
 use super::company::{Company, Neighbour};
-use super::facts::{Facts, is_stub};
+use super::definitions::is_stub;
+use super::facts::Facts;
 use super::listening::{COMPLETIONS, Wait};
 use super::{Reason, output_key};
 use crate::analysis::{Act, Namespace};

@@ -5,10 +5,10 @@ use super::code::has_word;
 use super::contests::{Field, completed, polled, scheduled, timed, tween_targets, tweened};
 use super::listening::{Wait, waits};
 use super::named_calls::{NamedCall, named_calls};
-use crate::analysis::{Act, Analysis, Key, Namespace, Pattern, Usage};
+use crate::analysis::{Act, Analysis, Key, Namespace, Pattern, PsychCall, Usage};
 use crate::catalog::{Dialect, Meaning};
 use crate::project::Script;
-use crate::source::ast::{ExprId, ExprKind, StmtKind};
+use crate::source::ast::{ExprId, StmtKind};
 
 pub struct Facts<'a> {
     pub script: &'a Script,
@@ -123,6 +123,16 @@ impl<'a> Facts<'a> {
         calls.any(|called| called.name.exact() == Some(name) && !names_a_script(called.expr))
     }
 
+    /// The names of the scripts that it loads even if they already run.
+    pub fn reloaded_scripts(&self) -> impl Iterator<Item = Pattern> {
+        let is_forced = |call: &&PsychCall| {
+            call.args.get(1).is_some_and(|&forced| self.analysis.ast.code(forced) != "false")
+        };
+        let calls = self.analysis.psych_calls.iter().filter(is_forced);
+        let names = calls.filter_map(|call| call.arg(Meaning::NewScript));
+        names.flat_map(|name| self.analysis.patterns(name)).map(|name| name.to_lowercase())
+    }
+
     /// The names of other scripts that it uses, each with whether only a `.lua` serves for that use.
     pub fn named_scripts(&self) -> impl Iterator<Item = (Pattern, bool)> {
         self.analysis.psych_calls.iter().flat_map(|call| {
@@ -148,17 +158,5 @@ pub fn stop_in(analysis: &Analysis, callback: &str) -> Option<ExprId> {
             StmtKind::Return(_) | StmtKind::Local { .. } | StmtKind::Assign { .. }
         );
         is_kept && analysis.entries(read).callbacks().any(|entry| entry.name == callback)
-    })
-}
-
-/// Whether every definition of a global function has an empty body, or only lets the engine go on.
-pub fn is_stub(analysis: &Analysis, name: &str) -> bool {
-    let ast = analysis.ast;
-    let writes = analysis.scopes.global(name).map_or(&[][..], |global| &global.writes);
-    writes.iter().all(|write| match write.value.expr().map(|value| &ast[value].kind) {
-        Some(&ExprKind::Function(func)) => ast[ast[func].body].stmts.iter().all(|&stmt| {
-            matches!(&ast[stmt].kind, StmtKind::Return(values) if values.iter().all(|&v| ast.code(v) == "Function_Continue"))
-        }),
-        _ => true,
     })
 }

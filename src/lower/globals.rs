@@ -12,6 +12,11 @@ pub fn is_strum_position(name: &str) -> bool {
     name.starts_with("default") && name.contains("Strum")
 }
 
+fn places_of(variable: &Variable) -> impl Iterator<Item = ExprId> {
+    let written = variable.writes.iter().map(|write| write.target);
+    variable.reads.iter().copied().chain(written).chain(variable.declaration)
+}
+
 impl<'a> Writer<'a> {
     pub fn plan_variables(&mut self) {
         for variable in self.analysis.scopes.variables() {
@@ -212,13 +217,17 @@ impl<'a> Writer<'a> {
 
     pub fn rename(&mut self, variable: &Variable, wish: &str) -> String {
         let name = self.names.shared(wish);
-        self.replace_all(variable, &Code::prefix(&name));
+        self.rename_to(variable, &name);
         name
     }
 
+    /// Also where it is written as a field of `_G`.
+    pub fn rename_to(&mut self, variable: &Variable, name: &str) {
+        self.replaced.extend(places_of(variable).map(|place| (place, Code::prefix(name))));
+    }
+
     pub fn replace_all(&mut self, variable: &Variable, code: &Code) {
-        let written = variable.writes.iter().map(|write| write.target);
-        for place in variable.reads.iter().copied().chain(written).chain(variable.declaration) {
+        for place in places_of(variable) {
             if matches!(self.ast[place].kind, ExprKind::Name | ExprKind::Declared) {
                 self.replaced.insert(place, code.clone());
             }

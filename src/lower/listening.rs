@@ -1,6 +1,6 @@
 //! Which tags a script's completion callbacks react to.
 
-use crate::analysis::{Analysis, Namespace, Pattern, VarId};
+use crate::analysis::{Analysis, Namespace, Pattern, Types, VarId};
 use crate::catalog::Dialect;
 use crate::source::Span;
 use crate::source::ast::{BinaryOp, BlockId, ExprId, ExprKind, StmtKind};
@@ -37,7 +37,22 @@ pub fn waits(analysis: &Analysis) -> Vec<Wait> {
             span,
         }));
     }
+    waits.extend(unread_handlers(analysis));
     waits
+}
+
+/// A handler that is not written out where it is assigned may react to any tag.
+fn unread_handlers<'a>(analysis: &'a Analysis) -> impl Iterator<Item = Wait> + 'a {
+    let completions = COMPLETIONS.into_iter().filter(|_| analysis.dialect == Dialect::Lua);
+    completions.filter_map(|(namespace, callback)| {
+        let mut values =
+            analysis.scopes.global(callback)?.writes.iter().filter_map(|it| it.value.expr());
+        let value = values.find(|&it| {
+            !matches!(analysis.ast[it].kind, ExprKind::Function(_))
+                && analysis.types(it).may_be(Types::FUNCTION)
+        })?;
+        Some(Wait { namespace, tag: Pattern::anything(), span: analysis.ast[value].span })
+    })
 }
 
 struct Handler<'h> {

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use super::code::Code;
 use super::globals::is_strum_position;
 use super::lagging::is_mirrored;
+use super::names::collides;
 use super::writer::Writer;
-use crate::analysis::Pattern;
+use crate::analysis::{Assigned, Pattern, VarKind};
 use crate::catalog::{self, LuaGlobal};
-use crate::source::ast::ExprKind;
+use crate::source::ast::{ExprId, ExprKind};
 
 /// The function that gives `_G` with the engine's variables.
 const VIEW: &str = "globalsNow";
@@ -34,6 +35,8 @@ impl Writer<'_> {
                 ExprKind::Field { name, .. } => vec![Pattern::exactly(self.ast.text(name))],
                 _ => continue,
             };
+            self.follow_renaming(lookup, &names);
+            self.refuse_computed_callback(lookup, &names);
             let given = catalog::lua_globals()
                 .map(|global| global.name)
                 .chain(catalog::functions().map(|function| function.name));
@@ -64,6 +67,41 @@ impl Writer<'_> {
         }
         if !looked_up.is_empty() {
             self.declare_view(looked_up.into_values());
+        }
+    }
+
+    /// A variable of the script's own may have a new name in the output.
+    fn follow_renaming(&mut self, lookup: ExprId, names: &[Pattern]) {
+        let globals = self.analysis.scopes.variables().filter(|it| it.kind == VarKind::Global);
+        let mut renamed = globals
+            .filter(|global| collides(global.name, global.kind))
+            .filter(|global| names.iter().any(|it| !it.is_anything() && it.matches(global.name)))
+            .filter_map(|it| Some((it.name, self.replaced.get(&it.writes.first()?.target)?)));
+        match (renamed.next().map(|(old, new)| (old, new.clone())), names) {
+            (Some((_, new)), [only]) if only.exact().is_some() => {
+                _ = self.replaced.insert(lookup, new)
+            }
+            (Some((old, _)), _) => {
+                let message =
+                    format!("this may look up `{old}`, which a .lscript needs for itself");
+                self.keep_for(lookup, "computed-global", message);
+            }
+            (None, _) => {}
+        }
+    }
+
+    /// A callback is fitted to a `.lscript` where it is defined, which takes its name.
+    fn refuse_computed_callback(&mut self, lookup: ExprId, names: &[Pattern]) {
+        let scopes = &self.analysis.scopes;
+        let is_computed = matches!(self.ast[lookup].kind, ExprKind::Index { key, .. } if scopes.computed_globals.contains(&key));
+        let value = scopes.assigned_to(lookup).and_then(Assigned::expr).filter(|_| is_computed);
+        let is_function =
+            value.is_some_and(|it| matches!(self.ast[it].kind, ExprKind::Function(_)));
+        if is_function
+            && catalog::callbacks().any(|it| names.iter().any(|name| name.matches(it.name)))
+        {
+            let message = "this may define a callback whose name is only known while playing";
+            self.keep_for(lookup, "computed-global", message);
         }
     }
 

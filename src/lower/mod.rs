@@ -8,6 +8,7 @@ mod code;
 mod company;
 mod completions;
 mod contests;
+mod definitions;
 mod dependencies;
 mod elements;
 mod facts;

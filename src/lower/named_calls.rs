@@ -130,11 +130,7 @@ impl<'a> Writer<'a> {
             let arguments =
                 self.own_code(if may_get_table { "plainArguments(...)" } else { "..." });
             let own = self.code(function.expr);
-            let call = format!("{own}({arguments})");
-            answers.push(match self.is_defined_at_load(name) {
-                true => (name, call),
-                false => (name, format!("if {own} then {call} end")),
-            });
+            answers.push((name, self.if_defined(name, &own.text, format!("{own}({arguments})"))));
         }
         answers
     }

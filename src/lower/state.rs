@@ -2,7 +2,7 @@
 //! output uses are then swapped for the state's own.
 
 use super::code::{Refusal, find_word, has_word, is_word_char, replace_word};
-use super::facts::is_stub;
+use super::definitions::is_stub;
 use super::writer::Writer;
 use crate::analysis::Ty;
 use crate::source::Span;
@@ -37,7 +37,8 @@ impl Writer<'_> {
             self.analysis.scopes.global("onCreate").filter(|create| !create.writes.is_empty())
         {
             let name = self.rename(create, "handleCreate");
-            self.callbacks.hook("onCreatePost", format!("{name}()"));
+            let call = self.if_defined("onCreate", &name, format!("{name}()"));
+            self.callbacks.hook("onCreatePost", call);
         }
         let options = self
             .analysis

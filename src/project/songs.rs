@@ -83,6 +83,16 @@ impl Mod {
     ///
     /// A broken `events.json` counts as empty here; [`Files::events`] reports it.
     pub fn scripts_for(&self, chart: &Chart) -> Vec<Script> {
+        let (mut scripts, mut seen) = (self.loads_for(chart), IndexSet::new());
+        if self.is_lone() {
+            scripts.extend_from_slice(self.scripts());
+        }
+        scripts.retain(|script| seen.insert(fold(&script.engine_path)));
+        scripts
+    }
+
+    /// The same, with an event's script once for each way that the chart spells its name.
+    pub fn loads_for(&self, chart: &Chart) -> Vec<Script> {
         let files = self.files();
         let events = files.events(chart).unwrap_or_else(|_| chart.events.clone());
         let mut scripts = Vec::new();
@@ -102,11 +112,6 @@ impl Mod {
             add(files.find_scripts(&join("custom_events", name)), Role::Event(name.clone()));
         }
         add(files.scan_scripts(&join("data", &chart.path())), Role::Song(chart.path()));
-        if self.is_lone() {
-            scripts.extend_from_slice(self.scripts());
-        }
-        let mut seen = IndexSet::new();
-        scripts.retain(|script| seen.insert(fold(&script.engine_path)));
         scripts
     }
 

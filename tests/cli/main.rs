@@ -3,6 +3,7 @@
 mod bridge;
 mod check;
 mod check_input;
+mod definitions;
 mod haxe;
 mod lowering;
 mod lsp;

@@ -6,7 +6,7 @@ use crate::analysis::{PsychCall, Ty};
 use crate::catalog;
 use crate::lower::arguments::Flag;
 use crate::lower::code::{Lowering, Lowers, Steps, refuse};
-use crate::lower::facts::is_stub;
+use crate::lower::definitions::is_stub;
 use crate::lower::named_calls::{NamedCall, RELAYED};
 use crate::lower::places::Place;
 use crate::lower::writer::Writer;

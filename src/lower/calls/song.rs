@@ -5,7 +5,7 @@ use super::Form::{Impossible, Special, Template};
 use crate::analysis::{PsychCall, Ty};
 use crate::catalog::Moment;
 use crate::lower::code::{Lowering, Lowers, Steps};
-use crate::lower::facts::is_stub;
+use crate::lower::definitions::is_stub;
 use crate::lower::places::Place;
 use crate::lower::writer::Writer;
 
