@@ -68,12 +68,11 @@ impl<'a> Cast<'a> {
         for (number, chart) in
             files.filter_map(|(_, file)| home.files().chart(&file).ok()).enumerate()
         {
-            for script in home.scripts_for(&chart) {
-                charts.entry(script.key).or_default().insert(number);
+            for script in home.loads_for(&chart) {
+                if !charts.entry(script.key.clone()).or_default().insert(number) {
+                    repeated.insert(script.key);
+                }
             }
-            let mut seen = FxHashSet::default();
-            let loaded = home.loads_for(&chart).into_iter().map(|script| script.key);
-            repeated.extend(loaded.filter(|key| !seen.insert(key.clone())));
             for event in home.files().events(&chart).unwrap_or_default() {
                 let values =
                     [&event.value1, &event.value2].map(|value| value.split(['.', ',', '[']));
