@@ -11,6 +11,17 @@ local function animate(tag: string, seconds: number?, ease: any, apply: (number)
 	return entry
 end
 
+local function endTween(t: any)
+	if t.canRestart then
+		removeKey(game.modchartTweens, t.tag)
+	end
+	COMPLETED(t.tag)
+	if not t.canRestart then -- as in .lua, a handler's new tween of this tag loses the tag
+		removeKey(game.modchartTweens, t.tag)
+	end
+	t.clock:cancel() --[[IF_HELD]]
+end
+
 local function advanceTweens()
 	local unfinished, finished = {}, {}
 	for _, t in runningTweens do
@@ -29,14 +40,7 @@ local function advanceTweens()
 	runningTweens = unfinished
 	for _, t in finished do
 		if t.clock.executions > 0 then
-			if t.canRestart then
-				removeKey(game.modchartTweens, t.tag)
-			end
-			COMPLETED(t.tag)
-			if not t.canRestart then -- as in .lua, a handler's new tween of this tag loses the tag
-				removeKey(game.modchartTweens, t.tag)
-			end
-			t.clock:cancel() --[[IF_HELD]]
+			endTween(t)
 		end
 	end
 end

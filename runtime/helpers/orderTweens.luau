@@ -13,7 +13,7 @@ local function orderTweens()
 	for _, t in runningTweens do
 		t.place = FlxTween.globalManager._tweens:indexOf(t.clock) + 1
 		local former = lastTweenOrder[t.place]
-		local hasMovedUp = former and former ~= t.clock and former._secondsSinceStart ~= lastTweenAges[t.place]
+		local hasMovedUp = former and former ~= t.clock and former.finished and former._secondsSinceStart ~= lastTweenAges[t.place]
 		if hasMovedUp or t.place == 0 then -- only after this frame's moves, so its old place counts
 			t.place = table.find(lastTweenOrder, t.clock) or 1e6 - t.place
 		end

@@ -1,4 +1,4 @@
--- Other migrated scripts tween the same fields. All take turns in the engine's order, so the same tween wins.
+-- Of two tweens of one field, the later in the engine's list wins. Migrated scripts take turns in that order.
 local function moveTweensBefore(place: number)
 	local nextPlace = 1
 	for _, t in runningTweens do
@@ -11,18 +11,30 @@ local function moveTweensBefore(place: number)
 			end
 			nextPlace = t.place + 1
 			t.apply(if progress < 1 then t.ease(progress) else 1)
-			if progress == 1 then
-				t.apply = function() end
+		end
+	end
+end
+
+local function endTweensBefore(place: number)
+	for _, t in table.clone(runningTweens) do
+		local at = t.clock.executions > 0 and t.place < place and table.find(runningTweens, t)
+		if at then
+			table.remove(runningTweens, at)
+			game:callOnLScripts('onEventSet', { 'endTweensBefore', t.place })
+			if t.clock.executions > 0 and t.tag then
+				endTween(t)
 			end
+			t.clock:cancel() --[[IF_HOLDS_OTHERS]]
 		end
 	end
 end
 
 local function advanceTweensInTurn()
 	if #runningTweens > 0 then
-		game:callOnLScripts('onEventSet', { 'advanceTimers' })
-		game:callOnLScripts('onEventSet', { 'orderTweens' })
-		game:callOnLScripts('onEventSet', { 'moveTweensBefore', 2 ^ 30 })
+		for _, step in { 'advanceTimers', 'orderTweens', 'moveTweensBefore', 'endTweensBefore' } do
+			game:callOnLScripts('onEventSet', { step, 2 ^ 30 })
+		end
+		releaseTweens() --[[IF_HOLDS_OTHERS]]
 		advanceTweens()
 	end
 end

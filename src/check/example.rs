@@ -18,6 +18,7 @@ pub fn proxy_form(function: &Function) -> String {
         texts: &BTreeMap::from([(KEY.to_owned(), script.clone())]),
         wanted: &BTreeSet::from([KEY.to_owned()]),
         held: &BTreeSet::new(),
+        in_step: &Default::default(),
         allow_unsafe: false,
     };
     match lower(&request).remove(KEY) {

@@ -35,6 +35,8 @@ pub struct Company<'a> {
     pub own: &'a Facts<'a>,
     /// Its own second instance, if it has one, is among them.
     pub others: Vec<Neighbour<'a>>,
+    /// See [`super::Request::in_step`].
+    pub is_in_step: bool,
 }
 
 pub struct Neighbour<'a> {
@@ -123,7 +125,12 @@ impl<'a> Cast<'a> {
         }
     }
 
-    pub fn company(&'a self, index: usize, moving: &BTreeSet<usize>) -> Company<'a> {
+    pub fn company(
+        &'a self,
+        index: usize,
+        moving: &BTreeSet<usize>,
+        in_step: &BTreeSet<String>,
+    ) -> Company<'a> {
         let own = &self.members[index];
         let others = self.members.iter().enumerate().filter(|&(at, other)| match at == index {
             true => own.loads_twice,
@@ -145,7 +152,8 @@ impl<'a> Cast<'a> {
                 .map(|(_, needs_lua)| *needs_lua)
                 .max(),
         });
-        Company { cast: self, own: &own.facts, others: others.collect() }
+        let is_in_step = in_step.contains(&own.facts.script.key);
+        Company { cast: self, own: &own.facts, others: others.collect(), is_in_step }
     }
 }
 

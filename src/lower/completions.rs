@@ -1,12 +1,11 @@
 //! Tweens, timers and sounds that end: who watches them, and who is told.
 
 use super::calls::START_TWEEN;
-use super::contests::{HandlerWork, are_rivals, has_rivals, has_timers, may_end_together};
+use super::contests::{HandlerWork, are_rivals, has_timers};
 use super::definitions::is_stub;
-use super::facts::stop_in;
 use super::listening::COMPLETIONS;
 use super::writer::Writer;
-use crate::analysis::{Act, Namespace, PsychCall};
+use crate::analysis::{Namespace, PsychCall};
 use crate::catalog::Meaning;
 
 /// A name that a `.lscript` may be called with, and that the engine never sends to one.
@@ -14,8 +13,6 @@ pub const RELAY: &str = "onEventSet";
 
 /// Sent through the relay to make schedulers run before their turn.
 pub const ADVANCE: &str = "advance";
-
-const REMEMBER: &str = "rememberTweenOrder";
 
 impl<'a> Writer<'a> {
     pub fn plan_completions(&mut self) {
@@ -39,7 +36,7 @@ impl<'a> Writer<'a> {
             self.callbacks.hook("onEvent", format!("{advance} {why}"));
         }
         self.plan_order(has_timers, has_tweens);
-        let turns = if self.takes_turns() { self.turns(has_timers) } else { Vec::new() };
+        let turns = self.turns(has_timers);
         let called = self.called_functions();
         // A handler that nothing here would call listens to the relay too, so that it is not dead code.
         let heard = COMPLETIONS.into_iter().zip([has_sounds, has_timers, has_tweens]).filter(
@@ -84,78 +81,6 @@ impl<'a> Writer<'a> {
         steps
     }
 
-    /// A timer's handler that starts or stops a tween reorders the others before they move.
-    fn timer_step(&mut self, has_tweens: bool) -> String {
-        let reorders = has_tweens && HandlerWork::early(self.analysis).has_tweens();
-        let note = match () {
-            () if self.takes_turns() => {
-                format!("game:callOnLScripts('{RELAY}', {{ '{REMEMBER}' }})")
-            }
-            () if reorders && self.orders_tweens() => format!("{REMEMBER}()"),
-            () => return self.own_code("advanceTimers()"),
-        };
-        self.own_code(&format!("if advanceTimers() then {note} end"))
-    }
-
-    pub fn takes_turns(&self) -> bool {
-        self.is_lua() && self.company.has_rival_scheduler()
-    }
-
-    /// What `tweenTurns.luau` asks through the relay, each with the answer.
-    fn turns(&mut self, has_timers: bool) -> Vec<(&'static str, String)> {
-        let mut answers =
-            Vec::from_iter(has_timers.then(|| ("advanceTimers", self.timer_step(true))));
-        for (name, arguments) in [(REMEMBER, ""), ("orderTweens", ""), ("moveTweensBefore", "...")]
-        {
-            answers.push((name, self.own_code(&format!("{name}({arguments})"))));
-        }
-        answers
-    }
-
-    fn has_several(&self, namespace: Namespace) -> bool {
-        let tags = || self.company.own.names(namespace, Act::Make);
-        let first = tags().next();
-        tags().any(|tag| tag.exact().is_none() || Some(tag) != first)
-    }
-
-    /// Order matters between two tweens that are waited for, or two of one field.
-    fn orders_tweens(&self) -> bool {
-        let matters = self.awaits_tweens() || has_rivals(&self.company.own.tweened);
-        self.has_several(Namespace::Tween) && matters || self.takes_turns()
-    }
-
-    fn plan_order(&mut self, has_timers: bool, has_tweens: bool) {
-        for (is_needed, name) in [
-            (has_timers && self.has_several(Namespace::Timer), "orderTimers"),
-            (has_tweens && self.orders_tweens(), REMEMBER),
-        ] {
-            if is_needed {
-                let hook = format!("{}()", self.helper(name));
-                if self.changes_clocks_last() {
-                    self.callbacks.closing_hooks.entry("onUpdatePost").or_default().push(hook);
-                } else {
-                    self.callbacks.hook("onUpdatePost", hook);
-                }
-            }
-        }
-    }
-
-    /// Whether `onUpdatePost` starts or stops a clock, so that their order is known only after it.
-    fn changes_clocks_last(&self) -> bool {
-        use Meaning::{NewTimer, NewTween, Timer, Tween};
-        let is_late = |call: &PsychCall| {
-            self.analysis.entries(call.expr).callbacks().any(|entry| entry.name == "onUpdatePost")
-        };
-        let calls = &self.analysis.psych_calls;
-        let changes_clock = |call: &PsychCall| {
-            call.meanings.iter().any(|it| matches!(it, NewTween | NewTimer | Tween | Timer))
-        };
-        // These two leave the callback early, or need its result.
-        let must_hook_first = stop_in(self.analysis, "onUpdatePost").is_some()
-            || calls.iter().any(|call| call.function.name == "close");
-        !must_hook_first && calls.iter().any(|call| changes_clock(call) && is_late(call))
-    }
-
     pub fn has_timers(&self) -> bool {
         has_timers(self.analysis)
     }
@@ -163,15 +88,6 @@ impl<'a> Writer<'a> {
     pub fn awaits_tweens(&self) -> bool {
         self.hears_own(Namespace::Tween)
             || self.company.listeners(Namespace::Tween).next().is_some()
-    }
-
-    /// In `.lua`, a tween that a handler starts takes the place of one that ends in that frame, so
-    /// that one must wait for the handler. Any other is better removed on time, by the engine.
-    pub fn holds_ended_tweens(&self) -> bool {
-        let listeners = self.company.listeners(Namespace::Tween).map(|it| it.facts.analysis);
-        let mut hearers = listeners.chain([self.analysis]);
-        hearers.any(|it| HandlerWork::of(it, &["onTweenCompleted"]).has_tweens())
-            || HandlerWork::early(self.analysis).has_tweens() && may_end_together(self.analysis)
     }
 
     /// The engine moves its tweens before this script's timers and eased tweens, so it gets only

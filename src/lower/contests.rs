@@ -229,12 +229,46 @@ pub fn timed(analysis: &Analysis) -> Vec<Field> {
     used_in(analysis, &["onTimerCompleted"], reads_or_writes, &[])
 }
 
+/// The tags of the tweens and timers that it starts or stops, in one callback or in any.
+pub fn clock_tags(analysis: &Analysis, callback: Option<&str>) -> Vec<Field> {
+    let is_inside = |call: &&PsychCall| {
+        callback
+            .is_none_or(|name| analysis.entries(call.expr).callbacks().any(|it| it.name == name))
+    };
+    let calls = analysis.psych_calls.iter().filter(is_inside);
+    calls.flat_map(|call| tags_of(analysis, call)).collect()
+}
+
+/// The tags of the tweens that its timers start or stop, which in `.lua` is before they move.
+pub fn timed_tags(analysis: &Analysis) -> Vec<Field> {
+    let mut tags = clock_tags(analysis, Some("onTimerCompleted"));
+    tags.retain(|tag| tag.name == "tween");
+    tags
+}
+
+/// A tag counts as an object, and the kind of its clock as the field.
+fn tags_of(analysis: &Analysis, call: &PsychCall) -> Vec<Field> {
+    use Meaning::{NewTimer, NewTween, Timer, Tween};
+    let kinds = [(NewTween, "tween"), (Tween, "tween"), (NewTimer, "timer"), (Timer, "timer")];
+    let Some((tag, kind)) = kinds.into_iter().find_map(|(it, kind)| Some((call.arg(it)?, kind)))
+    else {
+        return Vec::new();
+    };
+    let known = analysis.patterns(tag).into_iter().filter(|tag| !tag.is_anything());
+    known.map(|object| Field { object, name: kind.to_owned() }).collect()
+}
+
 /// Whether one script's scheduler uses what the other's `onUpdate` uses, or what its tweens overwrite.
 fn feeds(scheduling: &Facts, following: &Facts) -> bool {
     let used = [&scheduling.tweened, &scheduling.completed, &scheduling.timed];
+    let with_another = [
+        (&scheduling.timed, &following.tween_targets),
+        (&scheduling.timed_tags, &following.clock_tags),
+        (&scheduling.clock_tags, &following.polled_tags),
+    ];
     used.iter().any(|it| overlap(it, &following.polled))
         || scheduling.script.key != following.script.key
-            && overlap(&scheduling.timed, &following.tween_targets)
+            && with_another.iter().any(|(first, then)| overlap(first, then))
 }
 
 fn overlap(tweened: &[Field], polled: &[Field]) -> bool {
@@ -281,10 +315,15 @@ impl Company<'_> {
         others.map(|it| it.facts).filter(|it| it.script.key != self.own.script.key)
     }
 
-    /// Whether the scheduler of another migrated script uses this tween's field.
+    /// Whether the scheduler of another migrated script uses this tween's field or tag.
     pub fn is_scheduled_by_others(&self, tween: &PsychCall) -> bool {
-        let fields = fields_of(self.own.analysis, tween);
-        self.fellows().any(|it| overlap(&it.timed, &fields) || overlap(&it.scheduled, &fields))
+        let (fields, tags) =
+            (fields_of(self.own.analysis, tween), tags_of(self.own.analysis, tween));
+        self.fellows().any(|it| {
+            overlap(&it.timed, &fields)
+                || overlap(&it.scheduled, &fields)
+                || overlap(&it.timed_tags, &tags)
+        })
     }
 
     /// Whether its scheduler and that of another migrated script tween one field.

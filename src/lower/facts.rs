@@ -2,7 +2,9 @@
 
 use super::calls::START_TWEEN;
 use super::code::has_word;
-use super::contests::{Field, completed, polled, scheduled, timed, tween_targets, tweened};
+use super::contests::{
+    Field, clock_tags, completed, polled, scheduled, timed, timed_tags, tween_targets, tweened,
+};
 use super::listening::{Wait, waits};
 use super::named_calls::{NamedCall, named_calls};
 use crate::analysis::{Act, Analysis, Key, Namespace, Pattern, PsychCall, Usage};
@@ -27,6 +29,9 @@ pub struct Facts<'a> {
     pub timed: Vec<Field>,
     pub completed: Vec<Field>,
     pub polled: Vec<Field>,
+    pub clock_tags: Vec<Field>,
+    pub timed_tags: Vec<Field>,
+    pub polled_tags: Vec<Field>,
     pub blocks_countdown: bool,
     /// It may move a character group to another layer.
     pub reorders_characters: bool,
@@ -69,6 +74,9 @@ impl<'a> Facts<'a> {
             timed: timed(analysis),
             completed: completed(analysis),
             polled: polled(analysis),
+            clock_tags: clock_tags(analysis, None),
+            timed_tags: timed_tags(analysis),
+            polled_tags: clock_tags(analysis, Some("onUpdate")),
             blocks_countdown: script.dialect == Dialect::Lua
                 && stop_in(analysis, "onStartCountdown").is_some(),
             reorders_characters: groups.iter().any(|group| {

@@ -19,8 +19,11 @@ const COMPLETED: &str = "COMPLETED";
 type Test = fn(&Writer) -> bool;
 
 /// A line that ends in one of these marks is there only if the script passes the test.
-const OPTIONAL: [(&str, Test); 2] =
-    [(" --[[IF_HELD]]", |w| w.holds_ended_tweens()), (" --[[IF_FREE]]", |w| w.meets_free_tweens())];
+const OPTIONAL: [(&str, Test); 3] = [
+    (" --[[IF_HOLDS_OTHERS]]", |w| !w.due_tests().is_empty()),
+    (" --[[IF_HELD]]", |w| w.holds_ended_tweens()),
+    (" --[[IF_FREE]]", |w| w.meets_free_tweens()),
+];
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/runtime/helpers");
 

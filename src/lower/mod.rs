@@ -4,6 +4,7 @@ mod arguments;
 mod callbacks;
 mod calls;
 mod choices;
+mod clock_order;
 mod code;
 mod company;
 mod completions;
@@ -54,6 +55,9 @@ pub struct Request<'a> {
     pub wanted: &'a BTreeSet<String>,
     /// Scripts that must stay as they are.
     pub held: &'a BTreeSet<String>,
+    /// Scripts whose tweens all take turns with those of the others. That takes more code, so it is
+    /// asked for only where a replay differs without it.
+    pub in_step: &'a BTreeSet<String>,
     /// Allows forms that were never run in the game.
     pub allow_unsafe: bool,
 }
@@ -126,7 +130,7 @@ pub fn lower(request: &Request) -> BTreeMap<String, Outcome> {
     loop {
         let before = moving.clone();
         for &index in &before {
-            let outcome = lower_script(&cast, index, &moving, request.allow_unsafe);
+            let outcome = lower_script(&cast, index, &moving, request);
             if matches!(outcome, Outcome::Kept(_)) {
                 moving.remove(&index);
             }
@@ -138,16 +142,11 @@ pub fn lower(request: &Request) -> BTreeMap<String, Outcome> {
     }
 }
 
-fn lower_script(
-    cast: &Cast,
-    index: usize,
-    moving: &BTreeSet<usize>,
-    allow_unsafe: bool,
-) -> Outcome {
-    let company = cast.company(index, moving);
+fn lower_script(cast: &Cast, index: usize, moving: &BTreeSet<usize>, request: &Request) -> Outcome {
+    let company = cast.company(index, moving, request.in_step);
     let (script, source) = (company.own.script, &company.own.analysis.ast.source);
     let mut reasons = company.obstacles();
-    let written = Writer::new(&company, allow_unsafe).finish();
+    let written = Writer::new(&company, request.allow_unsafe).finish();
     match written {
         Ok(written) if script.dialect == Dialect::LScript && written.text == *source => {
             Outcome::Unchanged

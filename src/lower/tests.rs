@@ -16,7 +16,14 @@ fn outcomes(
         scripts.map(|(key, text)| (key.to_string(), text.to_string())).collect();
     let (wanted, held) =
         (texts.keys().cloned().collect(), held.iter().map(|key| key.to_string()).collect());
-    lower(&Request { home: &home, texts: &texts, wanted: &wanted, held: &held, allow_unsafe })
+    lower(&Request {
+        home: &home,
+        texts: &texts,
+        wanted: &wanted,
+        held: &held,
+        in_step: &BTreeSet::new(),
+        allow_unsafe,
+    })
 }
 
 /// The output without its imports and helpers.

@@ -1,5 +1,7 @@
 //! Holds back an output with an error that its source lacked: the replay may never reach that line.
 
+use std::collections::BTreeSet;
+
 use super::draft::{Draft, Held, Originals};
 use crate::check::{self, Input};
 use crate::lower::Reason;
@@ -24,14 +26,18 @@ pub fn new_errors<'a>(
     after.iter().filter(|it| it.severity == Severity::Error).filter(is_new)
 }
 
-pub(super) fn lower_without_new_errors(originals: &Originals, held: Held) -> Draft {
-    let mut draft = originals.lower(held);
+pub(super) fn lower_without_new_errors(
+    originals: &Originals,
+    held: Held,
+    in_step: &BTreeSet<String>,
+) -> Draft {
+    let mut draft = originals.lower(held, in_step);
     loop {
         let faulty = faulty_outputs(originals, &draft);
         if faulty.keys().all(|key| draft.held.contains_key(key)) {
             return draft;
         }
-        draft = originals.lower(draft.held.into_iter().chain(faulty).collect());
+        draft = originals.lower(draft.held.into_iter().chain(faulty).collect(), in_step);
     }
 }
 

@@ -35,6 +35,8 @@ pub(super) struct Draft {
     /// With the bytes to write.
     pub outputs: BTreeMap<String, (Lowered, Vec<u8>)>,
     pub held: Held,
+    /// See [`Request::in_step`].
+    pub in_step: BTreeSet<String>,
 }
 
 fn reason(kind: &'static str, message: impl Into<String>) -> Vec<Reason> {
@@ -92,7 +94,7 @@ impl<'a> Originals<'a> {
     }
 
     /// A script that stays loses its repairs, so the others are lowered again beside its real text.
-    pub fn lower(&self, mut held: Held) -> Draft {
+    pub fn lower(&self, mut held: Held, in_step: &BTreeSet<String>) -> Draft {
         held.extend(self.unreadable.clone());
         loop {
             let text = |(key, original): (&String, &Original)| {
@@ -105,6 +107,7 @@ impl<'a> Originals<'a> {
                 texts: &self.scripts.iter().map(text).collect(),
                 wanted: &self.wanted,
                 held: &held.keys().cloned().collect(),
+                in_step,
                 allow_unsafe: self.allow_unsafe,
             });
             let (mut outputs, mut is_settled) = (BTreeMap::new(), true);
@@ -120,7 +123,7 @@ impl<'a> Originals<'a> {
                 }
             }
             if is_settled {
-                return Draft { outputs, held };
+                return Draft { outputs, held, in_step: in_step.clone() };
             }
         }
     }

@@ -3,17 +3,19 @@
 
 mod audit;
 mod draft;
+mod inquiry;
 mod outcome;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use audit::{findings, new_errors};
 pub use outcome::{Calls, FileOutcome, Migration, Output, Status};
 
 use crate::lower::Reason;
 use crate::project::{Role, Script, Selection};
-use crate::verify::{Difference, Objection, Proof, Scenario};
+use crate::verify::{Difference, Objection, Proof};
 use draft::{Draft, Held, Originals};
+use inquiry::Inquiry;
 
 /// Said whenever a file was migrated.
 pub const OLD_BUILDS: &str = "Parker Engine 0.2.8 builds before commit b6dfee7 fire every .lscript callback twice: update the game before you play these files.\n";
@@ -64,7 +66,7 @@ pub fn migrate(
     }
     let originals = Originals::read(&selection.home, &wanted, options);
     let mut job = Job {
-        draft: audit::lower_without_new_errors(&originals, held),
+        draft: audit::lower_without_new_errors(&originals, held, &BTreeSet::new()),
         originals: &originals,
         differences: BTreeMap::new(),
     };
@@ -90,9 +92,11 @@ impl Job<'_> {
             if objections.is_empty() {
                 return proof;
             }
-            let mut held = self.draft.held.clone();
-            objections.into_iter().for_each(|objection| self.answer(objection, &proof, &mut held));
-            if held.len() == self.draft.held.len() {
+            let (mut held, mut in_step) = (self.draft.held.clone(), self.draft.in_step.clone());
+            for objection in objections {
+                self.answer(objection, &proof, &mut held, &mut in_step);
+            }
+            if held.len() == self.draft.held.len() && in_step == self.draft.in_step {
                 // No script could be blamed, so none of them is vouched for.
                 let message = "the replay differs, and no one script is to blame".to_owned();
                 let reason = Reason { line: 1, kind: "differs", message };
@@ -101,14 +105,23 @@ impl Job<'_> {
                 );
             }
             let is_hopeless = self.draft.outputs.is_empty();
-            self.draft = self.originals.lower(held);
+            self.draft = match in_step == self.draft.in_step {
+                true => self.originals.lower(held, &in_step),
+                false => audit::lower_without_new_errors(self.originals, held, &in_step),
+            };
             if is_hopeless {
                 return proof;
             }
         }
     }
 
-    fn answer(&mut self, objection: Objection, proof: &Proof, held: &mut Held) {
+    fn answer(
+        &mut self,
+        objection: Objection,
+        proof: &Proof,
+        held: &mut Held,
+        in_step: &mut BTreeSet<String>,
+    ) {
         match objection {
             Objection::Fails(failure) => {
                 let message = format!(
@@ -127,8 +140,18 @@ impl Job<'_> {
                 if is_in_doubt {
                     return;
                 }
-                let culprit = self.find_culprit(&suspects, &scenario, &difference, proof);
-                let Some(culprit) = culprit else { return };
+                let Self { originals, draft, .. } = &*self;
+                let inquiry = Inquiry {
+                    originals,
+                    draft,
+                    proof,
+                    scenario: &scenario,
+                    difference: &difference,
+                };
+                if inquiry.is_mended_in_step(&suspects) {
+                    return in_step.extend(suspects);
+                }
+                let Some(culprit) = inquiry.culprit(&suspects) else { return };
                 let line = self.source_line(culprit, &difference).unwrap_or(1);
                 let differs = Reason { line, kind: "differs", message: difference.to_string() };
                 let partners = partners.iter().filter(|it| it.ends_with(".lua"));
@@ -154,36 +177,11 @@ impl Job<'_> {
         })
     }
 
-    /// Holds back more and more suspects. The one that makes the difference go is to blame.
-    fn find_culprit<'s>(
-        &self,
-        suspects: &'s [String],
-        scenario: &Scenario,
-        difference: &Difference,
-        proof: &Proof,
-    ) -> Option<&'s String> {
-        let differs_without = |count: usize| {
-            let mut held = self.draft.held.clone();
-            held.extend(suspects[..count].iter().map(|key| (key.clone(), Vec::new())));
-            proof.still_differs(
-                &self.originals.pair(&self.originals.lower(held)),
-                scenario,
-                difference,
-            )
-        };
-        let (mut too_few, mut enough) = (0, suspects.len());
-        while enough - too_few > 1 {
-            let count = (2 * too_few + 1).min(too_few.midpoint(enough));
-            *if differs_without(count) { &mut too_few } else { &mut enough } = count;
-        }
-        suspects.get(too_few)
-    }
-
     fn release_those_that_differ(&mut self) {
         let mut held = self.draft.held.clone();
         held.retain(|key, reasons| {
             !self.differences.contains_key(key) && reasons.iter().any(|it| it.kind != "held-back")
         });
-        self.draft = self.originals.lower(held);
+        self.draft = self.originals.lower(held, &self.draft.in_step);
     }
 }

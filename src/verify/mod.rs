@@ -84,6 +84,10 @@ impl Difference {
     pub fn is_about_turns(&self) -> bool {
         matches!(self.cause, Some(Cause::ScriptOrder | Cause::LateClocks))
     }
+
+    pub fn may_be_about_tweens(&self) -> bool {
+        matches!(self.cause, None | Some(Cause::TweenOrder | Cause::LateClocks))
+    }
 }
 
 impl std::fmt::Display for Difference {

@@ -117,11 +117,16 @@ impl<'a> Proof<'a> {
         self.each(|it| it.pass.is_none() && is_due(&it.scenario), |trial| trial.compare(pair))
     }
 
-    /// Whether the same object still differs by then. Another difference has another culprit.
-    pub fn still_differs(&self, pair: &Pair, scenario: &Scenario, earlier: &Difference) -> bool {
+    /// The first difference of a pair that is only tried out. `until` is in seconds.
+    pub fn difference(
+        &self,
+        pair: &Pair,
+        scenario: &Scenario,
+        until: Option<f64>,
+    ) -> Option<Difference> {
         (self.progress)(&scenario.name);
-        let manner = Manner { until: Some(earlier.time), ..Manner::default() };
-        replay(pair, scenario, manner).difference.is_some_and(|now| now.object == earlier.object)
+        let manner = Manner { until, ..Manner::default() };
+        replay(pair, scenario, manner).difference
     }
 
     /// Whether something landed, or would have landed, one frame late as a pause ended.

@@ -5,6 +5,7 @@ mod check;
 mod check_input;
 mod definitions;
 mod haxe;
+mod in_step;
 mod lowering;
 mod lsp;
 mod migrate;

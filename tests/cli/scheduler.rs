@@ -360,3 +360,25 @@ fn tweens_that_no_handler_replaces_leave_the_list_with_the_engines_own() {
         function onCountdownTick(tick) if tick == 1 then debugPrint(ended, getProperty('dad.x') > 100) end end";
     assert_eq!(in_song(&[("a.lua", script)]), ["firsttrue"]);
 }
+
+#[test]
+fn rival_tweens_that_a_key_starts_after_stopping_another_keep_their_order() {
+    let script = "
+        function onCreatePost()
+            setPropertyFromClass('backend.ClientPrefs', 'scoreZoom', false)
+            doTweenY('old', 'gf', 0, 50, 'quadOut')
+            doTweenX('other', 'gf', 0, 50, 'quadOut')
+        end
+        function goodNoteHit()
+            if frames then return end
+            frames = 0
+            cancelTween('old')
+            doTweenX('a', 'dad', 5000, 9, 'quadOut')
+            doTweenX('b', 'dad', -5000, 9, 'quadOut')
+        end
+        function onUpdatePost()
+            frames = frames and frames + 1
+            if frames and frames < 3 then debugPrint(math.floor(getProperty('dad.x'))) end
+        end";
+    assert_eq!(in_song(&[("a.lua", script)]), ["99", "80"]);
+}
