@@ -1,8 +1,9 @@
 //! Tweens, timers and sounds that end: who watches them, and who is told.
 
 use super::calls::START_TWEEN;
-use super::contests::{HandlerWork, are_rivals, has_timers};
+use super::contests::{HandlerWork, are_rivals};
 use super::definitions::is_stub;
+use super::field_use::has_timers;
 use super::listening::COMPLETIONS;
 use super::writer::Writer;
 use crate::analysis::{Namespace, PsychCall};

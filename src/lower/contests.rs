@@ -9,27 +9,11 @@ use super::calls::tweened_field;
 use super::company::Company;
 use super::definitions::is_stub;
 use super::facts::Facts;
-use crate::analysis::{
-    Access, Act, Analysis, Constant, Namespace, Pattern, PsychCall, Root, Usage,
+use super::field_use::{
+    Field, RECEPTORS, fields_of, has_timers, names_of, object_of, overlap, tags_of,
 };
+use crate::analysis::{Act, Analysis, Constant, Namespace, Pattern, PsychCall};
 use crate::catalog::{self, Meaning};
-
-/// The first name of a path, and the last.
-pub struct Field {
-    object: Pattern,
-    name: String,
-}
-
-/// All receptors count as one object.
-const RECEPTORS: &str = "strumLineNotes";
-
-fn object_of(access: &Access) -> Option<Pattern> {
-    match (&access.root, access.steps.first().and_then(|step| step.name())) {
-        (Root::Tag(tag), _) => Some(tag.clone()).filter(|tag| !tag.is_anything()),
-        (_, Some("playerStrums" | "opponentStrums")) => Some(Pattern::exactly(RECEPTORS)),
-        (_, first) => first.map(Pattern::exactly),
-    }
-}
 
 fn tweens<'a>(analysis: &'a Analysis) -> impl Iterator<Item = &'a PsychCall<'a>> {
     analysis.psych_calls.iter().filter(|call| call.arg(Meaning::NewTween).is_some())
@@ -68,10 +52,6 @@ fn is_eased(analysis: &Analysis, call: &PsychCall) -> bool {
     tweened_field(call.function.name).is_none() || call.arg(Meaning::Ease).is_some_and(is_curve)
 }
 
-pub fn has_timers(analysis: &Analysis) -> bool {
-    analysis.psych_calls.iter().any(|call| call.arg(Meaning::NewTimer).is_some())
-}
-
 /// Whether a timer may be as long as a tween. Clocks of other lengths end in one frame only by chance.
 pub fn may_end_together(analysis: &Analysis) -> bool {
     let lengths = |kind, parameter: &'static str| {
@@ -86,24 +66,6 @@ pub fn may_end_together(analysis: &Analysis) -> bool {
     lengths(Meaning::NewTimer, "time").any(|&timer| {
         lengths(Meaning::NewTween, "duration").any(|&tween| may_be_equal(timer, tween))
     })
-}
-
-fn fields_of(analysis: &Analysis, call: &PsychCall) -> Vec<Field> {
-    let receptors = call.arg(Meaning::Strum).map(|_| Pattern::exactly(RECEPTORS));
-    let objects = analysis.accesses_of(call.expr).iter().filter_map(object_of).chain(receptors);
-    let with_names = |object: Pattern| {
-        names_of(call).into_iter().map(move |name| Field { object: object.clone(), name })
-    };
-    objects.flat_map(with_names).collect()
-}
-
-fn names_of(call: &PsychCall) -> Vec<String> {
-    let names = match call.function.name {
-        "doTweenColor" => &["color", "alpha"][..],
-        _ => &["x", "y", "alpha"],
-    };
-    tweened_field(call.function.name)
-        .map_or_else(|| names.iter().map(|&name| name.to_owned()).collect(), |name| vec![name])
 }
 
 /// Whether two tweens may be for one field.
@@ -169,95 +131,6 @@ impl<'a> HandlerWork<'a> {
     }
 }
 
-/// The fields that some callbacks use. Calling one of `layering` counts as a use of the draw order.
-fn used_in(
-    analysis: &Analysis,
-    callbacks: &[&str],
-    counts: fn(Usage) -> bool,
-    layering: &[&str],
-) -> Vec<Field> {
-    let is_inside =
-        |expr| analysis.entries(expr).callbacks().any(|it| callbacks.contains(&it.name));
-    let field = |access: &Access| {
-        Some(Field { object: object_of(access)?, name: access.steps.last()?.name()?.to_owned() })
-    };
-    let accesses = analysis.accesses.iter().filter(|it| counts(it.usage) && is_inside(it.expr));
-    let calls = || analysis.psych_calls.iter().filter(|call| is_inside(call.expr));
-    let order = calls()
-        .any(|call| layering.contains(&call.function.name))
-        .then(|| Field { object: Pattern::exactly("members"), name: "members".to_owned() });
-    accesses.filter_map(field).chain(order).chain(calls().flat_map(moved_characters)).collect()
-}
-
-/// A group moves its members.
-fn moved_characters(call: &PsychCall) -> impl Iterator<Item = Field> {
-    let axis = call.function.name.strip_prefix("setCharacter").filter(|axis| axis.len() == 1);
-    axis.into_iter().flat_map(|axis| {
-        ["boyfriend", "dad", "gf"]
-            .map(|name| Field { object: Pattern::exactly(name), name: axis.to_lowercase() })
-    })
-}
-
-/// The fields that it reads or writes in `onUpdate`.
-pub fn polled(analysis: &Analysis) -> Vec<Field> {
-    used_in(analysis, &["onUpdate"], reads_or_writes, &["setObjectOrder", "getObjectOrder"])
-}
-
-fn reads_or_writes(usage: Usage) -> bool {
-    matches!(usage, Usage::Read | Usage::Write(_))
-}
-
-/// The fields that it writes when its own timers and tweens end.
-pub fn completed(analysis: &Analysis) -> Vec<Field> {
-    let starts = |call: &PsychCall| call.arg(Meaning::NewTween).or(call.arg(Meaning::NewTimer));
-    if !analysis.psych_calls.iter().any(|call| starts(call).is_some()) {
-        return Vec::new();
-    }
-    used_in(
-        analysis,
-        &["onTimerCompleted", "onTweenCompleted"],
-        |usage| matches!(usage, Usage::Write(_)),
-        &["setObjectOrder", "addLuaSprite", "addLuaText", "removeLuaSprite", "removeLuaText"],
-    )
-}
-
-/// The fields that it reads or writes when its own timers end.
-pub fn timed(analysis: &Analysis) -> Vec<Field> {
-    if !has_timers(analysis) {
-        return Vec::new();
-    }
-    used_in(analysis, &["onTimerCompleted"], reads_or_writes, &[])
-}
-
-/// The tags of the tweens and timers that it starts or stops, in one callback or in any.
-pub fn clock_tags(analysis: &Analysis, callback: Option<&str>) -> Vec<Field> {
-    let is_inside = |call: &&PsychCall| {
-        callback
-            .is_none_or(|name| analysis.entries(call.expr).callbacks().any(|it| it.name == name))
-    };
-    let calls = analysis.psych_calls.iter().filter(is_inside);
-    calls.flat_map(|call| tags_of(analysis, call)).collect()
-}
-
-/// The tags of the tweens that its timers start or stop, which in `.lua` is before they move.
-pub fn timed_tags(analysis: &Analysis) -> Vec<Field> {
-    let mut tags = clock_tags(analysis, Some("onTimerCompleted"));
-    tags.retain(|tag| tag.name == "tween");
-    tags
-}
-
-/// A tag counts as an object, and the kind of its clock as the field.
-fn tags_of(analysis: &Analysis, call: &PsychCall) -> Vec<Field> {
-    use Meaning::{NewTimer, NewTween, Timer, Tween};
-    let kinds = [(NewTween, "tween"), (Tween, "tween"), (NewTimer, "timer"), (Timer, "timer")];
-    let Some((tag, kind)) = kinds.into_iter().find_map(|(it, kind)| Some((call.arg(it)?, kind)))
-    else {
-        return Vec::new();
-    };
-    let known = analysis.patterns(tag).into_iter().filter(|tag| !tag.is_anything());
-    known.map(|object| Field { object, name: kind.to_owned() }).collect()
-}
-
 /// Whether one script's scheduler uses what the other's `onUpdate` uses, or what its tweens overwrite.
 fn feeds(scheduling: &Facts, following: &Facts) -> bool {
     let used = [&scheduling.tweened, &scheduling.completed, &scheduling.timed];
@@ -269,10 +142,6 @@ fn feeds(scheduling: &Facts, following: &Facts) -> bool {
     used.iter().any(|it| overlap(it, &following.polled))
         || scheduling.script.key != following.script.key
             && with_another.iter().any(|(first, then)| overlap(first, then))
-}
-
-fn overlap(tweened: &[Field], polled: &[Field]) -> bool {
-    tweened.iter().any(|a| polled.iter().any(|b| a.name == b.name && a.object.may_equal(&b.object)))
 }
 
 /// Whether two of the tweens may be for one field.

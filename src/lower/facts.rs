@@ -2,9 +2,8 @@
 
 use super::calls::START_TWEEN;
 use super::code::has_word;
-use super::contests::{
-    Field, clock_tags, completed, polled, scheduled, timed, timed_tags, tween_targets, tweened,
-};
+use super::contests::{scheduled, tween_targets, tweened};
+use super::field_use::{Field, clock_tags, completed, polled, timed, timed_tags};
 use super::listening::{Wait, waits};
 use super::named_calls::{NamedCall, named_calls};
 use crate::analysis::{Act, Analysis, Key, Namespace, Pattern, PsychCall, Usage};

@@ -13,6 +13,7 @@ mod definitions;
 mod dependencies;
 mod elements;
 mod facts;
+mod field_use;
 mod fractions;
 mod globals;
 mod haxe;

@@ -101,3 +101,22 @@ fn a_script_that_only_shows_another_ones_difference_is_not_kept() {
     let mover = on_beat("doTweenX('t', 'hidden', 900, 1, 'quadOut')");
     assert_eq!(verdicts(&[shower, copier, &mover]), ["same", "unproven", "differs"]);
 }
+
+#[test]
+fn a_function_that_uses_a_position_sees_this_frames_tween_of_another_script() {
+    let in_update = |code| {
+        on_beat("n = 0")
+            + &format!("function onUpdate() n = n and n + 1 if n == 9 then {code} end end")
+    };
+    let in_timer = |code| on_beat("runTimer('t', 0.3)") + &on_end("Timer", "t", code);
+    let in_event =
+        |code| in_timer("triggerEvent('E', '', '')") + &format!("function onEvent() {code} end");
+    for code in ["screenCenter('dad')", "setProperty('gf.y', getMidpointX('dad'))"] {
+        for (ease, user) in
+            [("quadOut", in_update(code)), ("linear", in_timer(code)), ("linear", in_event(code))]
+        {
+            let walker = on_beat(&format!("doTweenX('walk', 'dad', 900, 1, '{ease}')"));
+            assert_eq!(verdicts(&[&user, &walker]), ["same", "same"], "{user}");
+        }
+    }
+}
