@@ -3,7 +3,7 @@ local function tweenColor(tag: string, sprite: any, to: number, seconds: number?
 	if not sprite then
 		return
 	end
-	local from = bit32.replace(sprite.color, math.round(math.clamp(sprite.alpha, 0, 1) * 255), 24, 8)
+	local from = colorAndAlpha(sprite)
 	animate(tag, seconds, ease, function(progress: number)
 		local mixed = 0
 		for shift = 0, 24, 8 do

@@ -286,13 +286,25 @@ impl<'a> Analysis<'a> {
 
     /// Whether the expression is plainly a number.
     fn is_counter(&self, expr: ExprId) -> bool {
-        match self.ast[self.ast.unwrapped(expr)].kind {
+        let calls = |call: ExprId, function| match self.ast[call].kind {
+            ExprKind::Call { callee, .. } => self.scopes.outside_name(callee) == Some(function),
+            _ => false,
+        };
+        let expr = self.ast.unwrapped(expr);
+        match self.ast[expr].kind {
+            ExprKind::Call { ref args, .. } => {
+                calls(expr, "tostring") && args.first().is_some_and(|&it| self.is_counter(it))
+            }
             ExprKind::Binary { op, .. } => op.is_arithmetic(),
             ExprKind::Unary { op, .. } => op != UnaryOp::Not,
             _ => self.scopes.variable_of(expr).is_some_and(|variable| match variable.kind {
-                VarKind::Loop { stmt, .. } => {
-                    variable.writes.is_empty()
-                        && matches!(self.ast[stmt].kind, StmtKind::NumericFor { .. })
+                VarKind::Loop { stmt, index } if variable.writes.is_empty() => {
+                    match &self.ast[stmt].kind {
+                        StmtKind::GenericFor { values, .. } => {
+                            index == 0 && values.first().is_some_and(|&it| calls(it, "ipairs"))
+                        }
+                        _ => true,
+                    }
                 }
                 _ => false,
             }),

@@ -59,6 +59,11 @@ impl Pattern {
         Self(self.0.replace(unwanted, ""))
     }
 
+    /// The same text, if each hole is a counter.
+    pub fn with_numbers_only(&self) -> Self {
+        Self(self.0.replace(ANY, &NUMBER.to_string()))
+    }
+
     pub fn to_lowercase(&self) -> Self {
         Self(self.0.to_lowercase())
     }

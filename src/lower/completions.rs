@@ -1,6 +1,6 @@
 //! Tweens, timers and sounds that end: who watches them, and who is told.
 
-use super::calls::START_TWEEN;
+use super::calls::{START_TWEEN, has_linear_form};
 use super::contests::{HandlerWork, are_rivals};
 use super::definitions::is_stub;
 use super::field_use::has_timers;
@@ -109,8 +109,8 @@ impl<'a> Writer<'a> {
     /// Whether the engine's own tween does all that the call asks for.
     fn is_linear(&self, call: &PsychCall) -> bool {
         let ease = call.meanings.iter().position(|&meaning| meaning == Meaning::Ease);
-        let is_one_field = super::calls::tweened_field(call.function.name).is_some();
-        is_one_field && ease.is_some_and(|index| self.known_ease(call, index) == Some("linear"))
+        has_linear_form(call.function.name)
+            && ease.is_some_and(|index| self.known_ease(call, index) == Some("linear"))
     }
 
     pub fn needs_sound_tag(&self, call: &PsychCall) -> bool {

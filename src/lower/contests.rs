@@ -5,7 +5,7 @@
 
 use super::arguments::ease_named;
 use super::callbacks::KEY_CALLBACKS;
-use super::calls::tweened_field;
+use super::calls::has_linear_form;
 use super::company::Company;
 use super::definitions::is_stub;
 use super::facts::Facts;
@@ -28,11 +28,10 @@ pub fn tween_targets(analysis: &Analysis) -> Vec<Field> {
 pub fn tweened(analysis: &Analysis) -> Vec<Field> {
     let is_linear =
         |ease| analysis.known_string(ease).is_some_and(|ease| ease.eq_ignore_ascii_case("linear"));
-    let is_plain = tweens(analysis).all(|call| {
-        call.arg(Meaning::Color).is_none() && call.arg(Meaning::Ease).is_none_or(is_linear)
-    }) && !["onTimerCompleted", "onTweenCompleted"]
-        .iter()
-        .any(|name| analysis.scopes.defines(name));
+    let is_plain = tweens(analysis).all(|call| call.arg(Meaning::Ease).is_none_or(is_linear))
+        && !["onTimerCompleted", "onTweenCompleted"]
+            .iter()
+            .any(|name| analysis.scopes.defines(name));
     if is_plain { Vec::new() } else { tween_targets(analysis) }
 }
 
@@ -49,7 +48,7 @@ fn is_eased(analysis: &Analysis, call: &PsychCall) -> bool {
         (_, Some(Constant::String(name))) => ease_named(&name) != "linear",
         (_, constant) => constant.is_none(),
     };
-    tweened_field(call.function.name).is_none() || call.arg(Meaning::Ease).is_some_and(is_curve)
+    !has_linear_form(call.function.name) || call.arg(Meaning::Ease).is_some_and(is_curve)
 }
 
 /// Whether a timer may be as long as a tween. Clocks of other lengths end in one frame only by chance.

@@ -21,10 +21,12 @@ fn wait_for<'f>(
         // A tag that the listener starts itself is not meant for a stranger that only could have it too.
         let is_own = || listener.names(namespace, Act::Make).any(|own| own.may_equal(&wait.tag));
         sender.names(namespace, Act::Make).filter(|sent| sent.may_equal(&wait.tag)).any(|sent| {
-            match (share_a_song, sent.is_anything()) {
+            let is_vague = sent.is_anything()
+                || wait.tag.has_open_hole() && !sent.with_numbers_only().may_equal(&wait.tag);
+            match (share_a_song, is_vague) {
                 (true, false) => true,
                 (true, true) => wait.tag.is_anything() || !is_own(),
-                (false, is_vague) => !is_vague && !wait.tag.is_anything() && !is_own(),
+                (false, _) => !is_vague && !wait.tag.is_anything() && !is_own(),
             }
         })
     })

@@ -84,6 +84,13 @@ impl Handler<'_> {
         tags.collect()
     }
 
+    /// As a parameter that was copied from another callback, or left out.
+    fn is_never_set(&self, expr: ExprId) -> bool {
+        let Analysis { scopes, .. } = self.analysis;
+        scopes.outside_name(expr).is_some_and(|name| !self.analysis.is_given(name))
+            && scopes.global("_G").is_none()
+    }
+
     /// The tags for which a condition can hold; `None` if it does not depend on the tag.
     /// A test against the script's own data, as in `handlers[tag]`, gives none: it is for its own tags.
     fn required(&self, condition: ExprId) -> Option<Vec<Pattern>> {
@@ -115,6 +122,11 @@ impl Handler<'_> {
                         .collect(),
                 )
             }
+            ExprKind::Binary { op: BinaryOp::Equal, left, right }
+                if self.is_never_set(left) && ast.string(right).is_some() =>
+            {
+                Some(Vec::new())
+            }
             ExprKind::Binary { op: BinaryOp::NotEqual, left, right }
                 if ast.code(right) == "nil" =>
             {
@@ -122,7 +134,7 @@ impl Handler<'_> {
             }
             ExprKind::Index { key, .. } if is_tag(key) => Some(Vec::new()),
             ExprKind::Call { callee, ref args, .. } if has_tag(condition) => {
-                let is_search = ["find", "match", "With", "with"]
+                let is_search = ["find", "match", "With", "with", "starts", "ends", "contains"]
                     .iter()
                     .any(|name| ast.code(callee).ends_with(name));
                 let is_plain = |text: &&ExprId| {

@@ -166,6 +166,33 @@ fn a_listener_moves_with_its_sender_or_not_at_all() {
 }
 
 #[test]
+fn a_listener_waits_only_for_tags_that_it_could_mean() {
+    let own = "runTimer('ghost' .. x)";
+    for (sent, test, made, is_held) in [
+        ("'x' .. tostring(i)", "tag:find('ghost')", "", false),
+        ("'x' .. place", "tag:find('ghost')", "", false),
+        ("'x' .. tostring(name)", "tag:find('ghost')", "", true),
+        ("'x' .. tostring(name)", "tag:find('ghost')", own, false),
+        ("'ghost' .. name", "tag:find('ghost1')", own, true),
+        ("'go'", "string.starts(tag, 'ghost')", "", false),
+        ("'ghost2'", "string.starts(tag, 'ghost')", "", true),
+        ("'go'", "name == 'go'", "", false),
+        ("'go'", "name == 'go'", "name = songName", true),
+        ("'go'", "name == 'go'", "_G[songName] = 'go'", true),
+        ("'go'", "songName == 'go'", "", true),
+    ] {
+        let sender = format!(
+            "for i = 1, 2 do for place, name in ipairs(stringSplit(songName, ' ')) do runTimer({sent}) end end"
+        );
+        let listener =
+            format!("function onTimerCompleted(tag) if {test} then addHealth(1) end end {made}");
+        let files = [("scripts/a.lua", sender.as_str()), ("scripts/b.lua", &listener)];
+        let outcome = &outcomes(&files, &["scripts/a.lua"], false)["scripts/b.lua"];
+        assert_eq!(matches!(outcome, Outcome::Kept(_)), is_held, "{sent}, {listener}");
+    }
+}
+
+#[test]
 fn what_a_lscript_cannot_have_keeps_the_file() {
     for (key, text, kind, is_allowed_by_unsafe) in [
         ("characters/dad.lua", "", "character-script", false),

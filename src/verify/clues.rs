@@ -12,6 +12,8 @@ use crate::source::ast::{BinaryOp, ExprId, ExprKind, StmtKind, TableKey};
 /// No song is longer, and larger numbers are rarely steps.
 const MAX_STEP: f64 = 6_000.0;
 
+const NEW_TAG: &str = "madeByEvent";
+
 #[derive(Default)]
 pub(super) struct Clues {
     /// Its names, fields and the words of its strings, in lower case.
@@ -92,6 +94,10 @@ impl Clues {
         ast.exprs().for_each(|expr| clues.note_table(analysis, expr));
         let arguments = analysis.psych_calls.iter().flat_map(|call| call.meaningful());
         arguments.for_each(|(meaning, arg)| _ = clues.note_use(analysis, meaning, arg));
+        // A sprite made under an engine object's name would hide that object from every script.
+        for values in clues.fitting_values.iter_mut().filter(|values| values.contains(NEW_TAG)) {
+            values.retain(|value| !matches!(*value, "dad" | "scoreTxt"));
+        }
         // A chart with two spellings of one event would load its script twice.
         if let Role::Event(own) = &analysis.role
             && clues.event_names.iter().any(|name| name != own && name.eq_ignore_ascii_case(own))
@@ -116,6 +122,7 @@ impl Clues {
             Property if pieces.len() == 1 => "dad.x",
             Property | Object | Tweened | Shaded | Name | NameNoText => "dad",
             Text => "scoreTxt",
+            NewSprite | NewText if pieces.len() == 1 => NEW_TAG,
             Ease => "quadOut",
             Camera => "hud",
             Color => "FF8800",

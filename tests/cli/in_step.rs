@@ -120,3 +120,12 @@ fn a_function_that_uses_a_position_sees_this_frames_tween_of_another_script() {
         }
     }
 }
+
+#[test]
+fn a_built_event_makes_its_sprite_under_a_tag_that_hides_no_character() {
+    let maker = "function onEvent(name, tag)
+        if name == 'Prop' then makeLuaSprite(tag, '', 5, 5) setScrollFactor(tag, 0, 0) addLuaSprite(tag) end
+    end";
+    let follower = "function onUpdate() setProperty('camHUD.x', getProperty('dad.x')) end";
+    assert_eq!(verdicts(&[maker, follower]), ["same", "same"]);
+}

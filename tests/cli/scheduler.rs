@@ -382,3 +382,25 @@ fn rival_tweens_that_a_key_starts_after_stopping_another_keep_their_order() {
         end";
     assert_eq!(in_song(&[("a.lua", script)]), ["99", "80"]);
 }
+
+#[test]
+fn the_engine_runs_a_linear_colour_tween_so_that_a_kept_script_sees_it_move() {
+    let tinter = "function onBeatHit()
+        if curBeat == 1 then setProperty('dad.alpha', 0.6) doTweenColor('tint', 'dad', '0000FF', 0.05, 'linear') end
+    end";
+    let restarter = "function onTweenCompleted(tag)
+        if not again then again = true doTweenColor(tag, 'dad', '0x80FF0000', 0.05) end
+    end";
+    let watcher = "function onUpdate()
+        local now = getProperty('dad.color') .. ' ' .. getProperty('dad.alpha')
+        if last and now ~= last then debugPrint(getSongPosition(), ' ', now) end
+        last = now
+    end";
+    for (script, last_alpha) in
+        [(tinter.to_owned(), 1.0), (format!("{tinter}\n{restarter}"), 128.0 / 255.0)]
+    {
+        let prints = in_song(&[("m/scripts/tint.lua", &script), ("m/scripts/kept.lua", watcher)]);
+        let alpha: f64 = prints.last().unwrap().rsplit(' ').next().unwrap().parse().unwrap();
+        assert!(prints.len() >= 3 && (alpha - last_alpha).abs() < 1e-9, "{prints:?}");
+    }
+}

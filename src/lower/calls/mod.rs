@@ -12,7 +12,7 @@ mod texts;
 mod tweens;
 
 pub use free_tweens::START_TWEEN;
-pub use tweens::tweened_field;
+pub use tweens::{has_linear_form, tweened_field};
 
 use super::code::{Lowering, Lowers, refuse};
 use super::writer::Writer;

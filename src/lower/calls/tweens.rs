@@ -16,7 +16,7 @@ pub const FORMS: Family = &[
         "noteTweenX noteTweenY noteTweenAngle noteTweenAlpha noteTweenDirection",
         Special(|w, call| tween(w, call, "$2")),
     ),
-    ("doTweenColor", Template("tweenColor($1, $2<maybe>, $3, $4, $5?)")),
+    ("doTweenColor", Special(tween_colour)),
     ("doTweenScale", Template("tweenScale($1, $2<maybe>, $3<number>, $4<number>, $5, $6?)")),
     ("strumTweenX", Template("tweenStrums($1, $2<strumsNamed>, 'x', $3, $4, $5?)")),
     ("strumTweenAlpha", Template("tweenStrums($1, $2<strumsNamed>, 'alpha', $3, $4, $5?)")),
@@ -33,6 +33,20 @@ pub fn tweened_field(function: &str) -> Option<String> {
     let field = function.strip_prefix("doTween").or(function.strip_prefix("noteTween"))?;
     matches!(field, "X" | "Y" | "Angle" | "Alpha" | "Zoom" | "Direction")
         .then(|| field.to_lowercase())
+}
+
+/// Whether the engine has a tween of its own for this function, given a linear ease.
+pub fn has_linear_form(function: &str) -> bool {
+    function == "doTweenColor" || tweened_field(function).is_some()
+}
+
+fn tween_colour<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
+    let template = match (w.engine_can_tween(call), w.awaits_tweens()) {
+        (true, true) => "tweenColorWatched($1, $2<maybe>, $3, $4)",
+        (true, false) => "tweenColorLinear($1, $2<maybe>, $3, $4)",
+        (false, _) => "tweenColor($1, $2<maybe>, $3, $4, $5?)",
+    };
+    w.expand(call, template)
 }
 
 fn tween<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, object: &str) -> Lowers<Lowering> {
