@@ -3,17 +3,23 @@
 use super::calls::START_TWEEN;
 use super::code::has_word;
 use super::contests::{scheduled, tween_targets, tweened};
+use super::earlier_output::EarlierOutput;
 use super::field_use::{Field, clock_tags, completed, polled, timed, timed_tags};
 use super::listening::{Wait, waits};
 use super::named_calls::{NamedCall, named_calls};
-use crate::analysis::{Act, Analysis, Key, Namespace, Pattern, PsychCall, Usage};
+use crate::analysis::{Act, Analysis, Key, Namespace, Pattern, Usage};
 use crate::catalog::{Dialect, Meaning};
 use crate::project::Script;
 use crate::source::ast::{ExprId, StmtKind};
 
+/// Functions whose migrated form works on a `.lscript` too. `getGlobalFromScript` always gives 0.
+const SERVED_BY_ANY_SCRIPT: [&str; 4] =
+    ["addLuaScript", "removeLuaScript", "isRunning", "getGlobalFromScript"];
+
 pub struct Facts<'a> {
     pub script: &'a Script,
     pub analysis: &'a Analysis<'a>,
+    earlier_output: Option<EarlierOutput<'a>>,
     /// The sprite and text tags that it may destroy.
     pub removed: Vec<Pattern>,
     /// It can reach tags past the Psych functions: through Haxe, `this` or the registries.
@@ -58,6 +64,7 @@ impl<'a> Facts<'a> {
         Self {
             script,
             analysis,
+            earlier_output: EarlierOutput::of(analysis),
             removed: first_names(&["removeLuaSprite", "removeLuaText", "remove"]),
             reaches_any_tag: sets_by_event
                 || ["getLuaObject", "modchartSprites", "modchartTexts"]
@@ -76,8 +83,7 @@ impl<'a> Facts<'a> {
             clock_tags: clock_tags(analysis, None),
             timed_tags: timed_tags(analysis),
             polled_tags: clock_tags(analysis, Some("onUpdate")),
-            blocks_countdown: script.dialect == Dialect::Lua
-                && stop_in(analysis, "onStartCountdown").is_some(),
+            blocks_countdown: blocks_countdown(analysis),
             reorders_characters: groups.iter().any(|group| {
                 moved.iter().any(|name| name.matches(group))
                     || edits_layers && source.contains(group)
@@ -113,11 +119,16 @@ impl<'a> Facts<'a> {
 
     /// Whether it may write a field of this name directly.
     pub fn writes_field(&self, name: &str) -> bool {
-        let writes =
-            self.analysis.accesses.iter().filter(|access| matches!(access.usage, Usage::Write(_)));
-        writes
-            .filter_map(|access| access.steps.last())
-            .any(|step| matches!(&step.key, Key::Name(key) if key == name))
+        writes_field(self.analysis, name)
+    }
+
+    /// Whether it may make a variable of this name. The helpers that write to a computed path make none.
+    pub fn makes_variable(&self, name: &str) -> bool {
+        let is_in_helper = |span| self.earlier_output.iter().any(|it| it.is_in_helper(span));
+        let mut made = self.analysis.summary.all(Namespace::Variable, Act::Make);
+        made.any(|it| {
+            it.name.matches(name) && (it.name.exact().is_some() || !is_in_helper(it.span))
+        })
     }
 
     /// Whether it calls a function of exactly this name in every script, and not in one that it names.
@@ -132,26 +143,47 @@ impl<'a> Facts<'a> {
 
     /// The names of the scripts that it loads even if they already run.
     pub fn reloaded_scripts(&self) -> impl Iterator<Item = Pattern> {
-        let is_forced = |call: &&PsychCall| {
-            call.args.get(1).is_some_and(|&forced| self.analysis.ast.code(forced) != "false")
-        };
-        let calls = self.analysis.psych_calls.iter().filter(is_forced);
-        let names = calls.filter_map(|call| call.arg(Meaning::NewScript));
-        names.flat_map(|name| self.analysis.patterns(name)).map(|name| name.to_lowercase())
+        let ast = self.analysis.ast;
+        let loads = self.analysis.psych_calls.iter();
+        let loads = loads.filter(|call| call.arg(Meaning::NewScript).is_some());
+        let lowered = self.earlier_output.iter().flat_map(|it| it.calls("loadScript"));
+        let arguments = loads.map(|call| call.args).chain(lowered.map(|call| ast.args(call)));
+        let forced =
+            arguments.filter(|it| it.get(1).is_some_and(|&flag| ast.code(flag) != "false"));
+        forced.flat_map(|it| self.analysis.patterns(it[0])).map(|name| name.to_lowercase())
     }
 
     /// The names of other scripts that it uses, each with whether only a `.lua` serves for that use.
     pub fn named_scripts(&self) -> impl Iterator<Item = (Pattern, bool)> {
-        self.analysis.psych_calls.iter().flat_map(|call| {
-            let arg = [Meaning::NewScript, Meaning::Script, Meaning::Module]
+        let written = self.analysis.psych_calls.iter().filter_map(|call| {
+            let name = [Meaning::NewScript, Meaning::Script, Meaning::Module]
                 .into_iter()
-                .find_map(|meaning| call.arg(meaning));
-            let needs_lua =
-                !matches!(call.function.name, "addLuaScript" | "removeLuaScript" | "isRunning");
-            arg.into_iter()
-                .flat_map(|arg| self.analysis.patterns(arg))
-                .map(move |name| (name.to_lowercase(), needs_lua))
+                .find_map(|meaning| call.arg(meaning))?;
+            Some((name, !SERVED_BY_ANY_SCRIPT.contains(&call.function.name)))
+        });
+        let lowered = self.earlier_output.iter().flat_map(EarlierOutput::script_names);
+        written.chain(lowered).flat_map(|(name, needs_lua)| {
+            let names = self.analysis.patterns(name).into_iter();
+            names.map(move |name| (name.to_lowercase(), needs_lua))
         })
+    }
+}
+
+fn writes_field(analysis: &Analysis, name: &str) -> bool {
+    let writes = analysis.accesses.iter().filter(|access| matches!(access.usage, Usage::Write(_)));
+    writes
+        .filter_map(|access| access.steps.last())
+        .any(|step| matches!(&step.key, Key::Name(key) if key == name))
+}
+
+fn blocks_countdown(analysis: &Analysis) -> bool {
+    match analysis.dialect {
+        Dialect::Lua => stop_in(analysis, "onStartCountdown").is_some(),
+        // It is asked only if it has told the engine that the countdown has started.
+        Dialect::LScript => {
+            analysis.scopes.defines("onStartCountdown")
+                && writes_field(analysis, "startedCountdown")
+        }
     }
 }
 

@@ -11,6 +11,7 @@ mod completions;
 mod contests;
 mod definitions;
 mod dependencies;
+mod earlier_output;
 mod elements;
 mod facts;
 mod field_use;

@@ -6,6 +6,7 @@ mod check_input;
 mod definitions;
 mod haxe;
 mod in_step;
+mod later_runs;
 mod lowering;
 mod lsp;
 mod migrate;

@@ -204,14 +204,8 @@ fn write<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
 }
 
 fn is_unknown_field(w: &Writer, holder: &Place, name: &str, is_on_state: bool) -> bool {
-    let is_variable = || {
-        let mut made = w
-            .company
-            .everyone()
-            .flat_map(|facts| facts.names(Namespace::Variable, crate::analysis::Act::Make));
-        made.any(|made| made.matches(name))
-            || w.company.everyone().any(|facts| facts.haxe_mentions(name))
-    };
+    let is_variable =
+        || w.company.everyone().any(|it| it.makes_variable(name) || it.haxe_mentions(name));
     match holder.ty {
         _ if is_on_state => !is_variable(),
         // A field of a general class may hold an object of a special one.
