@@ -40,6 +40,8 @@ pub enum Standing {
     Open,
     /// It cannot be written.
     Refused(Reason),
+    /// The last run kept it, and nothing has changed since.
+    KeptBefore(Reason),
     /// An earlier migration wrote it.
     Done,
 }
@@ -52,6 +54,7 @@ pub fn migrate(
     progress: &(dyn Fn(&str) + Sync),
 ) -> Migration {
     let (mut wanted, mut held, mut left_alone) = (Vec::new(), Held::new(), BTreeMap::new());
+    let mut kept_before = Held::new();
     for script in &selection.scripts {
         let key = script.key.clone();
         match (standing(script), &script.role) {
@@ -61,6 +64,10 @@ pub fn migrate(
                 left_alone.insert(key, Some(Reason { line: 1, kind: "never-loaded", message }));
             }
             (Standing::Refused(reason), _) => _ = held.insert(key, vec![reason]),
+            (Standing::KeptBefore(reason), _) => {
+                kept_before.insert(key, vec![reason]);
+                wanted.push(script);
+            }
             (Standing::Open, _) => wanted.push(script),
         }
     }
@@ -75,6 +82,7 @@ pub fn migrate(
     if options.force && !job.differences.is_empty() {
         job.release_those_that_differ();
     }
+    job.uphold(kept_before);
     Migration::new(selection, &job, &proven, proof, left_alone)
 }
 
@@ -175,6 +183,15 @@ impl Job<'_> {
             let earlier = lowered.calls.iter().filter(|call| call.output_line <= line);
             Some(earlier.max_by_key(|call| call.output_line)?.source_line)
         })
+    }
+
+    /// If no new file moves with them, the files that the last run kept have nothing new in their favour.
+    fn uphold(&mut self, mut kept_before: Held) {
+        let Draft { outputs, held, .. } = &mut self.draft;
+        if outputs.keys().all(|key| kept_before.contains_key(key)) {
+            let passed = std::mem::take(outputs).into_keys();
+            held.extend(passed.filter_map(|key| kept_before.remove_entry(&key)));
+        }
     }
 
     fn release_those_that_differ(&mut self) {

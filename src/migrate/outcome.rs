@@ -117,6 +117,8 @@ impl FileOutcome {
         let (key, home) = (&script.key, job.originals.home);
         let (original, output) = (job.originals.scripts.get(key), job.draft.outputs.get(key));
         let (reasons, difference) = (job.draft.held.get(key), job.differences.get(key));
+        let differs =
+            difference.is_some() || reasons.into_iter().flatten().any(|it| it.kind == "differs");
         let calls = || output.into_iter().flat_map(|(lowered, _)| &lowered.calls);
         Self {
             script: script.clone(),
@@ -136,7 +138,7 @@ impl FileOutcome {
                 .unwrap_or_default(),
             calls: Calls::count(calls(), &exercise),
             property_calls: Calls::count(calls().filter(|call| call.is_property), &exercise),
-            verdict: difference.map_or(exercise.verdict(), |_| Verdict::Differs),
+            verdict: if differs { Verdict::Differs } else { exercise.verdict() },
             difference: difference.cloned(),
             never_ran: exercise.missed_lines,
         }

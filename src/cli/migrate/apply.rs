@@ -7,13 +7,18 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
+use super::kept::Kept;
 use super::manifest::{
     self, BACKUP_ENDING, Entry, Manifest, Record, STAGED_ENDING, sha256, sha256_of,
 };
 use super::{is_taken, undo, with_ending};
 use crate::migrate::{FileOutcome, Output};
 
-pub(super) fn in_place(manifest: &mut Manifest, files: &[FileOutcome]) -> anyhow::Result<()> {
+pub(super) fn in_place(
+    manifest: &mut Manifest,
+    files: &[FileOutcome],
+    state: impl FnOnce() -> Option<String>,
+) -> anyhow::Result<()> {
     let written: Vec<_> =
         files.iter().filter_map(|file| Some((file, file.output.as_ref()?))).collect();
     if written.is_empty() {
@@ -29,10 +34,11 @@ pub(super) fn in_place(manifest: &mut Manifest, files: &[FileOutcome]) -> anyhow
         );
     }
     let index = manifest.migrations.len();
-    manifest.migrations.push(Record { complete: false, files: entries });
+    manifest.migrations.push(Record { complete: false, files: entries, kept: None });
     manifest.save()?;
     let outcome = swap_in(&written).and_then(|()| {
         manifest.migrations[index].complete = true;
+        manifest.migrations[index].kept = Kept::of(files, state);
         manifest.save()
     });
     let Err(error) = outcome else { return Ok(()) };

@@ -7,6 +7,7 @@ use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::kept::Kept;
 use super::{below, or_here, with_ending};
 use crate::catalog::Dialect;
 use crate::project::File;
@@ -31,6 +32,8 @@ pub(super) struct Record {
     /// False while files are being written or put back.
     pub complete: bool,
     pub files: Vec<Entry>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kept: Option<Kept>,
 }
 
 /// Paths are below the manifest's folder, with `/`.
@@ -107,6 +110,12 @@ impl Manifest {
         entries.any(|it| {
             it.output == key && sha256_of(&self.path_of(key)).as_ref() == Some(&it.output_sha256)
         })
+    }
+
+    /// What the last run kept, if the mod is still in the state that it left.
+    pub fn kept(&self, state: impl FnOnce() -> Option<String>) -> Option<&Kept> {
+        let kept = self.migrations.last()?.kept.as_ref()?;
+        (state()? == kept.state_sha256).then_some(kept)
     }
 
     /// Replaces the file in one step. With nothing left to record, removes it.

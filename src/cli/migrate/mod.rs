@@ -2,6 +2,7 @@
 
 mod apply;
 mod copy;
+mod kept;
 mod manifest;
 mod output;
 mod undo;
@@ -17,6 +18,7 @@ use crate::migrate::{self, FileOutcome, Options, Standing, Status};
 use crate::project::{Script, Selection, discover};
 use crate::source::{contain_panic, printable};
 use crate::verify::Verdict;
+use kept::Kept;
 use manifest::Manifest;
 
 #[derive(clap::Args)]
@@ -127,7 +129,13 @@ fn migrate_mod(
         verify: !arguments.no_verify,
         force: arguments.force,
     };
-    let standing = |script: &Script| standing(script, &manifest, arguments.out.is_none());
+    // A lone script's folder is no mod, and may hold anything.
+    let state = || {
+        let flags = format!("{options:?} {:?}", arguments.game);
+        (!selection.home.is_lone()).then(|| kept::state_of(folder, &flags))
+    };
+    let kept = manifest.kept(state);
+    let standing = |script: &Script| standing(script, &manifest, kept, arguments.out.is_none());
     let migration = contain_panic(|| {
         migrate::migrate(selection, options, &standing, &|name| progress.tell(name))
     });
@@ -138,7 +146,7 @@ fn migrate_mod(
         None => folder.to_owned(),
     };
     if arguments.is_in_place() {
-        apply::in_place(&mut manifest, &migration.files)?;
+        apply::in_place(&mut manifest, &migration.files, state)?;
     }
     table.scenarios += migration.evidence.scenarios().len();
     table.is_late_after_pause |= migration.is_late_after_pause;
@@ -150,7 +158,12 @@ fn migrate_mod(
     Ok(())
 }
 
-fn standing(script: &Script, manifest: &Manifest, needs_backup: bool) -> Standing {
+fn standing(
+    script: &Script,
+    manifest: &Manifest,
+    kept: Option<&Kept>,
+    needs_backup: bool,
+) -> Standing {
     if manifest.wrote(&script.key) {
         return Standing::Done;
     }
@@ -162,7 +175,9 @@ fn standing(script: &Script, manifest: &Manifest, needs_backup: bool) -> Standin
             let message = format!("{} exists, and is not overwritten", path.display());
             Standing::Refused(Reason { line: 1, kind: "exists", message })
         }
-        None => Standing::Open,
+        None => {
+            kept.and_then(|it| it.reason(&script.key)).map_or(Standing::Open, Standing::KeptBefore)
+        }
     }
 }
 
