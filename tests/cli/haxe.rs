@@ -74,3 +74,22 @@ fn a_scripts_random_numbers_depend_on_the_seed_and_not_on_other_scripts() {
     assert_eq!(play(&[lscript, other], &[]).messages("print"), alone);
     assert_ne!(play(&[lua], &["--seed", "5"]).messages("print"), alone);
 }
+
+#[test]
+fn a_migrated_script_gives_kept_haxe_code_its_classes_and_null_for_an_unknown_one() {
+    let sandbox = Sandbox::with(&[
+        ("m/scripts/a.lua", "addHaxeLibrary('FlxMath', 'flixel.math') addHaxeLibrary('Nowhere')"),
+        (
+            "m/scripts/b.lua",
+            "debugPrint(runHaxeCode('Nowhere == null ? FlxMath.bound(9, 0, 3) : 1'))",
+        ),
+    ]);
+    let prints = || {
+        let run = ["run", "m/scripts/b.lua", "--seconds", "1", "--format", "json"];
+        sandbox.run(&run).messages("print")
+    };
+    assert_eq!(prints(), ["3"]);
+    assert_eq!(sandbox.run(&["migrate", "m/scripts/a.lua", "--unsafe"]).code, 0);
+    assert!(sandbox.read("m/scripts/a.lscript").contains("('FlxMath', 'flixel.math.FlxMath')"));
+    assert_eq!(prints(), ["3"]);
+}

@@ -4,7 +4,7 @@ mod translate;
 
 use rustc_hash::FxHashMap;
 
-use super::code::{Binding, Code, Lowering, Lowers, Steps, refuse};
+use super::code::{Binding, Code, Lowering, Lowers, Steps, is_word_char, refuse};
 use super::facts::Facts;
 use super::writer::Writer;
 use crate::analysis::{Piece, PsychCall, Types};
@@ -222,8 +222,12 @@ impl<'a> Writer<'a> {
             return Ok(Lowering::Steps(Steps { is_absorbed: true, ..Steps::default() }));
         }
         self.needs_unsafe("haxe", "a class for Haxe code that stays Haxe")?;
-        match self.word(call, 1).as_deref() {
-            Some("") => self.expand(call, "addHaxeClass($1, $1)"),
+        let is_plain = |text: &str| text.chars().all(|it| it == '.' || is_word_char(it));
+        match (self.word(call, 1).as_deref(), name.as_deref()) {
+            (Some(""), _) => self.expand(call, "addHaxeClass($1, $1)"),
+            (Some(package), Some(name)) if is_plain(package) && is_plain(name) => {
+                self.expand(call, &format!("addHaxeClass($1, '{package}.{name}')"))
+            }
             _ => self.expand(call, "addHaxeClass($1, $2 .. '.' .. $1)"),
         }
     }
