@@ -184,15 +184,12 @@ fn named_by_call(function: &str) -> Option<(Namespace, Act)> {
 
 /// What the first argument of a migrated script's helper makes. These helpers rewrite the name,
 /// so it cannot be followed through them.
-fn made_by_helper(helper: &str) -> Option<Namespace> {
-    Some(match helper {
-        "loadScript" => Namespace::Script,
-        "newSprite" => Namespace::Sprite,
-        "newText" => Namespace::Text,
-        "playTagged" => Namespace::Sound,
-        _ => return None,
-    })
-}
+const MADE_BY_HELPERS: [(&str, Namespace); 4] = [
+    ("loadScript", Namespace::Script),
+    ("newSprite", Namespace::Sprite),
+    ("newText", Namespace::Text),
+    ("playTagged", Namespace::Sound),
+];
 
 impl Analysis<'_> {
     fn mentions(
@@ -258,12 +255,18 @@ impl Analysis<'_> {
         Summary { mentions, by_name: Vec::new() }
     }
 
+    /// The calls of one of `migrate`'s helpers. One whose name was taken got `the` before it.
+    pub fn helper_calls(&self, helper: &'static str) -> impl Iterator<Item = ExprId> {
+        let helpers = self.scopes.variables().filter(move |it| {
+            it.kind == VarKind::Local
+                && it.name.strip_prefix("the").unwrap_or(it.name).eq_ignore_ascii_case(helper)
+        });
+        helpers.flat_map(|it| &it.reads).filter_map(|&read| self.ast.call_of(read))
+    }
+
     fn summarise_helper_calls(&self, mentions: &mut Vec<Mention>) {
-        let locals = self.scopes.variables().filter(|variable| variable.kind == VarKind::Local);
-        for helper in locals {
-            let Some(namespace) = made_by_helper(helper.name) else { continue };
-            let calls = helper.reads.iter().filter_map(|&read| self.ast.call_of(read));
-            let names = calls.filter_map(|call| self.ast.args(call).first());
+        for (helper, namespace) in MADE_BY_HELPERS {
+            let names = self.helper_calls(helper).filter_map(|call| self.ast.args(call).first());
             mentions.extend(names.flat_map(|&name| self.mentions((namespace, Act::Make), name)));
         }
     }

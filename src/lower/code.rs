@@ -4,6 +4,9 @@ use std::fmt;
 
 use crate::source::ast::BinaryOp;
 
+/// A guarded statement longer than this gets three lines.
+const SHORT_LINE: usize = 90;
+
 /// How tightly an expression holds together, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Binding {
@@ -136,6 +139,33 @@ impl Steps {
 
     pub fn line(line: String) -> Self {
         Self::of([line])
+    }
+
+    /// The setup, and the lines inside their `if`.
+    pub fn guarded_lines(self) -> Vec<String> {
+        let (mut result, condition) = (self.setup, self.guards.join(" and "));
+        match &self.lines[..] {
+            _ if condition.is_empty() => result.extend(self.lines),
+            [only] if condition.len() + only.len() <= SHORT_LINE && !only.contains("--") => {
+                result.push(format!("if {condition} then {only} end"));
+            }
+            lines => {
+                let indented = |line: &String| match line.is_empty() {
+                    true => String::new(),
+                    false => format!("\t{line}"),
+                };
+                result.push(format!("if {condition} then"));
+                result.extend(lines.iter().map(indented));
+                result.push("end".to_owned());
+            }
+        }
+        result
+    }
+
+    pub fn rewrite(&mut self, change: impl Fn(String) -> String) {
+        for text in self.guards.iter_mut().chain(&mut self.lines) {
+            *text = change(std::mem::take(text));
+        }
     }
 }
 

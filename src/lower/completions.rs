@@ -1,5 +1,7 @@
 //! Tweens, timers and sounds that end: who watches them, and who is told.
 
+use indexmap::IndexMap;
+
 use super::calls::{START_TWEEN, has_linear_form};
 use super::contests::{HandlerWork, are_rivals};
 use super::definitions::is_stub;
@@ -48,21 +50,28 @@ impl<'a> Writer<'a> {
         );
         let advanced = ((has_tweens || has_timers || self.eases_freely())
             && self.company.is_advanced_by_others())
-        .then(|| (ADVANCE, advances.join(" ")));
+        .then(|| (ADVANCE, advances.join("\n\t\t")));
         let answers = heard.map(|((_, callback), _)| {
             (callback, self.if_defined(callback, callback, format!("{callback}(...)")))
         });
-        let branches: Vec<_> = answers
-            .chain(advanced)
-            .chain(turns)
-            .chain(called)
-            .map(|(name, answer)| format!("\tif name == {} then {answer} end\n", self.quoted(name)))
+        let answers = answers.chain(advanced).chain(turns).chain(called).collect();
+        self.add_relay(answers);
+    }
+
+    fn add_relay(&mut self, answers: Vec<(&str, String)>) {
+        let mut by_name: IndexMap<&str, String> = IndexMap::new();
+        for (name, answer) in answers {
+            by_name.entry(name).or_default().push_str(&format!("\t\t{answer}\n"));
+        }
+        let branches: Vec<_> = by_name
+            .iter()
+            .map(|(name, lines)| format!("if name == {} then\n{lines}", self.quoted(name)))
             .collect();
         if !branches.is_empty() {
             self.callbacks.added.push(format!(
                 "-- Other migrated scripts reach this one through this name, which the engine never sends here.\n\
-                 function {RELAY}(name, ...)\n{}end",
-                branches.concat()
+                 function {RELAY}(name, ...)\n\t{}\tend\nend",
+                branches.join("\telse")
             ));
         }
     }

@@ -2,7 +2,7 @@
 //! judges them as the first one did.
 
 use super::helpers::{BLOCK_END, BLOCK_START};
-use crate::analysis::{Analysis, VarKind};
+use crate::analysis::Analysis;
 use crate::catalog::Dialect;
 use crate::source::Span;
 use crate::source::ast::{ExprId, ExprKind};
@@ -41,13 +41,7 @@ impl<'a> EarlierOutput<'a> {
 
     /// The calls of a helper that the script's own code makes.
     pub fn calls(&self, helper: &'static str) -> impl Iterator<Item = ExprId> {
-        let ast = self.analysis.ast;
-        let locals = self.analysis.scopes.variables().filter(|it| it.kind == VarKind::Local);
-        // A helper whose name was taken got `the` before it.
-        let helpers = locals.filter(move |local| {
-            local.name.strip_prefix("the").unwrap_or(local.name).eq_ignore_ascii_case(helper)
-        });
-        let calls = helpers.flat_map(|it| &it.reads).filter_map(|&read| ast.call_of(read));
-        calls.filter(|&call| !self.is_in_helper(ast[call].span))
+        let calls = self.analysis.helper_calls(helper);
+        calls.filter(|&call| !self.is_in_helper(self.analysis.ast[call].span))
     }
 }

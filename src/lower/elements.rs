@@ -11,7 +11,7 @@ use crate::catalog::{Meaning, Moment};
 use crate::source::Span;
 use crate::source::ast::{BinaryOp, ExprId, ExprKind, StmtId, StmtKind};
 
-/// A local that holds `group[index]`.
+/// What stands for `group[index]`, as a rule a local.
 pub struct Bound {
     pub group: String,
     pub index: VarId,
@@ -51,7 +51,12 @@ impl<'a> Writer<'a> {
                 format!("{} + 1", self.code(index).at_least(Binding::Sum))
             }
             (None, _) => format!("({}) + 1", self.code(index).or("0")),
-            _ => format!("{} + 1", self.number_of(index)),
+            _ => {
+                let number = self.number_of(index).text;
+                number
+                    .parse::<f64>()
+                    .map_or(format!("{number} + 1"), |it| (it.trunc() + 1.0).to_string())
+            }
         }
     }
 
@@ -94,6 +99,8 @@ impl<'a> Writer<'a> {
         let noun = match ty {
             _ if !list.is_sure() => list.noun,
             _ if ty.is_a("obj.Note") => "note",
+            _ if list.code == "game.playerStrums.members" => "playerStrum",
+            _ if list.code == "game.opponentStrums.members" => "opponentStrum",
             _ if ty.is_a("obj.StrumNote") => "strum",
             _ => "element",
         };
@@ -244,26 +251,7 @@ impl<'a> Writer<'a> {
             .collect()
     }
 
-    /// A name for a short-lived local that hides no element in use at this statement.
-    pub fn free_local(&mut self, noun: &str, stmt: StmtId) -> String {
-        let in_note_callback = self.is_in_note_callback(self.ast[self.ast[stmt].block].func);
-        let wishes = (1..).map(|number| match number {
-            1 => noun.to_owned(),
-            2 => format!("other{}", super::names::capitalized(noun)),
-            _ => format!("{noun}{number}"),
-        });
-        for wish in wishes.filter(|wish| {
-            !(super::helpers::is_helper_name(wish) || in_note_callback && wish == "note")
-        }) {
-            let name = self.names.shared(&wish);
-            if self.elements.iter().all(|bound| bound.is_parameter || bound.place.code != name) {
-                return name;
-            }
-        }
-        noun.to_owned()
-    }
-
-    /// Gives a loop over a group a local for the element: new bounds if it can count from 1, and the declaration.
+    /// For a loop over a group: new bounds if it can count from 1, and a local for an element that it uses twice.
     pub fn bind_loop_element(&mut self, stmt: StmtId) -> LoopBinding {
         self.try_bind_loop_element(stmt).unwrap_or_default()
     }
@@ -275,14 +263,15 @@ impl<'a> Writer<'a> {
         let uses = self.indexed_by(variable);
         let (group, call) = uses.first().cloned()?;
         let count = uses.iter().filter(|(other, _)| *other == group).count();
-        if count < 2 || group.contains('.') || !self.names.claim_local(self.ast.func_of(variable)) {
-            return None;
-        }
-        let list = self.list(call).ok()?.filter(Place::is_sure)?;
         let (index, counter) = (self.analysis.scopes.id_of(variable)?, self.code(variable).text);
         let length = self
             .counted_length(stmt, &group)
             .filter(|_| count == self.analysis.scopes[index].reads.len());
+        let has_local = count > 1 && self.names.claim_local(self.ast.func_of(variable));
+        if !has_local && length.is_none() || group.contains('.') {
+            return None;
+        }
+        let list = self.list(call).ok()?.filter(Place::is_sure)?;
         let bounds = length.map(|length| {
             vec![
                 (self.ast[start].span, "1".to_owned()),
@@ -294,6 +283,10 @@ impl<'a> Writer<'a> {
             list,
             &if bounds.is_some() { counter } else { format!("{counter} + 1") },
         );
+        if !has_local {
+            self.elements.push(Bound { group, index, is_parameter: false, place: element });
+            return Some((bounds?, Vec::new()));
+        }
         let name = self.free_local(element.noun, self.ast[variable].stmt);
         let place = Place::maybe(&name, element.ty, element.noun);
         self.elements.push(Bound {

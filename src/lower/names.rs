@@ -49,23 +49,17 @@ impl Names {
 
     /// The same fresh name for each use of one wish.
     pub fn shared(&mut self, wish: &str) -> String {
-        if let Some(name) = self.given.get(wish) {
-            return name.clone();
-        }
-        let name = self.fresh(&[wish, &format!("the{}", capitalized(wish))]);
-        self.given.insert(wish.to_owned(), name.clone());
-        name
+        self.once(wish, &[wish, &format!("the{}", capitalized(wish))])
     }
 
-    /// The name of a short-lived local for a tag's object.
-    pub fn for_tag(&mut self, tag: &str) -> String {
-        let key = format!("tag {tag}");
-        let name = self
-            .given
-            .get(&key)
-            .cloned()
-            .unwrap_or_else(|| self.fresh(&[tag, &format!("{tag}Object")]));
-        self.given.insert(key, name.clone());
+    /// The name of a short-lived local for a tag's object. Two ways to look one tag up get two names.
+    pub fn for_lookup(&mut self, lookup: &str, tag: &str) -> String {
+        self.once(lookup, &[tag, &format!("{tag}Object")])
+    }
+
+    fn once(&mut self, key: &str, wishes: &[&str]) -> String {
+        let name = self.given.get(key).cloned().unwrap_or_else(|| self.fresh(wishes));
+        self.given.insert(key.to_owned(), name.clone());
         name
     }
 
@@ -74,6 +68,7 @@ impl Names {
             && !self.taken.contains(name)
             && catalog::lscript_global(name).is_none()
             && catalog::callback(name).is_none()
+            && catalog::function(name).is_none()
             && !catalog::words("luau").contains(&name)
     }
 

@@ -391,9 +391,13 @@ impl<'a> Writer<'a> {
         Steps { guards: place.unsure.clone(), noun: place.noun, ..Steps::default() }
     }
 
+    /// The guards that the statement in hand does not have yet.
+    pub fn untested(&self, guards: Vec<String>) -> Vec<String> {
+        guards.into_iter().filter(|guard| !self.present.contains(guard)).collect()
+    }
+
     fn needed(&self, guards: Vec<String>) -> Option<String> {
-        let guards: Vec<_> =
-            guards.into_iter().filter(|guard| !self.present.contains(guard)).collect();
+        let guards = self.untested(guards);
         (!guards.is_empty()).then(|| guards.join(" and "))
     }
 

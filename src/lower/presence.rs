@@ -77,7 +77,7 @@ impl<'r, 'a> History<'r, 'a> {
         let in_loop = ast
             .enclosing(ast[site].stmt)
             .take_while(|&stmt| stmt >= outermost)
-            .any(|stmt| is_loop(ast, stmt));
+            .any(|stmt| ast[stmt].kind.is_loop());
         let end = if in_loop { ast[outermost].span.end() } else { ast[site].span.start() };
         let is_between =
             |change: ExprId| (ast[from].span.end()..end).contains(&ast[change].span.start());
@@ -182,18 +182,13 @@ impl<'r, 'a> History<'r, 'a> {
             }
             _ => func == FuncId::MAIN,
         };
-        is_entered_once && !ast.enclosing(ast[site].stmt).any(|stmt| is_loop(ast, stmt))
+        is_entered_once && !ast.enclosing(ast[site].stmt).any(|stmt| ast[stmt].kind.is_loop())
     }
 }
 
 /// The later statement of `first`'s block that is or holds `later`.
 fn sibling_after(ast: &Ast, first: StmtId, later: StmtId) -> Option<StmtId> {
     ast.enclosing(later).find(|&stmt| ast[stmt].block == ast[first].block && stmt > first)
-}
-
-fn is_loop(ast: &Ast, stmt: StmtId) -> bool {
-    use StmtKind::*;
-    matches!(ast[stmt].kind, While { .. } | Repeat { .. } | NumericFor { .. } | GenericFor { .. })
 }
 
 /// Whether the statement runs whenever its function does.

@@ -55,7 +55,10 @@ impl<'a> Writer<'a> {
 
     fn lines_giving(&mut self, call: &PsychCall<'a>, result: &str) -> Vec<String> {
         let steps = self.call_statement(call);
-        let mut lines = self.guarded(&steps, steps.lines.clone(), self.ast[call.expr].stmt);
+        // Its locals end with the function that these lines return from.
+        let outer = std::mem::take(&mut self.handles);
+        let mut lines = self.with_handles(steps, &[self.ast[call.expr].stmt]).guarded_lines();
+        self.handles = outer;
         lines.push(format!("return {result}"));
         lines
     }

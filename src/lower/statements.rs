@@ -1,18 +1,13 @@
 //! Rewriting blocks: laying out the steps of calls, and sharing guards between neighbours.
 
-use super::code::{Code, Lowering, Steps, replace_word};
+use super::code::{Code, Lowering, Steps};
 use super::writer::Writer;
 use crate::analysis::PsychCall;
+use crate::source::Span;
 use crate::source::ast::{BlockId, ExprId, ExprKind, Part, StmtId, StmtKind};
-use crate::source::{Span, is_identifier};
 
 /// Surrounds the number of a lowered call, until the output's lines are counted.
 pub const MARK: char = '\0';
-
-/// A guard longer than this gets a local.
-const SHORT_GUARD: usize = 21;
-/// A guarded statement longer than this gets three lines.
-const SHORT_LINE: usize = 90;
 
 enum Written {
     Text(String),
@@ -23,8 +18,8 @@ struct Statement {
     span: Span,
     stmt: StmtId,
     marks: String,
-    /// Comments from inside the calls that were rewritten.
-    comments: Vec<String>,
+    /// Lines to put above it: comments from inside the calls that were rewritten, and locals.
+    ahead: Vec<String>,
     written: Written,
 }
 
@@ -32,12 +27,31 @@ impl<'a> Writer<'a> {
     /// A block's new text, starting with the lines of `prologue`.
     pub fn body(&mut self, block: BlockId, prologue: &[String]) -> String {
         let span = self.ast[block].span;
-        let statements: Vec<_> =
-            self.ast[block].stmts.iter().map(|&stmt| self.statement(stmt)).collect();
         let mut parts: Vec<_> = self.prologue(block, prologue).into_iter().collect();
-        let runs: Vec<_> = statements.chunk_by(|a, b| self.share_guard(a, b)).collect();
-        parts.extend(runs.into_iter().map(|run| self.lay_out(run)));
+        let mut run: Vec<Statement> = Vec::new();
+        for &stmt in &self.ast[block].stmts {
+            // Any other statement is written at once, and needs the locals of those before it.
+            if self.psych_statement(stmt).is_none() {
+                parts.extend(self.finish_run(&mut run));
+            }
+            let statement = self.statement(stmt);
+            if run.last().is_some_and(|last| !self.share_guard(last, &statement)) {
+                parts.extend(self.finish_run(&mut run));
+            }
+            run.push(statement);
+        }
+        parts.extend(self.finish_run(&mut run));
+        self.handles.leave(block);
         self.splice(span, parts)
+    }
+
+    fn finish_run(&mut self, run: &mut Vec<Statement>) -> Option<(Span, String)> {
+        (!run.is_empty()).then(|| self.lay_out(&std::mem::take(run)))
+    }
+
+    fn psych_statement(&self, stmt: StmtId) -> Option<&'a PsychCall<'a>> {
+        let StmtKind::Call(call) = self.ast[stmt].kind else { return None };
+        self.analysis.psych_call(call)
     }
 
     fn prologue(&self, block: BlockId, lines: &[String]) -> Option<(Span, String)> {
@@ -61,14 +75,13 @@ impl<'a> Writer<'a> {
     fn statement(&mut self, stmt: StmtId) -> Statement {
         let outer = std::mem::take(&mut self.unmarked);
         let span = self.ast[stmt].span;
-        let steps = match self.ast[stmt].kind {
-            StmtKind::Call(call) => {
-                self.analysis.psych_call(call).map(|call| self.call_statement(call))
-            }
-            _ => self.returned_steps(stmt),
+        let steps = match self.psych_statement(stmt) {
+            Some(call) => Some(self.call_statement(call)),
+            None => self.returned_steps(stmt),
         };
-        let written =
-            steps.map_or_else(|| Written::Text(self.other_statement(stmt)), Written::Steps);
+        let mut ahead = Vec::new();
+        let written = steps
+            .map_or_else(|| Written::Text(self.other_statement(stmt, &mut ahead)), Written::Steps);
         let calls = std::mem::replace(&mut self.unmarked, outer);
         let text = match &written {
             Written::Text(text) => text.clone(),
@@ -78,12 +91,12 @@ impl<'a> Writer<'a> {
             span,
             stmt,
             marks: marks(&calls),
-            comments: self.lost_comments(span, &calls, &text),
+            ahead: [self.lost_comments(span, &calls, &text), ahead].concat(),
             written,
         }
     }
 
-    fn other_statement(&mut self, stmt: StmtId) -> String {
+    fn other_statement(&mut self, stmt: StmtId, ahead: &mut Vec<String>) -> String {
         if let StmtKind::Function { target, value } = self.ast[stmt].kind
             && let ExprKind::Function(func) = self.ast[value].kind
         {
@@ -94,16 +107,28 @@ impl<'a> Writer<'a> {
             ];
             return self.splice(self.ast[stmt].span, parts);
         }
-        let bound = self.elements.len();
+        let (bound, span, kind) = (self.elements.len(), self.ast[stmt].span, &self.ast[stmt].kind);
+        self.handles.forget(&self.change_while_reading(stmt));
+        // A bracket at its start would continue the line above.
+        let mut has_room_ahead =
+            self.starts_line(span) && !kind.is_loop() && !self.ast.text(span).starts_with('(');
+        let mut condition = None;
         let (mut parts, prologue) = self.bind_loop_element(stmt);
-        for part in self.ast[stmt].kind.parts() {
+        for part in kind.parts() {
             match part {
                 Part::Block(block) => {
+                    if let Some(test) = condition.take().filter(|_| !kind.is_loop()) {
+                        self.note_test(&test, block);
+                    }
+                    has_room_ahead = false;
                     parts.push((self.ast[block].span, self.body(block, &prologue)))
                 }
                 Part::Expr(expr) if parts.iter().any(|(span, _)| *span == self.ast[expr].span) => {}
                 Part::Expr(expr) => {
                     let text = self.in_place(expr);
+                    let room = has_room_ahead.then_some(&mut *ahead);
+                    let text = self.read_through_handles(text, stmt, room);
+                    condition = Some(Code::new(&text, self.code(expr).binding));
                     let is_later_line = self.lines.line(self.ast[expr].span.start())
                         > self.lines.line(self.ast[stmt].span.start());
                     let marks = if is_later_line { marks(&self.unmarked) } else { String::new() };
@@ -112,6 +137,7 @@ impl<'a> Writer<'a> {
             }
         }
         self.elements.truncate(bound);
+        self.handles.forget(&self.change_by(stmt));
         parts.sort_by_key(|(span, _)| *span);
         self.splice(self.ast[stmt].span, parts)
     }
@@ -188,7 +214,7 @@ impl<'a> Writer<'a> {
         !first.guards.is_empty()
             && first.guards == second.guards
             && second.setup.is_empty()
-            && b.comments.is_empty()
+            && b.ahead.is_empty()
             && [a, b].into_iter().all(has_own_line)
             && !self.ast.text(Span::new(a.span.end(), b.span.start())).contains("--[")
     }
@@ -197,15 +223,14 @@ impl<'a> Writer<'a> {
     fn lay_out(&mut self, run: &[Statement]) -> (Span, String) {
         let (first, mut span) = (&run[0], run[0].span.to(run[run.len() - 1].span));
         let new_line = [self.lines.line_end(), self.lines.indentation(span.start())].concat();
-        let comments: String =
-            first.comments.iter().map(|comment| format!("{comment}{new_line}")).collect();
+        let ahead: String = first.ahead.iter().map(|line| format!("{line}{new_line}")).collect();
         let steps = match &first.written {
-            Written::Text(text) => return (span, format!("{comments}{}{text}", first.marks)),
+            Written::Text(text) => return (span, format!("{ahead}{}{text}", first.marks)),
             Written::Steps(steps) => steps,
         };
         let tail = self.line_tail(span);
         if steps.is_absorbed {
-            return (self.whole_statement(span), format!("{comments}{}", first.marks));
+            return (self.whole_statement(span), format!("{ahead}{}", first.marks));
         }
         if steps.lines.is_empty() && steps.setup.is_empty() {
             return self.without_effect(first, tail);
@@ -220,14 +245,15 @@ impl<'a> Writer<'a> {
             let last = lines.len().saturating_sub(1);
             lines.get_mut(last).into_iter().for_each(|line| line.push_str(comment));
         }
-        let lines = self.guarded(steps, lines, first.stmt);
+        let stmts: Vec<_> = run.iter().map(|statement| statement.stmt).collect();
+        let lines = self.with_handles(Steps { lines, ..steps.clone() }, &stmts).guarded_lines();
         let lines = lines.iter().map(|line| {
             let code = line.trim_start_matches('\t');
             self.indent.repeat(if has_own_line { line.len() - code.len() } else { 0 }) + code
         });
         let lines: Vec<_> = lines.collect();
         let text = if has_own_line { lines.join(&new_line) } else { on_one_line(&lines) };
-        (span, format!("{comments}{}{text}", first.marks))
+        (span, format!("{ahead}{}{text}", first.marks))
     }
 
     /// The lines of the statements, with the comments and blank lines between them.
@@ -256,41 +282,6 @@ impl<'a> Writer<'a> {
         lines
     }
 
-    pub fn guarded(&mut self, steps: &Steps, mut lines: Vec<String>, stmt: StmtId) -> Vec<String> {
-        let (mut result, mut guards) = (steps.setup.clone(), steps.guards.clone());
-        let Some(subject) = guards.first().cloned() else { return [result, lines].concat() };
-        let is_long = subject.len() > SHORT_GUARD || subject.contains('(');
-        if is_long
-            && !is_identifier(&subject)
-            && self.names.claim_local(self.ast[self.ast[stmt].block].func)
-        {
-            let name = match tag_in(&subject) {
-                Some(tag) => self.names.for_tag(tag),
-                None => self.free_local(steps.noun, stmt),
-            };
-            result.push(format!("local {name} = {subject}"));
-            for text in guards.iter_mut().chain(&mut lines) {
-                *text = replace_word(text, &subject, &name);
-            }
-        }
-        let condition = guards.join(" and ");
-        match &lines[..] {
-            [only] if condition.len() + only.len() <= SHORT_LINE && !only.contains("--") => {
-                result.push(format!("if {condition} then {only} end"));
-            }
-            _ => {
-                result.push(format!("if {condition} then"));
-                result.extend(
-                    lines.iter().map(|line| {
-                        if line.is_empty() { String::new() } else { format!("\t{line}") }
-                    }),
-                );
-                result.push("end".to_owned());
-            }
-        }
-        result
-    }
-
     /// A call that does nothing on Parker stays as a comment, so that its purpose is not lost.
     fn without_effect(&self, statement: &Statement, tail: Option<Span>) -> (Span, String) {
         let (span, code) = (statement.span, self.ast.text(statement.span));
@@ -315,18 +306,6 @@ impl<'a> Writer<'a> {
 
 fn marks(calls: &[ExprId]) -> String {
     calls.iter().map(|call| format!("{MARK}{}{MARK}", call.index())).collect()
-}
-
-/// The tag that code such as `game.modchartSprites.sky` looks up.
-fn tag_in(code: &str) -> Option<&str> {
-    let entry = code.strip_prefix("game.modchart").and_then(|rest| Some(rest.split_once('.')?.1));
-    let found = || {
-        code.strip_prefix("game:getLuaObject(")?
-            .split(['\'', '"'])
-            .nth(1)
-            .filter(|_| !code.contains(".."))
-    };
-    entry.or_else(found).filter(|tag| is_identifier(tag) && !super::helpers::is_helper_name(tag))
 }
 
 pub fn on_one_line(lines: &[String]) -> String {

@@ -283,11 +283,8 @@ impl<'a> Writer<'a> {
             Some(first) if first.is_ascii_digit() => vec![prefixed],
             Some(_) => vec![name.clone(), name + suffix],
         };
-        let wishes: Vec<_> = wishes
-            .iter()
-            .map(String::as_str)
-            .filter(|wish| !is_helper_name(wish) && crate::catalog::function(wish).is_none())
-            .collect();
+        let wishes: Vec<_> =
+            wishes.iter().map(String::as_str).filter(|wish| !is_helper_name(wish)).collect();
         self.names.fresh(&wishes)
     }
 }

@@ -76,6 +76,7 @@ impl<'a> Writer<'a> {
                     Code::new(code.text, binding)
                 };
             let missing = self.own_code(missing);
+            place.iter().for_each(|place| self.note_lookup(call, place));
             return Ok(Lowering::Value(self.or_else(
                 place.map(|place| place.unsure).unwrap_or_default(),
                 code,
@@ -153,9 +154,10 @@ impl<'a> Writer<'a> {
         Ok(match (how, place) {
             ("it", Some(place)) => Code::prefix(&place.code),
             ("", Some(place)) if names_object(call, index) => Code::prefix(&place.code),
-            ("maybe", _) => {
-                self.object(call, index)?.map_or(Code::literal("nil"), |place| self.or_nil(&place))
-            }
+            ("maybe", _) => self.object(call, index)?.map_or(Code::literal("nil"), |place| {
+                self.note_lookup(call, &place);
+                self.or_nil(&place)
+            }),
             ("color", _) => self.color(call, index),
             ("ease", _) => self.ease(call, index),
             ("number", _) => self.number(call, index),

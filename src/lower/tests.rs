@@ -38,7 +38,7 @@ fn script_part(outcome: &Outcome) -> String {
         .to_owned()
 }
 
-fn migrated(text: &str) -> String {
+pub(super) fn migrated(text: &str) -> String {
     script_part(&outcomes(&[("data/song/a.lua", text)], &[], false)["data/song/a.lua"])
 }
 

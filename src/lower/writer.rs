@@ -7,6 +7,8 @@ use super::callbacks::Callbacks;
 use super::calls::START_TWEEN;
 use super::code::{Binding, Code, Lowering, Lowers, Refusal, is_word_char, refuse};
 use super::company::Company;
+use super::conditions::GuardedRead;
+use super::handles::Handles;
 use super::helpers::Block;
 use super::named_calls::BROADCAST;
 use super::names::Names;
@@ -37,6 +39,8 @@ pub struct Writer<'a> {
     pub replaced: FxHashMap<ExprId, Code>,
     /// Locals that hold a group's element, by the code that would look it up and the index variable.
     pub elements: Vec<super::elements::Bound>,
+    pub handles: Handles,
+    pub guarded_reads: FxHashMap<ExprId, GuardedRead>,
     /// What the statement in hand is guarded by.
     pub present: Vec<String>,
     /// The call in hand needs a helper.
@@ -77,6 +81,8 @@ impl<'a> Writer<'a> {
             declarations: Vec::new(),
             replaced: FxHashMap::default(),
             elements: Vec::new(),
+            handles: Handles::default(),
+            guarded_reads: FxHashMap::default(),
             present: Vec::new(),
             used_helper: false,
             lowered: FxHashMap::default(),
@@ -125,6 +131,10 @@ impl<'a> Writer<'a> {
                 Code::literal(self.function(func, self.ast[expr].span))
             }
             _ => {
+                if let Some(code) = self.guards_first(expr) {
+                    self.replaced.insert(expr, code.clone());
+                    return code;
+                }
                 let mut children = Vec::new();
                 kind.each_child(|child| children.push(child));
                 let parts: Vec<_> = children
@@ -195,6 +205,7 @@ impl<'a> Writer<'a> {
         let outer = (
             std::mem::take(&mut self.unmarked),
             std::mem::take(&mut self.present),
+            std::mem::take(&mut self.handles),
             self.used_helper,
         );
         let (definition, adapted) =
@@ -208,7 +219,7 @@ impl<'a> Writer<'a> {
                 .collect(),
         };
         parts.push((self.ast[definition.body].span, self.body(definition.body, &adapted.prologue)));
-        (self.unmarked, self.present, self.used_helper) = outer;
+        (self.unmarked, self.present, self.handles, self.used_helper) = outer;
         self.splice(whole, parts)
     }
 
@@ -269,7 +280,7 @@ impl<'a> Writer<'a> {
             || self.ast.descendants(expr).all(|part| self.is_pure_node(part, depth))
     }
 
-    fn is_pure_node(&self, expr: ExprId, depth: usize) -> bool {
+    pub fn is_pure_node(&self, expr: ExprId, depth: usize) -> bool {
         const MAX_DEPTH: usize = 2;
         let is_shared =
             self.analysis.scopes.variable_of(expr).is_none_or(|variable| {

@@ -297,6 +297,11 @@ pub enum Part {
 }
 
 impl StmtKind {
+    pub fn is_loop(&self) -> bool {
+        use StmtKind::*;
+        matches!(self, While { .. } | Repeat { .. } | NumericFor { .. } | GenericFor { .. })
+    }
+
     /// The direct parts in source order.
     pub fn parts(&self) -> Vec<Part> {
         let exprs = |lists: &[&[ExprId]]| lists.concat().into_iter().map(Part::Expr);

@@ -259,3 +259,61 @@ fn note_keys_are_polled_and_their_tweens_keep_pace() {
     let kept = Sandbox::with(&[("a.lua", timed)]).run(&["migrate", "a.lua", "--no-verify"]);
     assert!(kept.stdout.contains("lua-only-callback"), "{}", kept.stdout);
 }
+
+#[test]
+fn a_local_for_a_lookup_never_outlives_its_object() {
+    let owner = "function onCreate() for i = 1, 3 do makeLuaSprite('s' .. i, '', i, 0) end end
+        function onEvent(name, tag) if name == 'Renew' then makeLuaSprite(tag, '', 50, 0) end end";
+    let script = "
+        local function renew() makeLuaSprite('s' .. 1, '', 70, 0) end
+        local function step() n = n + 1 end
+        function onCreatePost()
+            setProperty('s1.y', 1)
+            triggerEvent('Renew', 's1', '')
+            debugPrint(getProperty('s1.x'))
+            renew()
+            debugPrint(getProperty('s1.x'))
+            n = 2
+            setProperty('s' .. n .. '.y', 2)
+            step()
+            debugPrint(getProperty('s' .. n .. '.x'))
+            n = 2
+            debugPrint(getProperty('s' .. n .. '.x'))
+            for n = 3, 3 do
+                debugPrint(getProperty('s' .. n .. '.x'))
+            end
+            setProperty('s2.y', 3)
+            for i = 1, 2 do
+                debugPrint(getProperty('s2.x'))
+                makeLuaSprite('s' .. 2, '', getProperty('s2.x') + 10, 0)
+            end
+            local later = function() return getProperty('s3.x') end
+            if getProperty('s3.visible') == true then
+                removeLuaSprite('s3')
+                setProperty('s3.x', 9)
+            end
+            debugPrint(later())
+            debugPrint(not getProperty('s3.visible'))
+            if getProperty('s3.visible') then debugPrint('missing is true') end
+        end";
+    assert_eq!(
+        prints_alike(
+            &[("m/scripts/a.lua", script), ("m/scripts/0kept.lua", owner)],
+            &["m/scripts/a.lua", "--seconds", "1"]
+        ),
+        ["50", "70", "3", "2", "3", "2", "12", "0", "false", "missing is true"]
+    );
+}
+
+#[test]
+fn the_first_new_animation_that_has_frames_plays() {
+    let script = "function onCreatePost()
+        makeLuaSprite('s', '') makeGraphic('s', 8, 8, 'FFFFFF')
+        addAnimationByPrefix('s', 'lost', 'nothing')
+        addAnimation('s', 'first', {0})
+        addAnimation('s', 'second', {0})
+        playAnim('s', 'lost', true)
+        debugPrint(getProperty('s.animation.curAnim.name'))
+    end";
+    assert_eq!(in_song(&[("a.lua", script)]), ["first"]);
+}

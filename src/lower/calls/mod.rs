@@ -1,5 +1,6 @@
 //! The new form of each Psych function, one file for each family.
 
+mod animations;
 mod data;
 mod es;
 mod free_tweens;
@@ -30,9 +31,10 @@ enum Form {
     Impossible(&'static str),
 }
 
-const FAMILIES: [Family; 9] = [
+const FAMILIES: [Family; 10] = [
     properties::FORMS,
     sprites::FORMS,
+    animations::FORMS,
     texts::FORMS,
     tweens::FORMS,
     sounds::FORMS,

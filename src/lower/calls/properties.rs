@@ -5,6 +5,7 @@ use super::Form::{Impossible, Special, Template};
 use crate::analysis::{Constant, Namespace, PsychCall, Ty};
 use crate::catalog::{Meaning, Reflect};
 use crate::lower::code::{Code, Lowering, Lowers, Steps, refuse};
+use crate::lower::conditions::GuardedRead;
 use crate::lower::paths::{Segment, exact, segments};
 use crate::lower::places::{Place, Scope};
 use crate::lower::writer::Writer;
@@ -121,11 +122,19 @@ pub fn value<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, place: &Place) -> Cod
             "text" | "noteType" | "curCharacter" | "name" | "song" | "healthIcon" | "ratingName"
         )
     });
+    let is_indexed = w.ast[whole].parent.is_some_and(|up| w.ast.object_of(up) == Some(whole));
+    let guarded = |is_flag| {
+        let guards = w.untested(place.parents());
+        (!guards.is_empty()).then(|| GuardedRead { guards, field: place.code.clone(), is_flag })
+    };
+    let (as_flag, as_operand) = (guarded(true), guarded(false));
+    w.note_lookup(call, place);
     match place.ty {
         // Neither nil nor 0 equals such a literal.
         _ if compared
             .is_some_and(|other| other != Constant::Nil && other != Constant::Number(0.0)) =>
         {
+            w.guarded_reads.extend(as_operand.map(|read| (call.expr, read)));
             found
         }
         Ty::Array(_) if is_only_looked_into && holds_plain_values => found,
@@ -134,10 +143,14 @@ pub fn value<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, place: &Place) -> Cod
         {
             found
         }
-        Ty::String if is_whole && is_always_text => found,
+        // Indexing 0 fails as indexing nil does.
+        Ty::String if is_whole && is_always_text || is_indexed => found,
         Ty::Int | Ty::Float | Ty::Color | Ty::String => found.or("0"),
         Ty::Bool if place.member.is_some() || place.is_sure() => {
-            w.or_else(place.parents(), Code::prefix(&place.code), "0")
+            let test =
+                as_flag.as_ref().filter(|_| w.is_tested(call.expr)).map(GuardedRead::as_test);
+            w.guarded_reads.extend(as_flag.map(|read| (call.expr, read)));
+            test.unwrap_or_else(|| w.or_else(place.parents(), Code::prefix(&place.code), "0"))
         }
         _ if is_calculated_with(w, whole)
             || place.code.rsplit('.').next().is_some_and(is_numeric_field) =>

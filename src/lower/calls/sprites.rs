@@ -5,7 +5,6 @@ use super::Form::{Impossible, Special, Template};
 use crate::analysis::{Namespace, PsychCall, Ty};
 use crate::lower::arguments::Flag;
 use crate::lower::code::{Code, Lowering, Lowers, Steps, refuse};
-use crate::lower::paths::exact;
 use crate::lower::places::Place;
 use crate::lower::writer::Writer;
 use crate::project::is_base_asset;
@@ -33,35 +32,9 @@ pub const FORMS: Family = &[
     ("removeLuaSprite removeLuaText", Special(remove)),
     ("luaSpriteExists", Special(|w, call| exists(w, call, Namespace::Sprite))),
     ("luaTextExists", Special(|w, call| exists(w, call, Namespace::Text))),
-    (
-        "addAnimationByPrefix luaSpriteAddAnimationByPrefix addAnim",
-        Template("$1.animation:addByPrefix($2, $3, $4<int>, $5)\nplayIfIdle($1, $2)"),
-    ),
-    ("addAnimation", Template("$1.animation:add($2, $3<raw>, $4<int>, $5)\nplayIfIdle($1, $2)")),
-    (
-        "addAnimationByIndices luaSpriteAddAnimationByIndices",
-        Special(|w, call| add_by_indices(w, call, false)),
-    ),
-    ("addAnimationByIndicesLoop", Special(|w, call| add_by_indices(w, call, true))),
-    ("playAnim", Special(play)),
-    (
-        "objectPlayAnimation",
-        Special(|w, call| {
-            w.expand(
-                call,
-                if call.args.len() > 3 {
-                    "$1.animation:play($2, $3, false, $4)"
-                } else {
-                    "$1.animation:play($2, $3?)"
-                },
-            )
-        }),
-    ),
-    ("luaSpritePlayAnimation", Template("$1.animation:play($2, $3?)")),
-    ("addOffset", Special(add_offset)),
     ("setScrollFactor setLuaSpriteScrollFactor scroll", Template("$1.scrollFactor:set($2, $3)")),
-    ("setGraphicSize", Template("$1:setGraphicSize($2<int>, $3<int>?)\n?4 $1:updateHitbox()")),
-    ("scaleObject scale", Template("$1.scale:set($2, $3)\n?4 $1:updateHitbox()")),
+    ("setGraphicSize", Special(|w, call| resize(w, call, "$1:setGraphicSize($2<int>, $3<int>?)"))),
+    ("scaleObject scale", Special(|w, call| resize(w, call, "$1.scale:set($2, $3)"))),
     ("scaleLuaSprite", Template("$1.scale:set($2, $3)\n$1:updateHitbox()")),
     ("updateHitbox", Template("$1:updateHitbox()")),
     ("setObjectCamera setLuaSpriteCamera setCam", Template("$1.cameras = { $2 }")),
@@ -248,49 +221,11 @@ fn exists<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, kind: Namespace) -> Lowe
     w.expand_on(call, "= $1<it> ~= nil", Some(Some(place.assured())))
 }
 
-fn add_by_indices<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, looped: bool) -> Lowers<Lowering> {
-    let is_table = call
-        .args
-        .get(3)
-        .is_some_and(|&arg| w.analysis.types(arg).is(crate::analysis::Types::TABLE));
-    let listed = w.word(call, 3).map(|text| {
-        text.split(',')
-            .map(|index| index.trim().parse::<i32>().unwrap_or(0).to_string())
-            .collect::<Vec<_>>()
-    });
-    let indices = match listed {
-        Some(indices) => format!("{{ {} }}", indices.join(", ")),
-        None if is_table => "frameList(Std.string($4))".to_owned(),
-        None => "frameList($4)".to_owned(),
-    };
-    w.expand(call, &format!("$1.animation:addByIndices($2, $3, {indices}, '', $5<int>, {looped})\nplayIfIdle($1, $2)"))
-}
-
-fn play<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
-    let Some(object) = w.object(call, 0)? else { return Ok(Lowering::Steps(Steps::default())) };
-    let tag = exact(&w.pieces(call, 0));
-    let has_offsets = w.company.everyone().any(|facts| {
-        let calls =
-            facts.analysis.psych_calls.iter().filter(|call| call.function.name == "addOffset");
-        let mut names = calls
-            .filter_map(|call| call.args.first())
-            .flat_map(|&name| facts.analysis.patterns(name));
-        names.any(|name| tag.as_ref().is_none_or(|tag| name.matches(tag)))
-            || facts.analysis.ast.source.contains("animOffsets")
-    });
-    // Playing a name that the sprite lacks does nothing, but a character would still change its offset.
-    let template = match object.ty {
-        ty if ty.is_a("obj.Character") => {
-            "if $1.animation:getByName($2) then $1:playAnim($2, $3?, $4?, $5?) end"
-        }
-        Ty::Object(..) if !has_offsets => "$1.animation:play($2, $3?, $4?, $5?)",
-        _ => return w.expand(call, "playWithOffset($1<maybe>, $2, $3?, $4?, $5?)"),
-    };
-    w.expand_on(call, template, Some(Some(object)))
-}
-
-fn add_offset<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
-    w.expand(call, "$1.animOffsets[$2] = { $3<number>, $4<number> }")
+fn resize<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, template: &str) -> Lowers<Lowering> {
+    match w.next_on_same_object(call).is_some_and(|next| next.function.name == "updateHitbox") {
+        true => w.expand(call, template),
+        false => w.expand(call, &format!("{template}\n?4 $1:updateHitbox()")),
+    }
 }
 
 fn overlap<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
@@ -298,7 +233,9 @@ fn overlap<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
         return Ok(Lowering::Value(Code::literal("false")));
     };
     let test = Code::prefix(format!("FlxG.overlap({}, {})", a.code, b.code));
-    Ok(Lowering::Value(w.or_else([a.unsure, b.unsure].concat(), test, "false")))
+    [&a, &b].into_iter().for_each(|place| w.note_lookup(call, place));
+    let guards = w.untested([a.unsure, b.unsure].concat());
+    Ok(Lowering::Value(w.only_if(guards, test, call.expr)))
 }
 
 fn uniform<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
