@@ -147,7 +147,10 @@ impl Steps {
         match &self.lines[..] {
             _ if condition.is_empty() => result.extend(self.lines),
             [only] if condition.len() + only.len() <= SHORT_LINE && !only.contains("--") => {
-                result.push(format!("if {condition} then {only} end"));
+                result.push(match lone_test(only) {
+                    Some(rest) => format!("if {condition} and {rest}"),
+                    None => format!("if {condition} then {only} end"),
+                });
             }
             lines => {
                 let indented = |line: &String| match line.is_empty() {
@@ -167,6 +170,13 @@ impl Steps {
             *text = change(std::mem::take(text));
         }
     }
+}
+
+/// What follows the `if` of a line such as `if a then b() end`, which can take more conditions.
+fn lone_test(line: &str) -> Option<&str> {
+    let rest = line.strip_prefix("if ").filter(|rest| rest.ends_with(" end"))?;
+    let has_more = ["if", "else", "elseif", "or"].iter().any(|word| has_word(rest, word));
+    (!has_more && find_word(rest, "end").count() == 1).then_some(rest)
 }
 
 pub enum Lowering {

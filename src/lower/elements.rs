@@ -182,8 +182,10 @@ impl<'a> Writer<'a> {
     /// The whole numbers that an expression stays between.
     fn range(&self, expr: ExprId) -> Option<RangeInclusive<i64>> {
         let whole = |expr| {
+            let spelled = || self.ast.string(expr)?.parse().ok();
             self.analysis
                 .constant_number(expr)
+                .or_else(spelled)
                 .filter(|n| n.fract() == 0.0 && n.abs() < 1e9)
                 .map(|n| n as i64)
         };

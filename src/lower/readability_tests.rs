@@ -115,6 +115,14 @@ fn small_steps_are_not_spelled_out_twice() {
             "x = getProperty('dad.animation.curAnim.name'):upper()",
             "x = game.dad.animation.name:upper()",
         ),
+        (
+            "playAnim('gf', 'sad')",
+            "if game.gf and game.gf.animation:getByName('sad') then game.gf:playAnim('sad') end",
+        ),
+        (
+            "noteTweenX('t', '2', 1, 1)",
+            "tweenLinear('t', game.strumLineNotes.members[3], { x = 1 }, 1)",
+        ),
     ] {
         assert_eq!(migrated(before), after);
     }
