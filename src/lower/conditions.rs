@@ -22,8 +22,8 @@ impl GuardedRead {
 }
 
 impl Writer<'_> {
-    /// Whether nothing but the expression's truth is used.
-    pub fn is_tested(&self, expr: ExprId) -> bool {
+    /// Stricter than the analysis's `is_tested`: here nil and false, or 0 and true, must be interchangeable.
+    pub fn only_truth_counts(&self, expr: ExprId) -> bool {
         let Some(parent) = self.ast[expr].parent else {
             let kind = &self.ast[self.ast[expr].stmt].kind;
             return matches!(
@@ -34,7 +34,7 @@ impl Writer<'_> {
         match self.ast[parent].kind {
             ExprKind::Unary { op: UnaryOp::Not, .. } => true,
             ExprKind::Paren(_) | ExprKind::Binary { op: BinaryOp::And | BinaryOp::Or, .. } => {
-                self.is_tested(parent)
+                self.only_truth_counts(parent)
             }
             _ => false,
         }
@@ -48,7 +48,9 @@ impl Writer<'_> {
                 let test = Code::new(format!("not {}", read.field), Binding::Unary);
                 (read, test)
             }
-            ExprKind::Binary { op: BinaryOp::Equal, left, right } if self.is_tested(expr) => {
+            ExprKind::Binary { op: BinaryOp::Equal, left, right }
+                if self.only_truth_counts(expr) =>
+            {
                 let read = self.guarded_read(left).filter(|read| !read.is_flag)?;
                 let test = format!("{} == {}", read.field, self.in_place(right));
                 (read, Code::new(test, Binding::Comparison))
@@ -64,7 +66,7 @@ impl Writer<'_> {
         if guards.is_empty() {
             return test;
         }
-        let joint = if self.is_tested(expr) { " and " } else { " ~= nil and " };
+        let joint = if self.only_truth_counts(expr) { " and " } else { " ~= nil and " };
         Code::new([guards, vec![test.text]].concat().join(joint), Binding::And)
     }
 

@@ -147,8 +147,10 @@ pub fn value<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, place: &Place) -> Cod
         Ty::String if is_whole && is_always_text || is_indexed => found,
         Ty::Int | Ty::Float | Ty::Color | Ty::String => found.or("0"),
         Ty::Bool if place.member.is_some() || place.is_sure() => {
-            let test =
-                as_flag.as_ref().filter(|_| w.is_tested(call.expr)).map(GuardedRead::as_test);
+            let test = as_flag
+                .as_ref()
+                .filter(|_| w.only_truth_counts(call.expr))
+                .map(GuardedRead::as_test);
             w.guarded_reads.extend(as_flag.map(|read| (call.expr, read)));
             test.unwrap_or_else(|| w.or_else(place.parents(), Code::prefix(&place.code), "0"))
         }
