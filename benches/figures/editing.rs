@@ -17,9 +17,9 @@ fn notify(input: &mut impl Write, method: &str, parameters: Value) -> Result<()>
 }
 
 pub fn measure() -> Result<()> {
-    let home = tempfile::tempdir()?;
-    let (path, text) = (home.path().join("scripts/long.lua"), crate::scaling::script(400));
-    std::fs::create_dir(home.path().join("scripts"))?;
+    let game_mod = tempfile::tempdir()?;
+    let (path, text) = (game_mod.path().join("scripts/long.lua"), crate::scaling::script(400));
+    std::fs::create_dir(game_mod.path().join("scripts"))?;
     std::fs::write(&path, &text)?;
     let uri =
         format!("file:///{}", path.to_string_lossy().replace('\\', "/").trim_start_matches('/'));

@@ -103,9 +103,10 @@ fn check(folder: &Path) -> Result<()> {
         Err(error) => println!("selene was not measured: {error}"),
     }
 
-    let home = |script: &PathBuf| Some(script.ancestors().nth(2)?.to_owned());
+    let game_mod = |script: &PathBuf| Some(script.ancestors().nth(2)?.to_owned());
     let size = |script: &PathBuf| {
-        home(script).map(|home| scripts.iter().filter(|other| other.starts_with(&home)).count())
+        game_mod(script)
+            .map(|game_mod| scripts.iter().filter(|other| other.starts_with(&game_mod)).count())
     };
     let stages = scripts
         .iter()
@@ -146,8 +147,9 @@ fn run(folder: &Path, every: usize) -> Result<()> {
 fn migrate(folder: &Path, every: usize) -> Result<()> {
     let mods: BTreeSet<_> =
         songs(folder).iter().filter_map(|song| Some(song.ancestors().nth(2)?.to_owned())).collect();
-    let cost =
-        |home: &PathBuf| once(lscriptc(["migrate", "--diff"]).arg(home)).map(|(cost, _)| cost);
+    let cost = |game_mod: &PathBuf| {
+        once(lscriptc(["migrate", "--diff"]).arg(game_mod)).map(|(cost, _)| cost)
+    };
     let costs: Vec<Cost> = mods.iter().step_by(every).map(cost).collect::<Result<_>>()?;
     let longest = costs.iter().map(|cost| cost.wall).fold(0.0, f64::max);
     println!(

@@ -45,13 +45,13 @@ fn many_sprites(count: usize) -> Files {
 }
 
 fn cost(command: &str, files: Files) -> Result<Cost> {
-    let home = tempfile::tempdir()?;
+    let game_mod = tempfile::tempdir()?;
     for (path, text) in files {
-        let path = home.path().join(path);
+        let path = game_mod.path().join(path);
         path.parent().map(fs::create_dir_all).transpose()?;
         fs::write(path, text)?;
     }
-    best_of(3, [lscriptc([command]).arg(home.path())]).map(|[cost]| cost)
+    best_of(3, [lscriptc([command]).arg(game_mod.path())]).map(|[cost]| cost)
 }
 
 pub fn measure() -> Result<()> {

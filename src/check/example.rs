@@ -14,7 +14,7 @@ pub fn proxy_form(function: &Function) -> String {
     let (empty, mut overlay) = (Mod::in_memory("example"), Overlay::default());
     overlay.write(&empty.engine_path(KEY), script.clone());
     let request = Request {
-        home: &empty.with_overlay(&overlay),
+        game_mod: &empty.with_overlay(&overlay),
         texts: &BTreeMap::from([(KEY.to_owned(), script.clone())]),
         wanted: &BTreeSet::from([KEY.to_owned()]),
         held: &BTreeSet::new(),

@@ -2,14 +2,14 @@
 
 mod colors;
 mod context;
+mod dedup;
 mod example;
 mod explain;
 mod globals;
-mod lasting;
 mod mod_settings;
 mod neighbours;
+mod persistent_effects;
 mod repair;
-mod repeats;
 mod rules;
 mod settings;
 mod snippets;
@@ -54,18 +54,22 @@ impl Input {
 
 /// The findings for each input, in order of position.
 /// The mod's other scripts are read only when a rule asks about a name that they hold.
-pub fn check(home: &Mod, inputs: &[Input]) -> Vec<Vec<Diagnostic>> {
-    check_among(home, &Neighbours::default(), inputs)
+pub fn check(game_mod: &Mod, inputs: &[Input]) -> Vec<Vec<Diagnostic>> {
+    check_among(game_mod, &Neighbours::default(), inputs)
 }
 
 /// As [`check`], with the other scripts as earlier checks of this mod have read them.
-pub fn check_among(home: &Mod, neighbours: &Neighbours, inputs: &[Input]) -> Vec<Vec<Diagnostic>> {
+pub fn check_among(
+    game_mod: &Mod,
+    neighbours: &Neighbours,
+    inputs: &[Input],
+) -> Vec<Vec<Diagnostic>> {
     let trees: Vec<_> = inputs.par_iter().map(|input| parse_tolerant(&input.source.text)).collect();
     let analyses: Vec<_> = (inputs, &trees)
         .into_par_iter()
         .map(|(input, (ast, _))| Analysis::new(ast, input.script.dialect, &input.script.role))
         .collect();
-    let surroundings = Surroundings::new(home, neighbours, inputs, &analyses);
+    let surroundings = Surroundings::new(game_mod, neighbours, inputs, &analyses);
     let check_one = |(input, analysis, (_, error)): (_, _, &(Ast, Option<SyntaxError>))| {
         run_rules(&Context::new(input, analysis, error.as_ref(), &surroundings))
     };
@@ -84,13 +88,13 @@ fn run_rules(cx: &Context) -> Vec<Diagnostic> {
     found.retain(|finding| finding.span.range().is_empty() || places.insert(finding.span));
     suppress::apply(cx.ast, &mut found);
     found.retain_mut(|finding| cx.input.settings.admit(finding));
-    let lasting = lasting::Effects::new(cx);
+    let effects = persistent_effects::Effects::new(cx);
     for finding in &mut found {
         finding.fix.take_if(|fix| drops_a_comment(cx.ast, fix));
-        lasting.grade(finding);
+        effects.grade(finding);
     }
     found.sort_by_key(|finding| finding.span.start());
-    repeats::merged(&cx.ast.source, found)
+    dedup::merged(&cx.ast.source, found)
 }
 
 fn drops_a_comment(ast: &Ast, fix: &Fix) -> bool {

@@ -41,17 +41,19 @@ impl Neighbours {
     /// The mod's scripts and those that global mods add to every song, but for these engine paths.
     pub fn read<'a>(
         &self,
-        home: &Mod,
+        game_mod: &Mod,
         except: impl IntoIterator<Item = &'a str>,
     ) -> Vec<Arc<Neighbour>> {
-        let files = home.files();
+        let files = game_mod.files();
         let shared = files.scan_scripts("scripts");
         let mut seen = FxHashSet::<&str>::default();
         for path in except {
             seen.insert(path);
         }
-        let own =
-            home.scripts().iter().map(|script| (&script.engine_path, script.dialect, &script.role));
+        let own = game_mod
+            .scripts()
+            .iter()
+            .map(|script| (&script.engine_path, script.dialect, &script.role));
         let others =
             own.chain(shared.iter().map(|(file, dialect)| (&file.path, *dialect, &Role::Global)));
         let mut known = self.known();
@@ -76,8 +78,8 @@ impl Neighbours {
     }
 
     /// The hashes of what HScript and Python files quote.
-    pub(super) fn foreign(&self, home: &Mod) -> &FxHashSet<u64> {
-        self.foreign.get_or_init(|| foreign_names(home))
+    pub(super) fn foreign(&self, game_mod: &Mod) -> &FxHashSet<u64> {
+        self.foreign.get_or_init(|| foreign_names(game_mod))
     }
 
     fn known(&self) -> MutexGuard<'_, FxHashMap<String, Arc<Neighbour>>> {
@@ -141,13 +143,13 @@ pub(super) fn each_quoted(text: &str, mut found: impl FnMut(&str)) {
 }
 
 /// The engine loads other languages from the folders that it loads Lua from.
-fn foreign_names(home: &Mod) -> FxHashSet<u64> {
-    let files = home.files();
-    let used = home.scripts().iter().filter_map(|script| Some(script.key.rsplit_once('/')?.0));
+fn foreign_names(game_mod: &Mod) -> FxHashSet<u64> {
+    let files = game_mod.files();
+    let used = game_mod.scripts().iter().filter_map(|script| Some(script.key.rsplit_once('/')?.0));
     let folders: BTreeSet<_> =
         used.chain(["scripts", "stages", "characters", "custom_events"]).collect();
     let mut names = FxHashSet::default();
-    for folder in folders.into_iter().map(|folder| home.engine_path(folder)) {
+    for folder in folders.into_iter().map(|folder| game_mod.engine_path(folder)) {
         for entry in files.list(&folder) {
             if entry
                 .name

@@ -27,27 +27,27 @@ pub struct Fixed {
 }
 
 /// Rewrites each input's text with every fix up to `safety`.
-pub fn fix(home: &Mod, inputs: &mut [Input], safety: Safety) -> Vec<Fixed> {
-    settle(home, inputs, |_, fix| fix.safety <= safety)
+pub fn fix(game_mod: &Mod, inputs: &mut [Input], safety: Safety) -> Vec<Fixed> {
+    settle(game_mod, inputs, |_, fix| fix.safety <= safety)
 }
 
 /// As [`fix`], but leaves alone what only a note advises against, since that works as it is.
-pub fn repair(home: &Mod, inputs: &mut [Input], safety: Safety) -> Vec<Vec<Repair>> {
-    let fixed = settle(home, inputs, |finding, fix| {
+pub fn repair(game_mod: &Mod, inputs: &mut [Input], safety: Safety) -> Vec<Vec<Repair>> {
+    let fixed = settle(game_mod, inputs, |finding, fix| {
         fix.safety <= safety && finding.severity > Severity::Note
     });
     fixed.into_iter().map(|fixed| fixed.repairs).collect()
 }
 
 fn settle(
-    home: &Mod,
+    game_mod: &Mod,
     inputs: &mut [Input],
     wanted: impl Fn(&Diagnostic, &Fix) -> bool,
 ) -> Vec<Fixed> {
     let mut results: Vec<Fixed> = inputs.iter().map(|_| Fixed::default()).collect();
     for round in 0..=MAX_ROUNDS {
         let mut changed = false;
-        let found = check(home, inputs);
+        let found = check(game_mod, inputs);
         for ((input, result), findings) in inputs.iter_mut().zip(&mut results).zip(found) {
             if round < MAX_ROUNDS
                 && let Some((text, repairs)) = apply(input, &findings, &wanted)

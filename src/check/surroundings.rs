@@ -15,7 +15,7 @@ use crate::catalog::Dialect;
 use crate::project::{Chart, Mod, Role};
 
 pub struct Surroundings<'a> {
-    pub home: &'a Mod,
+    pub game_mod: &'a Mod,
     neighbours: &'a Neighbours,
     inputs: &'a [Input],
     analyses: &'a [Analysis<'a>],
@@ -34,12 +34,19 @@ struct Index {
 
 impl<'a> Surroundings<'a> {
     pub fn new(
-        home: &'a Mod,
+        game_mod: &'a Mod,
         neighbours: &'a Neighbours,
         inputs: &'a [Input],
         analyses: &'a [Analysis<'a>],
     ) -> Self {
-        Self { home, neighbours, inputs, analyses, index: OnceLock::new(), charts: OnceLock::new() }
+        Self {
+            game_mod,
+            neighbours,
+            inputs,
+            analyses,
+            index: OnceLock::new(),
+            charts: OnceLock::new(),
+        }
     }
 
     /// The inputs come first among the scripts, and are analysed already.
@@ -60,7 +67,7 @@ impl<'a> Surroundings<'a> {
                 ))
             });
             let paths = self.inputs.iter().map(|input| input.script.engine_path.as_str());
-            let scripts: Vec<_> = given.chain(self.neighbours.read(self.home, paths)).collect();
+            let scripts: Vec<_> = given.chain(self.neighbours.read(self.game_mod, paths)).collect();
             let mut quoted = FxHashMap::<u64, Vec<usize>>::default();
             for (place, script) in scripts.iter().enumerate() {
                 script.quoted.iter().for_each(|&hash| quoted.entry(hash).or_default().push(place));
@@ -125,7 +132,7 @@ impl<'a> Surroundings<'a> {
             found
         };
         let holders = index.quoted.get(&hash(name)).into_iter().flatten();
-        self.neighbours.foreign(self.home).contains(&hash(name))
+        self.neighbours.foreign(self.game_mod).contains(&hash(name))
             || holders.filter(|&&place| index.scripts[place].has_haxe).any(|&place| {
                 let snippets = self.summary(place).all(Namespace::Haxe, Act::Use);
                 snippets.flat_map(|snippet| snippet.name.known_parts()).any(quotes)
@@ -172,19 +179,19 @@ impl<'a> Surroundings<'a> {
             script.dialect != dialect && words.iter().all(|word| script.text.contains(word))
         };
         index.scripts.iter().any(holds)
-            || (dialect == Dialect::Lua && !self.neighbours.foreign(self.home).is_empty())
+            || (dialect == Dialect::Lua && !self.neighbours.foreign(self.game_mod).is_empty())
     }
 
     /// The charts that may load a script of this role.
     pub fn charts_for(&self, role: &Role) -> Vec<Arc<Chart>> {
         let read = |songs: Vec<crate::project::Song>| -> Vec<_> {
             let files = songs.into_iter().flat_map(|song| song.charts);
-            files.filter_map(|(_, file)| self.home.files().chart(&file).ok()).collect()
+            files.filter_map(|(_, file)| self.game_mod.files().chart(&file).ok()).collect()
         };
         match role {
-            Role::Song(name) => read(self.home.song(name).into_iter().collect()),
+            Role::Song(name) => read(self.game_mod.song(name).into_iter().collect()),
             _ => {
-                let all = self.charts.get_or_init(|| read(self.home.songs())).iter();
+                let all = self.charts.get_or_init(|| read(self.game_mod.songs())).iter();
                 let loads = |chart: &&Arc<Chart>| !matches!(role, Role::Stage(stage) if !chart.stage.eq_ignore_ascii_case(stage));
                 all.filter(loads).cloned().collect()
             }

@@ -8,14 +8,17 @@ use crate::source::{Diagnostic, LineIndex, Safety, Source};
 fn set_up(files: &[(&str, &str)]) -> (Mod, Input) {
     let (empty, mut overlay) = (Mod::in_memory("test"), Overlay::default());
     files.iter().for_each(|(key, text)| overlay.write(&empty.engine_path(key), *text));
-    let home = empty.with_overlay(&overlay);
-    let script = home.script(files[0].0).unwrap();
-    (home, Input { script, source: Source::from_text(files[0].1), settings: Default::default() })
+    let game_mod = empty.with_overlay(&overlay);
+    let script = game_mod.script(files[0].0).unwrap();
+    (
+        game_mod,
+        Input { script, source: Source::from_text(files[0].1), settings: Default::default() },
+    )
 }
 
 pub fn findings(files: &[(&str, &str)]) -> Vec<Diagnostic> {
-    let (home, input) = set_up(files);
-    check(&home, &[input]).remove(0)
+    let (game_mod, input) = set_up(files);
+    check(&game_mod, &[input]).remove(0)
 }
 
 /// The first file gives exactly its marked findings. A mark may go on with a part of the message or help.
@@ -53,9 +56,9 @@ pub fn fixed(key: &str, text: &str, safety: Safety) -> (String, Vec<Diagnostic>)
 }
 
 pub fn fixed_in(files: &[(&str, &str)], safety: Safety) -> (String, Vec<Diagnostic>) {
-    let (home, input) = set_up(files);
+    let (game_mod, input) = set_up(files);
     let mut inputs = [input];
-    let remaining = fix(&home, &mut inputs, safety).remove(0).remaining;
+    let remaining = fix(&game_mod, &mut inputs, safety).remove(0).remaining;
     (inputs[0].source.text.clone(), remaining)
 }
 

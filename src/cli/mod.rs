@@ -85,7 +85,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     };
     arguments.color.write_global();
     std::thread::spawn(|| {
-        note(&format!("error: {}\n", crate::source::printable(&crate::host::watchdog::patrol())));
+        note(&format!("error: {}\n", crate::source::printable(&crate::host::watchdog::watch())));
         std::process::exit(Exit::CouldNotRun as i32)
     });
     let exit = on_large_stacks(|| dispatch(arguments.command)).unwrap_or_else(|error| {

@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     );
     let progress = Progress::new(selections.len() * arguments.only.len());
     let advance = |done: &Selection| {
-        progress.tell(done.home.name());
+        progress.tell(done.game_mod.name());
         progress.advance();
     };
     let (verify, mutants, seed) = (!arguments.no_verify, arguments.mutants, arguments.seed);

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::Host;
-use super::watchdog::{CALLBACK_SECONDS, Pulse};
+use super::watchdog::{CALLBACK_SECONDS, Heartbeat};
 
 /// Luau calls and loop turns for one callback, with all that it sets off.
 pub const STEPS: u64 = 60_000_000;
@@ -60,7 +60,7 @@ pub struct Budget {
     backlog: Cell<u64>,
     exceeded: Cell<Option<Limit>>,
     ran_out_in_haxe: Cell<bool>,
-    pub pulse: Arc<Pulse>,
+    pub heartbeat: Arc<Heartbeat>,
 }
 
 impl Default for Budget {
@@ -72,7 +72,7 @@ impl Default for Budget {
             backlog: Cell::new(0),
             exceeded: Cell::new(None),
             ran_out_in_haxe: Cell::new(false),
-            pulse: Pulse::watched(),
+            heartbeat: Heartbeat::watched(),
         }
     }
 }
@@ -86,7 +86,7 @@ impl Budget {
             Some(limit) => limit,
             None if self.steps.get() > self.ceiling.get() => Limit::Steps,
             None if self.steps.get() > self.allowed.get() => Limit::Backlog,
-            None if self.pulse.is_overdue() => Limit::Time,
+            None if self.heartbeat.is_overdue() => Limit::Time,
             None => return Ok(()),
         };
         self.exceeded.set(Some(limit));
@@ -137,7 +137,7 @@ impl Budget {
         self.allowed.set((BACKLOG - backlog).max(STEPS_IN_FRAME));
         self.exceeded.set(None);
         self.ran_out_in_haxe.set(false);
-        self.pulse.rest();
+        self.heartbeat.rest();
     }
 
     pub fn start_frame(&self) {

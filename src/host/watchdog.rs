@@ -14,7 +14,7 @@ const GRACE_SECONDS: u32 = 5;
 const MEMORY: usize = 1536 << 20;
 const MEMORY_FOR_EACH_CORE: usize = 256 << 20;
 
-static RUNS: Mutex<Vec<Weak<Pulse>>> = Mutex::new(Vec::new());
+static RUNS: Mutex<Vec<Weak<Heartbeat>>> = Mutex::new(Vec::new());
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -22,20 +22,20 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// What the watchdog sees of one run.
 #[derive(Default)]
-pub struct Pulse {
+pub struct Heartbeat {
     scripts: Mutex<Vec<String>>,
     latest_script: AtomicUsize,
     is_in_callback: AtomicBool,
     ticks_in_callback: AtomicU32,
 }
 
-impl Pulse {
+impl Heartbeat {
     pub fn watched() -> Arc<Self> {
-        let pulse = Arc::default();
+        let heartbeat = Arc::default();
         let mut runs = lock(&RUNS);
         runs.retain(|run| run.strong_count() > 0);
-        runs.push(Arc::downgrade(&pulse));
-        pulse
+        runs.push(Arc::downgrade(&heartbeat));
+        heartbeat
     }
 
     /// Gives the number by which `enter` knows the script.
@@ -78,7 +78,7 @@ impl Pulse {
 }
 
 /// Watches every run, and returns only when nothing but ending the process can stop a script.
-pub fn patrol() -> String {
+pub fn watch() -> String {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let allowed = MEMORY.saturating_add(MEMORY_FOR_EACH_CORE.saturating_mul(cores));
     loop {
@@ -98,31 +98,34 @@ pub fn patrol() -> String {
 mod tests {
     use super::*;
 
-    fn in_callback() -> Pulse {
-        let pulse = Pulse::default();
-        pulse.register("calm.lua");
-        pulse.enter(pulse.register("stuck.lua"));
-        pulse
+    fn in_callback() -> Heartbeat {
+        let heartbeat = Heartbeat::default();
+        heartbeat.register("calm.lua");
+        heartbeat.enter(heartbeat.register("stuck.lua"));
+        heartbeat
     }
 
-    fn wait(pulse: &Pulse, seconds: u32) -> Option<String> {
-        (0..=seconds * TICKS_IN_SECOND).find_map(|_| pulse.tick(0, 1))
+    fn wait(heartbeat: &Heartbeat, seconds: u32) -> Option<String> {
+        (0..=seconds * TICKS_IN_SECOND).find_map(|_| heartbeat.tick(0, 1))
     }
 
     #[test]
     fn a_long_callback_is_first_stopped_and_then_given_up_on() {
-        let pulse = in_callback();
-        assert_eq!((wait(&pulse, CALLBACK_SECONDS - 1), pulse.is_overdue()), (None, false));
-        assert_eq!((wait(&pulse, 1), pulse.is_overdue()), (None, true));
-        assert!(wait(&pulse, GRACE_SECONDS).unwrap().starts_with("stuck.lua: one call"));
+        let heartbeat = in_callback();
+        assert_eq!((wait(&heartbeat, CALLBACK_SECONDS - 1), heartbeat.is_overdue()), (None, false));
+        assert_eq!((wait(&heartbeat, 1), heartbeat.is_overdue()), (None, true));
+        assert!(wait(&heartbeat, GRACE_SECONDS).unwrap().starts_with("stuck.lua: one call"));
     }
 
     #[test]
     fn time_between_callbacks_does_not_count() {
-        let pulse = in_callback();
-        wait(&pulse, CALLBACK_SECONDS);
-        pulse.rest();
-        assert_eq!((wait(&pulse, 10 * CALLBACK_SECONDS), pulse.is_overdue()), (None, false));
+        let heartbeat = in_callback();
+        wait(&heartbeat, CALLBACK_SECONDS);
+        heartbeat.rest();
+        assert_eq!(
+            (wait(&heartbeat, 10 * CALLBACK_SECONDS), heartbeat.is_overdue()),
+            (None, false)
+        );
     }
 
     #[test]

@@ -11,7 +11,7 @@ use crate::project::{Mod, Role, Script};
 
 /// All scripts of a mod.
 pub struct Cast<'a> {
-    pub home: &'a Mod,
+    pub game_mod: &'a Mod,
     members: Vec<Member<'a>>,
     /// The values of all chart events, split into words and path segments.
     event_words: FxHashSet<String>,
@@ -53,7 +53,7 @@ pub struct Neighbour<'a> {
 
 impl<'a> Cast<'a> {
     pub fn new(
-        home: &'a Mod,
+        game_mod: &'a Mod,
         scripts: impl Iterator<Item = (&'a Script, &'a Analysis<'a>)>,
     ) -> Self {
         let facts: Vec<_> = scripts.map(|(script, analysis)| Facts::of(script, analysis)).collect();
@@ -66,16 +66,16 @@ impl<'a> Cast<'a> {
             .collect();
         let mut charts: FxHashMap<String, FxHashSet<usize>> = FxHashMap::default();
         let (mut event_words, mut repeated) = (FxHashSet::default(), FxHashSet::default());
-        let files = home.songs().into_iter().flat_map(|song| song.charts);
+        let files = game_mod.songs().into_iter().flat_map(|song| song.charts);
         for (number, chart) in
-            files.filter_map(|(_, file)| home.files().chart(&file).ok()).enumerate()
+            files.filter_map(|(_, file)| game_mod.files().chart(&file).ok()).enumerate()
         {
-            for script in home.loads_for(&chart) {
+            for script in game_mod.loads_for(&chart) {
                 if !charts.entry(script.key.clone()).or_default().insert(number) {
                     repeated.insert(script.key);
                 }
             }
-            for event in home.files().events(&chart).unwrap_or_default() {
+            for event in game_mod.files().events(&chart).unwrap_or_default() {
                 let values =
                     [&event.value1, &event.value2].map(|value| value.split(['.', ',', '[']));
                 event_words.extend(values.into_iter().flatten().map(|word| word.trim().to_owned()));
@@ -101,10 +101,10 @@ impl<'a> Cast<'a> {
             facts,
         });
         let mut cast = Self {
-            home,
+            game_mod,
             members: members.collect(),
             event_words,
-            has_other_languages: has_other_languages(home),
+            has_other_languages: has_other_languages(game_mod),
         };
         cast.follow_loaders();
         cast
@@ -202,15 +202,15 @@ fn may_be_told(namer: &Facts, script: &Script, all: &[Facts], words: &FxHashSet<
     words.iter().any(ends_in_stem) || all.iter().any(tells)
 }
 
-fn has_other_languages(home: &Mod) -> bool {
-    let songs = home
+fn has_other_languages(game_mod: &Mod) -> bool {
+    let songs = game_mod
         .files()
-        .list(&home.engine_path("data"))
+        .list(&game_mod.engine_path("data"))
         .into_iter()
         .map(|song| format!("data/{}", song.name));
     let folders =
         songs.chain(["scripts", "stages", "characters", "custom_events"].map(String::from));
-    folders.flat_map(|folder| home.files().list(&home.engine_path(&folder))).any(|entry| {
+    folders.flat_map(|folder| game_mod.files().list(&game_mod.engine_path(&folder))).any(|entry| {
         entry
             .name
             .rsplit_once('.')

@@ -119,7 +119,7 @@ impl<'a> Company<'a> {
 
     /// Why the engine would not load a `.lscript` in this script's place.
     fn fixed_place(&self) -> Option<(&'static str, String)> {
-        let (home, script) = (self.cast.home, self.own.script);
+        let (game_mod, script) = (self.cast.game_mod, self.own.script);
         if let Role::Character(_) = script.role {
             return Some((
                 "character-script",
@@ -148,7 +148,7 @@ impl<'a> Company<'a> {
         }
         let mut overlay = Overlay::default();
         overlay.hide(&script.engine_path);
-        let files = home.files().with_overlay(&overlay);
+        let files = game_mod.files().with_overlay(&overlay);
         let rival = files.find(&script.key).or_else(|| files.find(&output_key(&script.key)))?;
         Some((
             "shadowing",

@@ -57,7 +57,7 @@ use writer::Writer;
 
 /// What to migrate. Scripts are named by their keys.
 pub struct Request<'a> {
-    pub home: &'a Mod,
+    pub game_mod: &'a Mod,
     /// The repaired text of every script of the mod, wanted or not.
     pub texts: &'a BTreeMap<String, String>,
     pub wanted: &'a BTreeSet<String>,
@@ -115,7 +115,7 @@ pub fn lower(request: &Request) -> BTreeMap<String, Outcome> {
     let mut outcomes = BTreeMap::new();
     let mut parsed = Vec::new();
     for (key, text) in request.texts {
-        let Some(script) = request.home.script(key) else { continue };
+        let Some(script) = request.game_mod.script(key) else { continue };
         match source::parse(text) {
             Ok(ast) => parsed.push((script, ast)),
             Err(error) if is_asked(key) => {
@@ -131,7 +131,7 @@ pub fn lower(request: &Request) -> BTreeMap<String, Outcome> {
         .iter()
         .map(|(s, ast)| Analysis::with_called(ast, s.dialect, &s.role, &called))
         .collect();
-    let cast = Cast::new(request.home, parsed.iter().map(|(script, _)| script).zip(&analyses));
+    let cast = Cast::new(request.game_mod, parsed.iter().map(|(script, _)| script).zip(&analyses));
     let mut moving: BTreeSet<_> =
         (0..parsed.len()).filter(|&at| is_asked(&parsed[at].0.key)).collect();
     // A script's output depends on which others move, so keeping one starts another round.

@@ -10,14 +10,14 @@ fn outcomes(
     for (key, text) in files {
         overlay.write(&empty.engine_path(key), *text);
     }
-    let home = empty.with_overlay(&overlay);
-    let scripts = files.iter().filter(|(key, _)| home.script(key).is_some());
+    let game_mod = empty.with_overlay(&overlay);
+    let scripts = files.iter().filter(|(key, _)| game_mod.script(key).is_some());
     let texts: BTreeMap<_, _> =
         scripts.map(|(key, text)| (key.to_string(), text.to_string())).collect();
     let (wanted, held) =
         (texts.keys().cloned().collect(), held.iter().map(|key| key.to_string()).collect());
     lower(&Request {
-        home: &home,
+        game_mod: &game_mod,
         texts: &texts,
         wanted: &wanted,
         held: &held,

@@ -184,7 +184,7 @@ impl<'a> Cursor<'a> {
     /// The engine path of the image, sound or script that this string names.
     pub fn asset(&self) -> Option<String> {
         let (kind, name) = (check::asset_kind(self.meaning()?)?, self.string()?);
-        let files = self.site.situation.home.files();
+        let files = self.site.situation.game_mod.files();
         let find = |extension| files.find_asset(&format!("{}{name}{extension}", kind.folder));
         Some(kind.extensions.iter().find_map(find)?.path)
     }

@@ -10,7 +10,7 @@ pub fn find(site: &Site) -> Option<Vec<Location>> {
 }
 
 fn asset(cursor: &Cursor) -> Option<Vec<Location>> {
-    let uri = cursor.site.workspace.address(&cursor.site.situation.home, &cursor.asset()?)?;
+    let uri = cursor.site.workspace.address(&cursor.site.situation.game_mod, &cursor.asset()?)?;
     Some(vec![Location::new(uri, Range::default())])
 }
 

@@ -29,7 +29,7 @@ pub fn makers(cursor: &Cursor, is_wanted: impl Fn(&Mention) -> bool + Sync) -> V
     };
     let situation = &cursor.site.situation;
     let mut others =
-        situation.neighbours.read(&situation.home, [situation.script.engine_path.as_str()]);
+        situation.neighbours.read(&situation.game_mod, [situation.script.engine_path.as_str()]);
     others.retain(|other| can_meet(&situation.script.role, &other.role));
     let mut found = made_in(&cursor.analysis.summary, None);
     found
@@ -74,7 +74,7 @@ impl Maker {
 
     /// The script's path below its mod, or `this file`.
     pub fn script_name(&self, cursor: &Cursor<'_>) -> &str {
-        let own_mod = cursor.site.situation.home.engine_path("");
+        let own_mod = cursor.site.situation.game_mod.engine_path("");
         let path = self.script.as_ref().map_or("this file", |script| &script.engine_path);
         path.strip_prefix(&own_mod).unwrap_or(path)
     }
@@ -91,7 +91,7 @@ impl Maker {
         let Some(script) = &self.script else {
             return Some(Location::new(site.uri.clone(), cursor.range(span)));
         };
-        let uri = site.workspace.address(&site.situation.home, &script.engine_path)?;
+        let uri = site.workspace.address(&site.situation.game_mod, &script.engine_path)?;
         Some(Location::new(uri, Positions::new(&script.text, site.unit).range(span)))
     }
 }

@@ -22,7 +22,7 @@ pub struct Workspace {
     game: Option<PathBuf>,
     places: FxHashMap<Uri, Place>,
     /// By folder. A script outside any mod has no entry.
-    homes: FxHashMap<PathBuf, Home>,
+    mods: FxHashMap<PathBuf, OpenMod>,
     /// `None` for a folder that cannot be watched.
     watchers: FxHashMap<PathBuf, Option<RecommendedWatcher>>,
     events: Sender<Event>,
@@ -30,11 +30,11 @@ pub struct Workspace {
 
 struct Place {
     script: Script,
-    home: Mod,
+    game_mod: Mod,
     is_on_disk: bool,
 }
 
-struct Home {
+struct OpenMod {
     on_disk: Mod,
     neighbours: Arc<Neighbours>,
     /// The mod with the open texts in place. It holds while only the named one is edited.
@@ -44,14 +44,14 @@ struct Home {
 /// A document's script, in its mod as the editor has it.
 pub struct Situation {
     pub script: Script,
-    pub home: Mod,
+    pub game_mod: Mod,
     pub neighbours: Arc<Neighbours>,
 }
 
 impl Workspace {
     pub fn new(game: Option<PathBuf>, events: Sender<Event>) -> Self {
-        let (documents, places, homes, watchers) = Default::default();
-        Self { documents, game, places, homes, watchers, events }
+        let (documents, places, mods, watchers) = Default::default();
+        Self { documents, game, places, mods, watchers, events }
     }
 
     /// Opening reads the mod afresh, which also finds changes to global mods and the game.
@@ -67,7 +67,7 @@ impl Workspace {
         self.place_all();
         let is_used =
             |folder: &Path| self.places.values().any(|place| place.folder() == Some(folder));
-        self.homes.retain(|folder, _| is_used(folder));
+        self.mods.retain(|folder, _| is_used(folder));
         self.watchers.retain(|folder, _| is_used(folder));
     }
 
@@ -77,15 +77,15 @@ impl Workspace {
         if self.watchers.get(folder).is_none_or(Option::is_none) {
             return self.forget_disk();
         }
-        if let Some(home) = self.homes.get_mut(folder) {
-            home.neighbours.forget(&place.script.engine_path);
-            home.view.take_if(|(focus, _)| focus != uri);
+        if let Some(game_mod) = self.mods.get_mut(folder) {
+            game_mod.neighbours.forget(&place.script.engine_path);
+            game_mod.view.take_if(|(focus, _)| focus != uri);
         }
     }
 
     pub fn forget_disk(&mut self) {
         self.places.clear();
-        self.homes.clear();
+        self.mods.clear();
     }
 
     /// Saving an open document changes nothing, and neither do the files that editors keep beside it.
@@ -106,34 +106,34 @@ impl Workspace {
         self.place_all();
         let place = self.places.get(uri)?;
         let script = place.script.clone();
-        let Some(home) = place.folder().and_then(|folder| self.homes.get_mut(folder)) else {
+        let Some(game_mod) = place.folder().and_then(|folder| self.mods.get_mut(folder)) else {
             return Some(Situation {
                 script,
-                home: place.home.clone(),
+                game_mod: place.game_mod.clone(),
                 neighbours: Arc::default(),
             });
         };
-        home.view.take_if(|(focus, _)| focus != uri);
-        let (_, view) = home.view.get_or_insert_with(|| {
+        game_mod.view.take_if(|(focus, _)| focus != uri);
+        let (_, view) = game_mod.view.get_or_insert_with(|| {
             let mut overlay = Overlay::default();
             for (uri, other) in &self.places {
                 if other.is_on_disk && other.folder() == place.folder() {
                     overlay.write(&other.script.engine_path, self.documents[uri].text());
                 }
             }
-            (uri.clone(), home.on_disk.with_overlay(&overlay))
+            (uri.clone(), game_mod.on_disk.with_overlay(&overlay))
         });
-        Some(Situation { script, home: view.clone(), neighbours: home.neighbours.clone() })
+        Some(Situation { script, game_mod: view.clone(), neighbours: game_mod.neighbours.clone() })
     }
 
-    /// The address of a file that the engine sees from `home`; the editor's own if it is open.
-    pub fn address(&self, home: &Mod, engine_path: &str) -> Option<Uri> {
+    /// The address of a file that the engine sees from `game_mod`; the editor's own if it is open.
+    pub fn address(&self, game_mod: &Mod, engine_path: &str) -> Option<Uri> {
         let is_it = |place: &Place| {
-            place.script.engine_path == engine_path && place.home.folder() == home.folder()
+            place.script.engine_path == engine_path && place.game_mod.folder() == game_mod.folder()
         };
         match self.places.iter().find(|(_, place)| is_it(place)) {
             Some((uri, _)) => Some(uri.clone()),
-            None => Some(uri_of(home.files().file(engine_path)?.disk_path()?)),
+            None => Some(uri_of(game_mod.files().file(engine_path)?.disk_path()?)),
         }
     }
 
@@ -147,8 +147,8 @@ impl Workspace {
                 self.watchers
                     .entry(folder.to_owned())
                     .or_insert_with(|| watch(folder, self.events.clone()).ok());
-                self.homes.entry(folder.to_owned()).or_insert_with(|| Home {
-                    on_disk: place.home.clone(),
+                self.mods.entry(folder.to_owned()).or_insert_with(|| OpenMod {
+                    on_disk: place.game_mod.clone(),
                     neighbours: Arc::default(),
                     view: None,
                 });
@@ -160,16 +160,17 @@ impl Workspace {
 
 impl Place {
     fn of(document: &Document, game: Option<&Path>) -> Option<Self> {
-        if let Some((home, script)) = document.path.as_ref().and_then(|path| locate(path, game)) {
-            return Some(Self { is_on_disk: script.path.is_file(), script, home });
+        if let Some((game_mod, script)) = document.path.as_ref().and_then(|path| locate(path, game))
+        {
+            return Some(Self { is_on_disk: script.path.is_file(), script, game_mod });
         }
-        let home = Mod::in_memory("script");
-        let script = home.script(&format!("untitled.{}", document.language.extension()))?;
-        Some(Self { script: Script { role: Role::Lone, ..script }, home, is_on_disk: false })
+        let game_mod = Mod::in_memory("script");
+        let script = game_mod.script(&format!("untitled.{}", document.language.extension()))?;
+        Some(Self { script: Script { role: Role::Lone, ..script }, game_mod, is_on_disk: false })
     }
 
     fn folder(&self) -> Option<&Path> {
-        (self.script.role != Role::Lone).then(|| self.home.folder())
+        (self.script.role != Role::Lone).then(|| self.game_mod.folder())
     }
 }
 

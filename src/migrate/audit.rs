@@ -9,13 +9,16 @@ use crate::project::{Mod, Script};
 use crate::source::{Diagnostic, Severity, Source};
 
 /// With the default settings. An unreadable file counts as empty.
-pub fn findings<'a>(home: &Mod, scripts: impl Iterator<Item = &'a Script>) -> Vec<Vec<Diagnostic>> {
+pub fn findings<'a>(
+    game_mod: &Mod,
+    scripts: impl Iterator<Item = &'a Script>,
+) -> Vec<Vec<Diagnostic>> {
     let input = |script: &Script| Input {
         script: script.clone(),
-        source: Source::decode(&home.read(script).unwrap_or_default()),
+        source: Source::decode(&game_mod.read(script).unwrap_or_default()),
         settings: Default::default(),
     };
-    check::check(home, &scripts.map(input).collect::<Vec<_>>())
+    check::check(game_mod, &scripts.map(input).collect::<Vec<_>>())
 }
 
 pub fn new_errors<'a>(
@@ -47,10 +50,10 @@ fn faulty_outputs(originals: &Originals, draft: &Draft) -> Held {
         .outputs
         .iter()
         .filter_map(|(key, (lowered, _))| {
-            originals.home.script(key).zip(pair.after().script(&lowered.key))
+            originals.game_mod.script(key).zip(pair.after().script(&lowered.key))
         })
         .unzip();
-    let before = findings(originals.home, sources.iter());
+    let before = findings(originals.game_mod, sources.iter());
     let after = findings(pair.after(), outputs.iter());
     let reasons =
         sources.iter().zip(before.iter().zip(&after)).filter_map(|(source, (before, after))| {

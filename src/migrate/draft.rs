@@ -22,7 +22,7 @@ pub(super) struct Original {
 }
 
 pub(super) struct Originals<'a> {
-    pub home: &'a Mod,
+    pub game_mod: &'a Mod,
     /// Every script of the mod that can be read.
     pub scripts: BTreeMap<String, Original>,
     wanted: BTreeSet<String>,
@@ -44,10 +44,10 @@ fn reason(kind: &'static str, message: impl Into<String>) -> Vec<Reason> {
 }
 
 impl<'a> Originals<'a> {
-    pub fn read(home: &'a Mod, wanted: &[&Script], options: Options) -> Self {
+    pub fn read(game_mod: &'a Mod, wanted: &[&Script], options: Options) -> Self {
         let (mut scripts, mut unreadable) = (BTreeMap::new(), Held::new());
-        for script in home.scripts().iter().chain(wanted.iter().copied()) {
-            match home.read(script) {
+        for script in game_mod.scripts().iter().chain(wanted.iter().copied()) {
+            match game_mod.read(script) {
                 _ if scripts.contains_key(&script.key) => {}
                 Ok(bytes) if bytes.len() <= MAX_SCRIPT_BYTES => {
                     let source = Source::decode(&bytes);
@@ -65,8 +65,13 @@ impl<'a> Originals<'a> {
             }
         }
         let keys = wanted.iter().map(|script| script.key.clone()).collect();
-        let mut originals =
-            Self { home, scripts, wanted: keys, unreadable, allow_unsafe: options.allow_unsafe };
+        let mut originals = Self {
+            game_mod,
+            scripts,
+            wanted: keys,
+            unreadable,
+            allow_unsafe: options.allow_unsafe,
+        };
         if options.repair {
             originals.repair(wanted);
         }
@@ -85,7 +90,7 @@ impl<'a> Originals<'a> {
         };
         let mut inputs: Vec<_> = wanted.iter().filter_map(input).collect();
         let safety = if self.allow_unsafe { Safety::Unsafe } else { Safety::Safe };
-        let repairs = check::repair(self.home, &mut inputs, safety);
+        let repairs = check::repair(self.game_mod, &mut inputs, safety);
         for (input, repairs) in inputs.into_iter().zip(repairs) {
             if let Some(original) = self.scripts.get_mut(&input.script.key) {
                 (original.repaired, original.repairs) = (input.source.text, repairs);
@@ -103,7 +108,7 @@ impl<'a> Originals<'a> {
                 (key.clone(), text.clone())
             };
             let outcomes = lower::lower(&Request {
-                home: self.home,
+                game_mod: self.game_mod,
                 texts: &self.scripts.iter().map(text).collect(),
                 wanted: &self.wanted,
                 held: &held.keys().cloned().collect(),
@@ -133,7 +138,7 @@ impl<'a> Originals<'a> {
     pub fn pair(&self, draft: &Draft) -> Pair {
         let (mut repairs, mut replacements) = (Overlay::default(), Vec::new());
         for (key, (lowered, bytes)) in &draft.outputs {
-            let (original, path) = (&self.scripts[key], self.home.engine_path(key));
+            let (original, path) = (&self.scripts[key], self.game_mod.engine_path(key));
             if original.dialect == Dialect::LScript {
                 repairs.write(&path, &bytes[..]);
                 continue;
@@ -145,7 +150,7 @@ impl<'a> Originals<'a> {
             }
             replacements.push((key.clone(), lowered.key.clone(), Some(bytes.clone())));
         }
-        Pair::new(self.home.with_overlay(&repairs), replacements, Overlay::default())
+        Pair::new(self.game_mod.with_overlay(&repairs), replacements, Overlay::default())
     }
 }
 

@@ -71,7 +71,7 @@ pub fn migrate(
             (Standing::Open, _) => wanted.push(script),
         }
     }
-    let originals = Originals::read(&selection.home, &wanted, options);
+    let originals = Originals::read(&selection.game_mod, &wanted, options);
     let mut job = Job {
         draft: audit::lower_without_new_errors(&originals, held, &BTreeSet::new()),
         originals: &originals,

@@ -114,7 +114,7 @@ impl Migration {
 
 impl FileOutcome {
     fn new(script: &Script, job: &Job, exercise: Exercise) -> Self {
-        let (key, home) = (&script.key, job.originals.home);
+        let (key, game_mod) = (&script.key, job.originals.game_mod);
         let (original, output) = (job.originals.scripts.get(key), job.draft.outputs.get(key));
         let (reasons, difference) = (job.draft.held.get(key), job.differences.get(key));
         let differs =
@@ -129,7 +129,7 @@ impl FileOutcome {
                 (None, None) => Status::Unchanged,
             },
             output: output.and_then(|(lowered, bytes)| {
-                Some(Output { script: home.script(&lowered.key)?, bytes: bytes.clone() })
+                Some(Output { script: game_mod.script(&lowered.key)?, bytes: bytes.clone() })
             }),
             reasons: reasons.cloned().unwrap_or_default(),
             repairs: output

@@ -13,7 +13,7 @@ use super::{Error, Result, walk};
 /// A mod, and those of its scripts that the user's paths cover.
 #[derive(Clone)]
 pub struct Selection {
-    pub home: Mod,
+    pub game_mod: Mod,
     /// Sorted by path. Empty for a mod that has no script there.
     pub scripts: Vec<Script>,
     /// The keys of the scripts that were named one by one.
@@ -50,7 +50,7 @@ pub fn locate(path: &Path, game: Option<&Path>) -> Option<(Mod, Script)> {
     let mut search = Search { game, here, surveyor: Surveyor::default(), found: BTreeMap::new() };
     search.add_script(&whole, path.is_relative(), true);
     let mut selection = search.found.into_values().next()?;
-    Some((selection.home, selection.scripts.pop()?))
+    Some((selection.game_mod, selection.scripts.pop()?))
 }
 
 struct Search<'a> {
@@ -78,10 +78,10 @@ impl Search<'_> {
 
     fn add_folder(&mut self, top: &Path, relative: bool) -> Result<()> {
         if !self.surveyor.is_mod(top)
-            && let Some(home) = self.surveyor.mod_around(top)
-            && top.strip_prefix(home).is_ok_and(starts_with_engine_folder)
+            && let Some(game_mod) = self.surveyor.mod_around(top)
+            && top.strip_prefix(game_mod).is_ok_and(starts_with_engine_folder)
         {
-            self.selection(home, relative);
+            self.selection(game_mod, relative);
         }
         let mut unreadable = Vec::new();
         for entry in walk::entries_below(top, |entry| is_script(entry) || is_data_folder(entry)) {
@@ -102,9 +102,9 @@ impl Search<'_> {
         let path = entry.path();
         if is_script(entry) {
             self.add_script(path, relative, false);
-        } else if let Some(home) = path.parent().filter(|folder| self.surveyor.is_mod(folder)) {
+        } else if let Some(game_mod) = path.parent().filter(|folder| self.surveyor.is_mod(folder)) {
             // A mod without scripts still has songs to play.
-            self.selection(home, relative);
+            self.selection(game_mod, relative);
         }
     }
 
@@ -117,34 +117,38 @@ impl Search<'_> {
 
     fn add_script(&mut self, path: &Path, relative: bool, named: bool) {
         let (selection, key) = match self.surveyor.mod_around(path) {
-            Some(home) => {
-                let below = path.strip_prefix(home).unwrap_or(path);
+            Some(game_mod) => {
+                let below = path.strip_prefix(game_mod).unwrap_or(path);
                 let names: Vec<_> = below.iter().map(|name| name.to_string_lossy()).collect();
-                (self.selection(home, relative), names.join("/"))
+                (self.selection(game_mod, relative), names.join("/"))
             }
             None => {
-                let home = Mod::of_lone_script(shown(path, &self.here, relative), self.game);
-                let selection = self.found.entry(path.to_owned()).or_insert(Selection::of(home));
+                let game_mod = Mod::of_lone_script(shown(path, &self.here, relative), self.game);
+                let selection =
+                    self.found.entry(path.to_owned()).or_insert(Selection::of(game_mod));
                 (selection, layout::name(path).to_owned())
             }
         };
-        selection.scripts.extend(selection.home.script(&key));
+        selection.scripts.extend(selection.game_mod.script(&key));
         if named {
             selection.named.insert(key);
         }
     }
 
-    fn selection(&mut self, home: &Path, relative: bool) -> &mut Selection {
-        self.found.entry(home.to_owned()).or_insert_with(|| {
+    fn selection(&mut self, game_mod: &Path, relative: bool) -> &mut Selection {
+        self.found.entry(game_mod.to_owned()).or_insert_with(|| {
             let shown = |path: &Path| shown(path, &self.here, relative);
-            Selection::of(Mod::new(shown(home), layout::view_of_mod(home, self.game, shown)))
+            Selection::of(Mod::new(
+                shown(game_mod),
+                layout::view_of_mod(game_mod, self.game, shown),
+            ))
         })
     }
 }
 
 impl Selection {
-    fn of(home: Mod) -> Self {
-        Self { home, scripts: Vec::new(), named: FxHashSet::default(), unreadable: Vec::new() }
+    fn of(game_mod: Mod) -> Self {
+        Self { game_mod, scripts: Vec::new(), named: FxHashSet::default(), unreadable: Vec::new() }
     }
 }
 

@@ -12,8 +12,8 @@ fn tree(files: &[(&str, &str)]) -> tempfile::TempDir {
     root
 }
 
-fn home(path: &Path) -> Mod {
-    discover(&[path.to_owned()], None).unwrap().remove(0).home
+fn game_mod(path: &Path) -> Mod {
+    discover(&[path.to_owned()], None).unwrap().remove(0).game_mod
 }
 
 fn in_memory(files: &[(&str, &[u8])]) -> Mod {
@@ -42,7 +42,7 @@ fn scripts_are_grouped_by_mod_and_strays_stand_alone() {
     let mod_a = vec!["images/stages/y.lua", "scripts/x.lua"];
     assert_eq!(keys, [vec!["scripts/z.lscript"], mod_a, vec!["stray.lua"]]);
     for selection in &found {
-        assert_eq!(selection.home.scripts(), selection.scripts);
+        assert_eq!(selection.game_mod.scripts(), selection.scripts);
     }
     assert_eq!(found[2].scripts[0].role, Role::Lone);
     assert!(discover(&[root.path().join("nowhere")], None).is_err());
@@ -50,7 +50,7 @@ fn scripts_are_grouped_by_mod_and_strays_stand_alone() {
 
 #[test]
 fn roles_follow_the_folder() {
-    let home = in_memory(&[("states/Title.lua", b"")]);
+    let game_mod = in_memory(&[("states/Title.lua", b"")]);
     let never = Role::NeverLoaded;
     for (key, role) in [
         ("Scripts/a.lua", Role::Global),
@@ -63,7 +63,7 @@ fn roles_follow_the_folder() {
         ("characters/dad.lscript", never(NeverLoaded::CharacterLScript)),
         ("states/Title.lscript", never(NeverLoaded::HiddenBy("states/Title.lua".into()))),
     ] {
-        assert_eq!(home.script(key).unwrap().role, role, "{key}");
+        assert_eq!(game_mod.script(key).unwrap().role, role, "{key}");
     }
 }
 
@@ -80,20 +80,20 @@ fn scans_put_global_mods_first_and_lookups_put_them_second() {
         ("mods/m/custom_events/Wave.lscript", ""),
         ("mods/m/data/low-tide/low-tide-hard.json", CHART),
     ]);
-    let home = home(&root.path().join("mods/m"));
-    assert!(home.files().find("stages/pier.lua").unwrap().case_differs);
-    let song = home.song("Low Tide").unwrap();
-    let chart = home.files().chart(&song.chart(Some("Hard")).unwrap().1).unwrap();
-    let paths: Vec<_> = home.scripts_for(&chart).into_iter().map(|s| s.engine_path).collect();
+    let game_mod = game_mod(&root.path().join("mods/m"));
+    assert!(game_mod.files().find("stages/pier.lua").unwrap().case_differs);
+    let song = game_mod.song("Low Tide").unwrap();
+    let chart = game_mod.files().chart(&song.chart(Some("Hard")).unwrap().1).unwrap();
+    let paths: Vec<_> = game_mod.scripts_for(&chart).into_iter().map(|s| s.engine_path).collect();
     let own = ["scripts/b.lua", "stages/Pier.lua", "custom_events/Wave.lscript"];
     assert_eq!(paths[0], "mods/g/scripts/a.lua");
-    assert_eq!(paths[1..], own.map(|key| home.engine_path(key)));
+    assert_eq!(paths[1..], own.map(|key| game_mod.engine_path(key)));
 }
 
 #[test]
 fn an_overlay_adds_and_hides_without_touching_the_disk() {
     let root = tree(&[("m/scripts/a.lua", "old")]);
-    let before = home(root.path());
+    let before = game_mod(root.path());
     let mut overlay = Overlay::default();
     overlay.hide("mods/m/scripts/a.lua");
     overlay.write("mods/m/scripts/a.lscript", "new");
@@ -110,20 +110,20 @@ fn nothing_outside_the_mod_can_be_read() {
     for (target, link) in [("secret.txt", "m/link.txt"), ("m", "m/scripts/loop")] {
         std::os::unix::fs::symlink(root.path().join(target), root.path().join(link)).unwrap();
     }
-    let home = home(&root.path().join("m"));
+    let game_mod = game_mod(&root.path().join("m"));
     let absolute = root.path().join("secret.txt").display().to_string();
     for path in ["mods/m/../secret.txt", "mods/m/../../../secret.txt", "mods/m/link.txt", &absolute]
     {
-        assert!(home.files().file(path).is_none(), "{path}");
+        assert!(game_mod.files().file(path).is_none(), "{path}");
     }
-    assert!(home.files().file("mods\\m\\x\\..\\scripts\\a.lua").is_some());
-    assert_eq!(home.scripts()[0].key, "scripts/a.lua");
+    assert!(game_mod.files().file("mods\\m\\x\\..\\scripts\\a.lua").is_some());
+    assert_eq!(game_mod.scripts()[0].key, "scripts/a.lua");
 }
 
 #[test]
 fn legacy_charts_load() {
-    let home = in_memory(&[("data/a/a.json", format!("\u{feff}{CHART}").as_bytes())]);
-    let chart = home.files().chart(&home.songs()[0].charts[0].1).unwrap();
+    let game_mod = in_memory(&[("data/a/a.json", format!("\u{feff}{CHART}").as_bytes())]);
+    let chart = game_mod.files().chart(&game_mod.songs()[0].charts[0].1).unwrap();
     assert_eq!(chart.note_types().into_iter().collect::<Vec<_>>(), ["Ice", "Hurt Note"]);
     assert_eq!((&*chart.events[0].name, &*chart.events[0].value2), ("Wave", "2"));
 
@@ -141,8 +141,8 @@ fn a_psych_1_chart_gets_relative_lanes_and_a_warning() {
 #[test]
 fn a_broken_chart_is_named_with_the_cause() {
     for (text, cause) in [("", "empty"), ("{\"song\": {", "JSON"), ("[1]", "not a chart")] {
-        let home = in_memory(&[("data/a/a.json", text.as_bytes())]);
-        let error = home.files().chart(&home.songs()[0].charts[0].1).unwrap_err();
+        let game_mod = in_memory(&[("data/a/a.json", text.as_bytes())]);
+        let error = game_mod.files().chart(&game_mod.songs()[0].charts[0].1).unwrap_err();
         assert!(error.path.ends_with("a.json") && error.cause.contains(cause), "{error}");
     }
 }
@@ -153,12 +153,12 @@ fn atlases_and_sounds_are_measured() {
         width="3" height="4" frameX="-5" frameY="0" frameWidth="9" frameHeight="8"/></a>"#;
     let rate = [b"OggS\x01vorbis\0\0\0\0\x02".as_slice(), &1000_u32.to_le_bytes()].concat();
     let ogg = [&rate, b"OggS\0\x04".as_slice(), &2500_i64.to_le_bytes()].concat();
-    let home =
+    let game_mod =
         in_memory(&[("images/a.xml", xml), ("images/a.txt", b"b = 0 0 7 6"), ("a.ogg", &ogg)]);
-    let frames = &home.files().sparrow_atlas("a").unwrap().unwrap().frames;
+    let frames = &game_mod.files().sparrow_atlas("a").unwrap().unwrap().frames;
     assert_eq!((frames.len(), &*frames[0].name), (1, "up & go"));
     assert_eq!((frames[0].offset, frames[0].size), ([5.0, 0.0], [9.0, 8.0]));
-    assert_eq!(home.files().packer_atlas("a").unwrap().unwrap().frames[0].size, [7.0, 6.0]);
-    assert_eq!(home.files().sound_length("a.ogg"), Some(Ok(2500.0)));
+    assert_eq!(game_mod.files().packer_atlas("a").unwrap().unwrap().frames[0].size, [7.0, 6.0]);
+    assert_eq!(game_mod.files().sound_length("a.ogg"), Some(Ok(2500.0)));
     assert!(is_base_asset("fonts/VCR.ttf") && is_base_asset("characters/bf.json"));
 }

@@ -15,7 +15,7 @@ pub struct Checks {
 }
 
 pub(super) fn study(selection: &Selection) -> Vec<Vec<Diagnostic>> {
-    crate::migrate::findings(&selection.home, selection.scripts.iter())
+    crate::migrate::findings(&selection.game_mod, selection.scripts.iter())
 }
 
 impl Checks {

@@ -63,7 +63,8 @@ pub(super) fn study(selection: &Selection, options: Options, request: &Request) 
 fn flaws(selection: &Selection, migration: &Migration) -> Vec<String> {
     let written: Vec<_> =
         migration.files.iter().filter_map(|file| Some((file, file.output.as_ref()?))).collect();
-    let before = migrate::findings(&selection.home, written.iter().map(|(file, _)| &file.script));
+    let before =
+        migrate::findings(&selection.game_mod, written.iter().map(|(file, _)| &file.script));
     let after =
         migrate::findings(migration.pair.after(), written.iter().map(|(_, output)| &output.script));
     let mut flaws = Vec::new();

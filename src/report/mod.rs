@@ -119,7 +119,7 @@ impl Report {
             let result = contain_panic(|| study(selection));
             (request.progress)(selection);
             result.map_err(|cause| {
-                format!("{}: a fault in lscriptc: {cause}", selection.home.folder().display())
+                format!("{}: a fault in lscriptc: {cause}", selection.game_mod.folder().display())
             })
         };
         let results: Vec<_> = selections.iter().map(one).collect();

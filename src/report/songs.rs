@@ -28,10 +28,10 @@ pub struct Songs {
 
 type Played = (String, project::Result<host::Report>);
 
-fn play(home: &Mod, song: &Song) -> Option<Played> {
+fn play(game_mod: &Mod, song: &Song) -> Option<Played> {
     let (difficulty, file) = song.chart(None)?;
-    let report = home.files().chart(file).and_then(|chart| {
-        let (events, difficulty) = (home.files().events(&chart)?, difficulty.clone());
+    let report = game_mod.files().chart(file).and_then(|chart| {
+        let (events, difficulty) = (game_mod.files().events(&chart)?, difficulty.clone());
         let subject = Subject::Song(Box::new(host::Song {
             chart,
             events,
@@ -40,16 +40,16 @@ fn play(home: &Mod, song: &Song) -> Option<Played> {
             alone: false,
         }));
         let mut report =
-            Session::start(home.files().clone(), &subject, Options::default()).finish();
+            Session::start(game_mod.files().clone(), &subject, Options::default()).finish();
         report.messages.retain(|message| message.kind == MessageKind::Error);
         Ok(report)
     });
-    Some((format!("{}, {}", home.folder().display(), song.name), report))
+    Some((format!("{}, {}", game_mod.folder().display(), song.name), report))
 }
 
 /// Each song once, in its first difficulty.
-pub(super) fn study(Selection { home, .. }: &Selection) -> Vec<Played> {
-    home.songs().par_iter().with_max_len(1).filter_map(|song| play(home, song)).collect()
+pub(super) fn study(Selection { game_mod, .. }: &Selection) -> Vec<Played> {
+    game_mod.songs().par_iter().with_max_len(1).filter_map(|song| play(game_mod, song)).collect()
 }
 
 /// An error without the callback, file and line, so that one kind counts as one.

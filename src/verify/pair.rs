@@ -72,9 +72,9 @@ impl Pair {
     /// A script as one side has it.
     pub(super) fn script(&self, name: &str, side: Side) -> Option<Script> {
         let renamed = self.changes.get(name).filter(|_| side == Side::After);
-        let home = self.side(side);
-        let script = home.script(renamed.map_or(name, |key| key))?;
-        home.files().file(&script.engine_path).map(|_| script)
+        let game_mod = self.side(side);
+        let script = game_mod.script(renamed.map_or(name, |key| key))?;
+        game_mod.files().file(&script.engine_path).map(|_| script)
     }
 
     /// Changes with a script's key and bytes on these sides.

@@ -73,23 +73,23 @@ pub(super) struct Planner {
 
 impl Planner {
     pub fn new(pair: &Pair) -> Self {
-        let home = pair.side(Side::Before);
-        let charts = home.songs().into_iter().flat_map(|song| {
+        let game_mod = pair.side(Side::Before);
+        let charts = game_mod.songs().into_iter().flat_map(|song| {
             song.charts
                 .into_iter()
                 .map(move |(difficulty, file)| (song.name.clone(), difficulty, file))
         });
         let songs = charts.filter_map(|(name, difficulty, file)| {
-            let chart = home.files().chart(&file).ok()?;
+            let chart = game_mod.files().chart(&file).ok()?;
             let loads = SIDES.into_iter().flat_map(|side| {
                 let scripts = pair.side(side).scripts_for(&chart).into_iter();
                 scripts.map(move |script| pair.name_of(&script.key, side).to_owned())
             });
-            let (loads, events) = (loads.collect(), home.files().events(&chart).ok()?);
+            let (loads, events) = (loads.collect(), game_mod.files().events(&chart).ok()?);
             let name = format!("{name} ({difficulty})");
             Some(RealSong { name, loads, song: song(chart, events, difficulty) })
         });
-        let texts = home.scripts().iter().filter_map(|script| home.read(script).ok());
+        let texts = game_mod.scripts().iter().filter_map(|script| game_mod.read(script).ok());
         let has_own_pause = texts
             .map(|bytes| engine_text(&bytes).into_owned())
             .any(|text| text.contains("onPause") && text.contains("Function_Stop"));

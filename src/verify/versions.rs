@@ -21,33 +21,33 @@ fn stem(key: &str) -> &str {
 pub fn pair_of(before: &Selection, after: &Selection) -> Result<Pair> {
     let (mut replacements, mut others) = (Vec::new(), Overlay::default());
     if let ([old], [new]) = (&before.scripts[..], &after.scripts[..])
-        && (before.home.is_lone() || after.home.is_lone() || !before.named.is_empty())
+        && (before.game_mod.is_lone() || after.game_mod.is_lone() || !before.named.is_empty())
     {
-        before.home.read(old)?;
+        before.game_mod.read(old)?;
         let key = format!("{}.{}", stem(&old.key), new.dialect.extension());
-        replacements.push((old.key.clone(), key, Some(after.home.read(new)?)));
-        return Ok(Pair::new(without_rival(&before.home, old, new), replacements, others));
+        replacements.push((old.key.clone(), key, Some(after.game_mod.read(new)?)));
+        return Ok(Pair::new(without_rival(&before.game_mod, old, new), replacements, others));
     }
     replacements = changed_scripts(before, after)?;
-    overlay_data(&before.home, &after.home, "", &mut others)?;
-    Ok(Pair::new(before.home.clone(), replacements, others))
+    overlay_data(&before.game_mod, &after.game_mod, "", &mut others)?;
+    Ok(Pair::new(before.game_mod.clone(), replacements, others))
 }
 
 /// Two versions that lie side by side in one mod must not both run.
-fn without_rival(home: &Mod, old: &Script, new: &Script) -> Mod {
+fn without_rival(game_mod: &Mod, old: &Script, new: &Script) -> Mod {
     let mut overlay = Overlay::default();
     let is_new = |script: &&Script| {
         script.key != old.key && script.path.canonicalize().ok() == new.path.canonicalize().ok()
     };
-    home.scripts().iter().filter(is_new).for_each(|script| overlay.hide(&script.engine_path));
-    home.with_overlay(&overlay)
+    game_mod.scripts().iter().filter(is_new).for_each(|script| overlay.hide(&script.engine_path));
+    game_mod.with_overlay(&overlay)
 }
 
 fn changed_scripts(before: &Selection, after: &Selection) -> Result<Vec<Replacement>> {
     let read = |side: &Selection| -> Result<BTreeMap<_, _>> {
         side.scripts
             .iter()
-            .map(|script| Ok((script.key.clone(), side.home.read(script)?)))
+            .map(|script| Ok((script.key.clone(), side.game_mod.read(script)?)))
             .collect()
     };
     let (old, mut new) = (read(before)?, read(after)?);

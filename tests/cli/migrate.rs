@@ -164,10 +164,10 @@ fn a_late_clock_is_the_cause_only_if_the_delay_alone_makes_the_difference() {
          function onTweenCompleted() setProperty('dad.x', 300) end",
     ] {
         let sandbox = Sandbox::with(&[]);
-        for home in ["mod", "port"] {
-            sandbox.write(format!("{home}/data/a/a.json"), chart);
-            sandbox.write(format!("{home}/characters/dad.lua"), follower);
-            sandbox.write(format!("{home}/scripts/a.lua"), script);
+        for game_mod in ["mod", "port"] {
+            sandbox.write(format!("{game_mod}/data/a/a.json"), chart);
+            sandbox.write(format!("{game_mod}/characters/dad.lua"), follower);
+            sandbox.write(format!("{game_mod}/scripts/a.lua"), script);
         }
         let (_, files) = migrate(&sandbox, &["--diff"]);
         assert_eq!(files[1]["difference"]["cause"], "late-clocks", "{script}");

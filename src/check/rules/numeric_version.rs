@@ -1,5 +1,5 @@
 use crate::check::context::{Context, Findings};
-use crate::check::lasting::Effects;
+use crate::check::persistent_effects::Effects;
 use crate::source::Safety;
 use crate::source::ast::{ExprId, ExprKind};
 

@@ -54,7 +54,7 @@ fn check(cx: &Context, out: &mut Findings) {
 }
 
 fn swaps_characters(cx: &Context) -> bool {
-    let files = cx.surroundings.home.files();
+    let files = cx.surroundings.game_mod.files();
     let has_event = |chart: &std::sync::Arc<crate::project::Chart>| {
         files.events(chart).is_ok_and(|events| events.iter().any(|event| event.name == SWAP))
     };

@@ -1,7 +1,7 @@
 use crate::analysis::{Access, Form, Root, Usage};
 use crate::catalog::{self, Meaning};
 use crate::check::context::{Context, Findings};
-use crate::check::lasting::outlasts_song;
+use crate::check::persistent_effects::outlasts_song;
 use crate::check::suggest::nearest;
 use crate::source::ast::ExprId;
 use crate::source::{Diagnostic, Safety};

@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use crate::analysis::{Access, Act, Form, Mention, Namespace, Pattern, Root, Step, Ty, Usage};
 use crate::catalog::{self, Meaning};
 use crate::check::context::{Context, Findings};
-use crate::check::lasting::outlasts_song;
+use crate::check::persistent_effects::outlasts_song;
 use crate::check::suggest::{nearest, safety_of_renaming};
 use crate::source::ast::{ExprId, ExprKind};
 use crate::source::{Diagnostic, Edit, Safety, Span};

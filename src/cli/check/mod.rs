@@ -101,16 +101,16 @@ fn run_once(arguments: &Arguments) -> anyhow::Result<Exit> {
             }
         }
         report.failures.extend(selection.unreadable);
-        jobs.push((selection.home, scripts));
+        jobs.push((selection.game_mod, scripts));
     }
-    let check_mod = |(home, scripts): (Mod, Vec<(Script, _)>)| {
+    let check_mod = |(game_mod, scripts): (Mod, Vec<(Script, _)>)| {
         let read: Vec<_> = scripts
             .into_par_iter()
             .map(|(script, settings)| Input::read(&script, settings))
             .collect();
         let failures = read.iter().filter_map(|input| input.as_ref().err().cloned()).collect();
         let mut report = Report { failures, files: Vec::new() };
-        for (input, file) in examine(&home, read.into_iter().flatten().collect(), arguments) {
+        for (input, file) in examine(&game_mod, read.into_iter().flatten().collect(), arguments) {
             report.add(&input, file, arguments);
         }
         report
@@ -129,13 +129,17 @@ fn run_once(arguments: &Arguments) -> anyhow::Result<Exit> {
 }
 
 /// Checks one mod's scripts, and fixes them in memory if that is asked for.
-fn examine(home: &Mod, mut inputs: Vec<Input>, arguments: &Arguments) -> Vec<(Input, FileReport)> {
+fn examine(
+    game_mod: &Mod,
+    mut inputs: Vec<Input>,
+    arguments: &Arguments,
+) -> Vec<(Input, FileReport)> {
     let mut before = Vec::new();
     let results = if arguments.fix || arguments.diff {
         before.extend(inputs.iter().map(|input| input.source.text.clone()));
-        check::fix(home, &mut inputs, arguments.safety())
+        check::fix(game_mod, &mut inputs, arguments.safety())
     } else {
-        check::check(home, &inputs)
+        check::check(game_mod, &inputs)
             .into_iter()
             .map(|remaining| Fixed { remaining, repairs: Vec::new() })
             .collect()
@@ -213,10 +217,10 @@ fn finish(
 }
 
 /// Shows the checker's errors for scripts that are about to run, on standard error.
-pub(super) fn note_errors(home: &Mod, scripts: &[Script]) {
+pub(super) fn note_errors(game_mod: &Mod, scripts: &[Script]) {
     let mut settings = SettingsCache::default();
     let read = |script: &Script| {
-        let source = crate::source::Source::decode(&home.read(script).ok()?);
+        let source = crate::source::Source::decode(&game_mod.read(script).ok()?);
         Some(Input {
             script: script.clone(),
             source,
@@ -224,7 +228,7 @@ pub(super) fn note_errors(home: &Mod, scripts: &[Script]) {
         })
     };
     let inputs: Vec<Input> = scripts.iter().filter_map(read).collect();
-    for (input, mut findings) in inputs.iter().zip(check::check(home, &inputs)) {
+    for (input, mut findings) in inputs.iter().zip(check::check(game_mod, &inputs)) {
         findings.retain(|finding| finding.severity == Severity::Error);
         note(&excerpt::render(
             &report::shown_path(&input.script.path),

@@ -17,14 +17,15 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         bail!("standard input cannot be combined with other paths or with --watch");
     }
     let bytes = read_limited(std::io::stdin().lock()).context("cannot read standard input")?;
-    let (home, script) = locate(arguments.stdin_filename.as_deref(), arguments.game.as_deref())?;
+    let (game_mod, script) =
+        locate(arguments.stdin_filename.as_deref(), arguments.game.as_deref())?;
     let input = Input {
         settings: arguments.settings().for_script(&script.path)?,
         script,
         source: Source::decode(&bytes),
     };
     let (inputs, files): (Vec<_>, Vec<_>) =
-        examine(&home, vec![input], arguments).into_iter().unzip();
+        examine(&game_mod, vec![input], arguments).into_iter().unzip();
     let report = Report { files, failures: Vec::new() };
     if !arguments.fix || arguments.diff {
         return finish(&report, arguments, print);
@@ -49,7 +50,8 @@ fn locate(named: Option<&Path>, game: Option<&Path>) -> anyhow::Result<(Mod, Scr
     let Some(script) = lone.script(&name) else {
         bail!("{}: not a .lua or .lscript file", path.display())
     };
-    let found =
-        named.and_then(|path| project::locate(path, game)).filter(|(home, _)| !home.is_lone());
+    let found = named
+        .and_then(|path| project::locate(path, game))
+        .filter(|(game_mod, _)| !game_mod.is_lone());
     Ok(found.unwrap_or((lone, Script { path: path.to_owned(), role: Role::Lone, ..script })))
 }

@@ -51,12 +51,12 @@ fn watched_folders(arguments: &Arguments) -> anyhow::Result<Vec<(PathBuf, Recurs
         .map(|path| (path.clone(), RecursiveMode::Recursive));
     let mods =
         discover(&arguments.paths, arguments.game.as_deref())?.into_iter().map(|selection| {
-            let mode = if selection.home.is_lone() {
+            let mode = if selection.game_mod.is_lone() {
                 RecursiveMode::NonRecursive
             } else {
                 RecursiveMode::Recursive
             };
-            (Path::new(".").join(selection.home.folder()), mode)
+            (Path::new(".").join(selection.game_mod.folder()), mode)
         });
     Ok(mods.chain(given).collect())
 }

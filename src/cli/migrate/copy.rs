@@ -18,7 +18,7 @@ pub(super) fn write(
     paths: &[PathBuf],
     out: &Path,
 ) -> anyhow::Result<PathBuf> {
-    let folder = or_here(selection.home.folder()).canonicalize()?;
+    let folder = or_here(selection.game_mod.folder()).canonicalize()?;
     let given: Vec<_> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let above = given.iter().find(|path| folder.starts_with(path));
     let root = match above {
@@ -29,7 +29,7 @@ pub(super) fn write(
     std::fs::create_dir_all(out)
         .with_context(|| format!("{}: cannot make this folder", out.display()))?;
     let mut keys: BTreeSet<_> = files.iter().map(|file| file.script.key.clone()).collect();
-    if above.is_some() && !selection.home.is_lone() {
+    if above.is_some() && !selection.game_mod.is_lone() {
         keys.extend(keys_below(&folder, &out.canonicalize()?));
     }
     for file in files.iter().filter(|file| file.output.is_some()) {

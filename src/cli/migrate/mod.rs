@@ -92,7 +92,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let (mut table, mut errors) = (Table::default(), Vec::new());
     let progress = Progress::new(selections.len());
     for selection in &selections {
-        progress.begin(selection.home.name());
+        progress.begin(selection.game_mod.name());
         errors.extend(selection.unreadable.iter().map(|error| anyhow!(error.clone())));
         errors.extend(migrate_mod(selection, arguments, &progress, &mut table).err());
         progress.advance();
@@ -121,7 +121,7 @@ fn migrate_mod(
     progress: &Progress,
     table: &mut Table,
 ) -> anyhow::Result<()> {
-    let folder = selection.home.folder();
+    let folder = selection.game_mod.folder();
     let mut manifest = Manifest::read(folder)?;
     let options = Options {
         repair: !arguments.no_repair,
@@ -132,7 +132,7 @@ fn migrate_mod(
     // A lone script's folder is no mod, and may hold anything.
     let state = || {
         let flags = format!("{options:?} {:?}", arguments.game);
-        (!selection.home.is_lone()).then(|| kept::state_of(folder, &flags))
+        (!selection.game_mod.is_lone()).then(|| kept::state_of(folder, &flags))
     };
     let kept = manifest.kept(state);
     let standing = |script: &Script| standing(script, &manifest, kept, arguments.out.is_none());
@@ -150,7 +150,7 @@ fn migrate_mod(
     }
     table.scenarios += migration.evidence.scenarios().len();
     table.is_late_after_pause |= migration.is_late_after_pause;
-    table.has_lone_script |= selection.home.is_lone();
+    table.has_lone_script |= selection.game_mod.is_lone();
     table.rows.extend(migration.files.into_iter().map(|file| Row {
         destination: file.output.as_ref().map(|output| below(&root, &output.script.key)),
         file,

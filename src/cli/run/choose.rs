@@ -10,7 +10,7 @@ use crate::host::{self, Subject};
 use crate::project::{self, Chart, File, Mod, Role, Script, Selection, Song};
 
 pub(super) struct Choice {
-    pub home: Mod,
+    pub game_mod: Mod,
     pub subject: Subject,
     /// What is played, in words.
     pub description: String,
@@ -21,14 +21,16 @@ impl Choice {
     pub fn scripts(&self) -> Vec<Script> {
         let (mut scripts, chosen) = match &self.subject {
             Subject::Song(song) if song.alone => (Vec::new(), song.focus.clone()),
-            Subject::Song(song) => (self.home.scripts_for(&song.chart), song.focus.clone()),
-            Subject::State(name) => (Vec::new(), host::script_for_state(self.home.files(), name)),
+            Subject::Song(song) => (self.game_mod.scripts_for(&song.chart), song.focus.clone()),
+            Subject::State(name) => {
+                (Vec::new(), host::script_for_state(self.game_mod.files(), name))
+            }
         };
         if let Some((file, _)) = chosen
             && scripts.iter().all(|script| script.engine_path != file.path)
         {
             scripts.extend(
-                self.home.scripts().iter().find(|own| own.engine_path == file.path).cloned(),
+                self.game_mod.scripts().iter().find(|own| own.engine_path == file.path).cloned(),
             );
         }
         scripts
@@ -47,16 +49,16 @@ pub(super) fn choose(arguments: &Arguments) -> anyhow::Result<Choice> {
     let Some(selection) = pick_mod(selections, arguments.song.as_deref()) else {
         bail!("{}: there is no mod or script here", path.display());
     };
-    let home = selection.home.clone();
+    let game_mod = selection.game_mod.clone();
     let focus = selection
         .scripts
         .iter()
-        .find(|script| home.is_lone() || selection.named.contains(&script.key));
+        .find(|script| game_mod.is_lone() || selection.named.contains(&script.key));
     if arguments.alone && focus.is_none() {
         bail!("--alone needs a script, and {} is none", path.display());
     }
     if let Some(name) = state_name(focus, arguments) {
-        return choose_state(home, name, path);
+        return choose_state(game_mod, name, path);
     }
     let (chart, difficulty, description) = match named_chart {
         Some(file) => (
@@ -64,25 +66,27 @@ pub(super) fn choose(arguments: &Arguments) -> anyhow::Result<Choice> {
             None,
             format!("Playing {}", file.display()),
         ),
-        None => match pick_song(&home, focus, arguments)? {
-            Some(song) => open(&home, &song, focus.is_none(), arguments)?,
+        None => match pick_song(&game_mod, focus, arguments)? {
+            Some(song) => open(&game_mod, &song, focus.is_none(), arguments)?,
             None => (Arc::new(built_in_chart(focus)), None, "Playing the built-in chart".into()),
         },
     };
     let focus = focus.map(|script| {
-        home.read(script)?;
-        let file =
-            home.files().file(&script.engine_path).unwrap_or_else(|| File::outside(&script.path));
+        game_mod.read(script)?;
+        let file = game_mod
+            .files()
+            .file(&script.engine_path)
+            .unwrap_or_else(|| File::outside(&script.path));
         anyhow::Ok((file, script.dialect))
     });
     let song = host::Song {
-        events: home.files().events(&chart)?,
+        events: game_mod.files().events(&chart)?,
         difficulty: difficulty.or(arguments.difficulty.clone()).unwrap_or("normal".into()),
         focus: focus.transpose()?,
         alone: arguments.alone,
         chart,
     };
-    Ok(Choice { home, subject: Subject::Song(Box::new(song)), description })
+    Ok(Choice { game_mod, subject: Subject::Song(Box::new(song)), description })
 }
 
 fn state_name<'a>(focus: Option<&'a Script>, arguments: &'a Arguments) -> Option<&'a str> {
@@ -92,12 +96,12 @@ fn state_name<'a>(focus: Option<&'a Script>, arguments: &'a Arguments) -> Option
     }
 }
 
-fn choose_state(home: Mod, name: &str, path: &Path) -> anyhow::Result<Choice> {
-    let (file, _) = host::script_for_state(home.files(), name).with_context(|| {
+fn choose_state(game_mod: Mod, name: &str, path: &Path) -> anyhow::Result<Choice> {
+    let (file, _) = host::script_for_state(game_mod.files(), name).with_context(|| {
         format!("{}: there is neither states/{name}.lua nor states/{name}.lscript", path.display())
     })?;
     Ok(Choice {
-        home,
+        game_mod,
         subject: Subject::State(name.into()),
         description: format!("Running {}", file.path),
     })
@@ -105,10 +109,10 @@ fn choose_state(home: Mod, name: &str, path: &Path) -> anyhow::Result<Choice> {
 
 /// The mod that has the song, or else the first that has any.
 fn pick_mod(selections: Vec<Selection>, song: Option<&str>) -> Option<Selection> {
-    let fits = |home: &Mod| {
-        song.map_or_else(|| !home.songs().is_empty(), |name| home.song(name).is_some())
+    let fits = |game_mod: &Mod| {
+        song.map_or_else(|| !game_mod.songs().is_empty(), |name| game_mod.song(name).is_some())
     };
-    let index = selections.iter().position(|selection| fits(&selection.home)).unwrap_or(0);
+    let index = selections.iter().position(|selection| fits(&selection.game_mod)).unwrap_or(0);
     selections.into_iter().nth(index)
 }
 
@@ -117,12 +121,12 @@ fn names(songs: &[Song]) -> String {
 }
 
 fn pick_song(
-    home: &Mod,
+    game_mod: &Mod,
     focus: Option<&Script>,
     arguments: &Arguments,
 ) -> anyhow::Result<Option<Song>> {
     if let Some(name) = &arguments.song {
-        return home.song(name).map(Some).with_context(|| match &home.songs()[..] {
+        return game_mod.song(name).map(Some).with_context(|| match &game_mod.songs()[..] {
             [] => format!(
                 "{}: there is no song `{name}`, nor any other chart",
                 arguments.path.display()
@@ -143,21 +147,24 @@ fn pick_song(
         let own = folder
             .file_name()
             .filter(|_| in_data)
-            .and_then(|name| home.song(&name.to_string_lossy()));
-        return Ok(own.or_else(|| home.songs().into_iter().next()));
+            .and_then(|name| game_mod.song(&name.to_string_lossy()));
+        return Ok(own.or_else(|| game_mod.songs().into_iter().next()));
     };
     if let Role::Song(folder) = &script.role
-        && let Some(song) = home.song(folder)
+        && let Some(song) = game_mod.song(folder)
     {
         return Ok(Some(song));
     }
     // Only a chart that can be read is asked whether it loads the script.
     let loads = |(_, file): &(String, File)| {
-        let scripts =
-            home.files().chart(file).map(|chart| home.scripts_for(&chart)).unwrap_or_default();
+        let scripts = game_mod
+            .files()
+            .chart(file)
+            .map(|chart| game_mod.scripts_for(&chart))
+            .unwrap_or_default();
         scripts.iter().any(|loaded| loaded.engine_path == script.engine_path)
     };
-    Ok(home.songs().into_iter().find_map(|mut song| {
+    Ok(game_mod.songs().into_iter().find_map(|mut song| {
         let first = song.charts.iter().position(loads)?;
         song.charts.swap(0, first);
         Some(song)
@@ -165,7 +172,7 @@ fn pick_song(
 }
 
 fn open(
-    home: &Mod,
+    game_mod: &Mod,
     song: &Song,
     names_others: bool,
     arguments: &Arguments,
@@ -181,10 +188,10 @@ fn open(
         )
     })?;
     let mut description = format!("Playing {} ({difficulty})", song.name);
-    if names_others && arguments.song.is_none() && home.songs().len() > 1 {
-        description += &format!("; --song picks one of {}", names(&home.songs()));
+    if names_others && arguments.song.is_none() && game_mod.songs().len() > 1 {
+        description += &format!("; --song picks one of {}", names(&game_mod.songs()));
     }
-    let chart = home.files().chart(file)?;
+    let chart = game_mod.files().chart(file)?;
     if chart.path() != song.name.to_lowercase() {
         description += &format!(
             "\nwarning: the chart's `song` is `{}`, so the game takes its scripts and events from data/{}",

@@ -7,17 +7,18 @@ use crate::migrate::{self, Options, Standing, Status};
 use crate::project::Selection;
 use crate::source::printable;
 
-pub(super) fn apply(Choice { home, subject, .. }: &mut Choice) {
+pub(super) fn apply(Choice { game_mod, subject, .. }: &mut Choice) {
     let (focus, loaded, alone) = match subject {
-        Subject::Song(song) => (song.focus.as_mut(), home.scripts_for(&song.chart), song.alone),
-        Subject::State(_) => (None, home.scripts().to_vec(), false),
+        Subject::Song(song) => (song.focus.as_mut(), game_mod.scripts_for(&song.chart), song.alone),
+        Subject::State(_) => (None, game_mod.scripts().to_vec(), false),
     };
     let is_focus = |path: &String| focus.as_ref().is_some_and(|(file, _)| file.path == *path);
-    let mut scripts = home.scripts().to_vec();
+    let mut scripts = game_mod.scripts().to_vec();
     let named =
         scripts.iter().filter(|it| is_focus(&it.engine_path)).map(|it| it.key.clone()).collect();
     scripts.retain(|script| !alone || is_focus(&script.engine_path));
-    let selection = Selection { home: home.clone(), scripts, named, unreadable: Vec::new() };
+    let selection =
+        Selection { game_mod: game_mod.clone(), scripts, named, unreadable: Vec::new() };
     let options = Options { verify: false, ..Options::default() };
     let migration = migrate::migrate(&selection, options, &|_| Standing::Open, &|_| {});
     let is_played =
@@ -37,9 +38,9 @@ pub(super) fn apply(Choice { home, subject, .. }: &mut Choice) {
         .iter()
         .find(|it| is_focus(&it.script.engine_path))
         .and_then(|it| it.output.as_ref());
-    *home = migration.pair.after().clone();
+    *game_mod = migration.pair.after().clone();
     if let Some((focus, output)) = focus.zip(output)
-        && let Some(file) = home.files().file(&output.script.engine_path)
+        && let Some(file) = game_mod.files().file(&output.script.engine_path)
     {
         *focus = (file, output.script.dialect);
     }

@@ -105,8 +105,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         lower::apply(&mut choice);
     }
     note(&format!("{}\n", source::printable(&choice.description)));
-    super::check::note_errors(&choice.home, &choice.scripts());
-    let session = Session::start(choice.home.files().clone(), &choice.subject, options);
+    super::check::note_errors(&choice.game_mod, &choice.scripts());
+    let session = Session::start(choice.game_mod.files().clone(), &choice.subject, options);
     let report = arguments.pictures.play(session, &choice.description)?;
     print(&match arguments.format {
         Format::Text => output::text(&report),

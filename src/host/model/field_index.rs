@@ -16,7 +16,7 @@ fn key_of(name: &str) -> u64 {
 }
 
 #[inline(always)]
-fn home(fingerprint: u64) -> usize {
+fn first_slot(fingerprint: u64) -> usize {
     (fingerprint >> 19) as usize % SIZE
 }
 
@@ -27,7 +27,7 @@ impl FieldIndex {
 
     pub fn insert(&mut self, name: &str, slot: usize) {
         let key = key_of(name);
-        let mut places = (0..SIZE).map(|step| (home(key) + step) % SIZE);
+        let mut places = (0..SIZE).map(|step| (first_slot(key) + step) % SIZE);
         if let Some(place) = places.find(|&place| self.0[place] == 0) {
             self.0[place] = key | slot as u64;
         }
@@ -36,7 +36,7 @@ impl FieldIndex {
     #[inline(always)]
     pub fn slot_of(&self, name: &str) -> Option<usize> {
         let key = key_of(name);
-        match self.0[home(key)] ^ key {
+        match self.0[first_slot(key)] ^ key {
             slot @ ..=SLOT_MASK => Some(slot as usize),
             _ => self.search(key),
         }
@@ -44,7 +44,7 @@ impl FieldIndex {
 
     #[inline(never)]
     fn search(&self, key: u64) -> Option<usize> {
-        let lines = (0..SIZE).map(|step| self.0[(home(key) + step) % SIZE]);
+        let lines = (0..SIZE).map(|step| self.0[(first_slot(key) + step) % SIZE]);
         let mut slots = lines.take_while(|&line| line != 0).map(|line| line ^ key);
         slots.find(|&slot| slot <= SLOT_MASK).map(|slot| slot as usize)
     }

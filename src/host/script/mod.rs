@@ -101,7 +101,7 @@ impl Script {
             allowance: Cell::new(limits::STEPS),
             texts: Default::default(),
             spare_args: Cell::default(),
-            number: host.budget.pulse.register(&shown_path),
+            number: host.budget.heartbeat.register(&shown_path),
             dialect,
             shown_path,
             engine_path,
@@ -278,7 +278,7 @@ impl Script {
         run: impl FnOnce() -> mlua::Result<T>,
     ) -> Option<T> {
         host.running.borrow_mut().push(self.clone());
-        host.budget.pulse.enter(self.number);
+        host.budget.heartbeat.enter(self.number);
         // Only while the script runs: under a limit, mlua guards each access to its globals, slowly.
         let outer_limit = self.lua.set_memory_limit(limits::SCRIPT_MEMORY).unwrap_or(0);
         let spent = host.budget.spent();
@@ -331,7 +331,7 @@ impl Script {
         run: impl FnOnce() -> Outcome<T>,
     ) -> Outcome<T> {
         host.running.borrow_mut().push(self.clone());
-        host.budget.pulse.enter(self.number);
+        host.budget.heartbeat.enter(self.number);
         let result = run();
         host.running.borrow_mut().pop();
         host.budget.renew();

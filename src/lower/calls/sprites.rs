@@ -119,18 +119,18 @@ pub fn make<'a>(
 /// nil arrives as the name `0`.
 fn is_nil_image(w: &Writer, call: &PsychCall) -> bool {
     w.word(call, 1).as_deref() == Some("0")
-        && w.company.cast.home.files().find_asset("images/0.png").is_none()
+        && w.company.cast.game_mod.files().find_asset("images/0.png").is_none()
 }
 
 /// `makeLuaSprite` loads an atlas if one lies beside the image.
 fn image_loading(w: &Writer, call: &PsychCall) -> &'static str {
-    let home = w.company.cast.home;
+    let game_mod = w.company.cast.game_mod;
     let has_atlas = |image: &str| {
         let key = format!("images/{image}.xml");
-        let is_found = [home.engine_path(&key), format!("mods/{key}")]
+        let is_found = [game_mod.engine_path(&key), format!("mods/{key}")]
             .iter()
-            .any(|path| home.files().file(path).is_some());
-        (is_found || !is_base_asset(&key) && !home.is_lone()).then_some(is_found)
+            .any(|path| game_mod.files().file(path).is_some());
+        (is_found || !is_base_asset(&key) && !game_mod.is_lone()).then_some(is_found)
     };
     let names = w.patterns_of(&w.pieces(call, 1));
     let answers: Vec<_> =

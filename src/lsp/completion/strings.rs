@@ -90,16 +90,16 @@ fn words(meaning: Meaning) -> impl Iterator<Item = Choice> {
 }
 
 fn files(cursor: &Cursor, meaning: Meaning) -> Vec<Choice> {
-    let home = &cursor.site.situation.home;
+    let game_mod = &cursor.site.situation.game_mod;
     let below = |folder: &str, extensions: &[&str]| -> Vec<String> {
         let bare = |name: String| {
             extensions.iter().find_map(|end| Some(name.strip_suffix(end)?.to_owned()))
         };
-        home.files().names_below(folder).into_iter().filter_map(bare).collect()
+        game_mod.files().names_below(folder).into_iter().filter_map(bare).collect()
     };
     let names = match meaning {
         Meaning::Script | Meaning::NewScript => {
-            let scripts = home.scripts().iter().filter(|script| script.dialect == Dialect::Lua);
+            let scripts = game_mod.scripts().iter().filter(|script| script.dialect == Dialect::Lua);
             scripts.filter_map(|script| Some(script.key.strip_suffix(".lua")?.to_owned())).collect()
         }
         Meaning::Event => below("custom_events/", &[".lua", ".lscript", ".txt"]),
@@ -121,7 +121,7 @@ fn frame_prefixes(cursor: &Cursor) -> Option<Vec<Choice>> {
         .iter()
         .filter(|call| call.args.first().is_some_and(|&first| ast.code(first) == tag));
     let image = same_tag.find_map(|call| analysis.known_string(call.arg(Meaning::Atlas)?))?;
-    let atlas = cursor.site.situation.home.files().sparrow_atlas(image)?.ok()?;
+    let atlas = cursor.site.situation.game_mod.files().sparrow_atlas(image)?.ok()?;
     let prefixes = atlas.frames.iter().map(|frame| without_frame_number(&frame.name));
     Some(prefixes.map(|prefix| Choice::new(prefix, Kind::EnumMember, image)).collect())
 }

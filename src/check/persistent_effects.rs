@@ -14,7 +14,7 @@ const RESET_CLASSES: [&str; 3] = ["GameOverSubstate", "PauseSubState", "Conducto
 /// Statics of `PlayState` and `FlxG` that lead to objects of this song alone.
 const SONG_STATICS: [&str; 8] =
     ["instance", "SONG", "isPixelStage", "camera", "cameras", "state", "random", "keys"];
-const LASTING_IN_HAXE: [&str; 7] =
+const PERSISTENT_IN_HAXE: [&str; 7] =
     ["ClientPrefs", ".save", "window", "Sys.", "File", "Highscore", "Main."];
 
 /// Whether a write to this static, or a call of it, can be felt after the song.
@@ -30,11 +30,11 @@ pub fn outlasts_song(class: &str, member: &str) -> bool {
     }
 }
 
-fn is_lasting_call(cx: &Analysis, call: &PsychCall) -> bool {
+fn is_persistent_call(cx: &Analysis, call: &PsychCall) -> bool {
     let function = call.function;
     let is_haxe = call
         .arg(Meaning::Haxe)
-        .is_some_and(|code| LASTING_IN_HAXE.iter().any(|word| cx.ast.code(code).contains(word)));
+        .is_some_and(|code| PERSISTENT_IN_HAXE.iter().any(|word| cx.ast.code(code).contains(word)));
     is_haxe
         || function.group == "es-window"
         || (matches!(function.group, "save" | "file")
@@ -43,7 +43,7 @@ fn is_lasting_call(cx: &Analysis, call: &PsychCall) -> bool {
                 .any(|verb| function.name.starts_with(verb)))
 }
 
-fn is_lasting_access(cx: &Analysis, access: &Access) -> bool {
+fn is_persistent_access(cx: &Analysis, access: &Access) -> bool {
     let class = cx.ast.text(access.root_span).trim_matches(['\'', '"']);
     let member = access.steps.first().and_then(|step| step.name()).unwrap_or_default();
     // A write to a class that does not resolve stays asleep until its own fix.
@@ -53,7 +53,7 @@ fn is_lasting_access(cx: &Analysis, access: &Access) -> bool {
     access.root == Root::Class && acts && resolves && outlasts_song(class, member)
 }
 
-/// Where a script has lasting effects.
+/// Where a script has persistent effects.
 pub struct Effects<'c, 'a> {
     cx: &'c Context<'a>,
     /// In order of position, with the calls of the functions that hold them.
@@ -71,10 +71,10 @@ impl<'c, 'a> Effects<'c, 'a> {
             let calls = cx
                 .psych_calls
                 .iter()
-                .filter(|call| is_lasting_call(cx, call))
+                .filter(|call| is_persistent_call(cx, call))
                 .map(|call| call.expr);
             let mut exprs: Vec<_> = calls
-                .chain(cx.accesses.iter().filter(|a| is_lasting_access(cx, a)).map(|a| a.expr))
+                .chain(cx.accesses.iter().filter(|a| is_persistent_access(cx, a)).map(|a| a.expr))
                 .collect();
             let (mut seen, mut next) = (vec![false; cx.ast.funcs().len()], 0);
             while let Some(func) = exprs.get(next).map(|&expr| cx.ast.func_of(expr)) {
@@ -93,7 +93,7 @@ impl<'c, 'a> Effects<'c, 'a> {
         !self.places().is_empty()
     }
 
-    /// Makes a safe fix unsafe if the code that it brings to life has a lasting effect.
+    /// Makes a safe fix unsafe if the code that it brings to life has a persistent effect.
     pub fn grade(&self, finding: &mut Diagnostic) {
         let Some(fix) = finding.fix.as_mut().filter(|fix| fix.safety == Safety::Safe) else {
             return;
