@@ -38,7 +38,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Exit> {
     })
 }
 
-/// In a process of its own, so that it ends in good order even if the editor stops the server.
+/// Runs `migrate` in its own process, so that it finishes even if the editor stops the server.
 fn migrate(
     program: &Path,
     script: &Path,

@@ -1,5 +1,6 @@
 //! Arguments, output formats and exit codes: the only code that prints or writes files.
 
+mod atomic;
 mod check;
 mod explain;
 mod lsp;

@@ -4,7 +4,7 @@ use crate::source::printable;
 
 pub(super) const LATE: &str = "As a pause ends, the engine moves tweens and timers one frame before it calls onUpdate, so there they land one frame late.\n";
 
-/// Of a longer list, only the first ranges are shown.
+/// The most ranges that a list of lines shows.
 const MAX_RANGES: usize = 12;
 
 pub(super) fn counted(number: usize, noun: &str) -> String {

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
 use super::Result;
 use super::files::{File, Files};
 
@@ -46,18 +49,22 @@ fn read(file: &File, frames: fn(&str) -> Vec<Frame>) -> Result<Arc<Atlas>> {
     Ok(Arc::new(Atlas { frames }))
 }
 
-/// Reads tag by tag: Haxe's parser takes much that is not XML, such as a bare `&` in a name.
 fn sparrow_frames(xml: &str) -> Vec<Frame> {
-    let outside_comments = xml.split("<!--").enumerate().map(|(index, part)| match index {
-        0 => part,
-        _ => part.split_once("-->").map_or("", |(_, after)| after),
+    let mut reader = Reader::from_str(xml);
+    reader.config_mut().allow_dangling_amp = true;
+    let events = std::iter::from_fn(|| reader.read_event().ok().filter(|it| *it != Event::Eof));
+    let frames = events.filter_map(|event| match event {
+        Event::Start(tag) | Event::Empty(tag) if tag.name().0 == "SubTexture" => {
+            Some(sparrow_frame(&tag))
+        }
+        _ => None,
     });
-    outside_comments.flat_map(|part| part.split("<SubTexture").skip(1)).map(sparrow_frame).collect()
+    frames.collect()
 }
 
-fn sparrow_frame(tag: &str) -> Frame {
-    let attributes: Vec<_> = attributes(tag).collect();
-    let get = |wanted: &str| attributes.iter().find(|(name, _)| *name == wanted).map(|(_, v)| *v);
+fn sparrow_frame(tag: &BytesStart) -> Frame {
+    let attributes: Vec<_> = tag.attributes().flatten().collect();
+    let get = |name: &str| attributes.iter().find(|it| it.key.0 == name).map(|it| &*it.value);
     let number = |name: &str| get(name).and_then(|text| text.trim().parse().ok()).unwrap_or(0.0);
     let region = ["x", "y", "width", "height"].map(number);
     let rotated = get("rotated") == Some("true");
@@ -72,21 +79,13 @@ fn sparrow_frame(tag: &str) -> Frame {
     Frame { name: unescape(get("name").unwrap_or("")), region, offset, size, rotated }
 }
 
-fn attributes(mut tag: &str) -> impl Iterator<Item = (&str, &str)> {
-    std::iter::from_fn(move || {
-        let (name, rest) = tag.split_once('=').filter(|(name, _)| !name.contains('>'))?;
-        let rest = rest.trim_start();
-        let quote = rest.chars().next().filter(|c| matches!(c, '"' | '\''))?;
-        let (value, rest) = rest[1..].split_once(quote)?;
-        tag = rest;
-        Some((name.trim(), value))
-    })
-}
-
+/// Haxe keeps an `&` that starts no known entity, where XML would refuse it.
 fn unescape(text: &str) -> String {
-    [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&amp;", "&")]
-        .into_iter()
-        .fold(text.to_owned(), |text, (entity, plain)| text.replace(entity, plain))
+    let parts = text.split_inclusive(';').map(|part| {
+        let (plain, entity) = part.split_at(part.rfind('&').unwrap_or(part.len()));
+        [plain, &quick_xml::escape::unescape(entity).unwrap_or(entity.into())].concat()
+    });
+    parts.collect()
 }
 
 /// Lines of `name = x y width height`.

@@ -28,9 +28,9 @@ pub struct Chart {
     pub stage: String,
 
     pub sections: Vec<Section>,
-    /// The chart's own, in file order; see [`super::Files::events`].
+    /// The events in the chart file, in file order; see [`super::Files::events`].
     pub events: Vec<ChartEvent>,
-    /// What is played here although the game would fail on it or play it differently.
+    /// Faults of the chart that `run` puts up with, though the game would fail or play differently.
     pub warnings: Vec<String>,
     /// The text is kept, as its JSON tree takes ten times the memory.
     source: Arc<str>,

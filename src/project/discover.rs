@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::layout::{self, Surveyor};
+use super::layout::{self, ModFinder};
 use super::mods::{Mod, Script};
 use super::role::script_dialect;
 use super::{Error, Result, walk};
@@ -31,7 +31,8 @@ pub fn discover(paths: &[PathBuf], game: Option<&Path>) -> Result<Vec<Selection>
         return Err(Error::new(game, "no such game folder"));
     }
     let here = std::env::current_dir().map_err(|cause| Error::new(".", cause))?;
-    let mut search = Search { game, here, surveyor: Surveyor::default(), found: BTreeMap::new() };
+    let mut search =
+        Discovery { game, here, mod_finder: ModFinder::default(), found: BTreeMap::new() };
     for path in paths {
         search.add(path)?;
     }
@@ -47,21 +48,22 @@ pub fn discover(paths: &[PathBuf], game: Option<&Path>) -> Result<Vec<Selection>
 pub fn locate(path: &Path, game: Option<&Path>) -> Option<(Mod, Script)> {
     let here = if path.is_absolute() { PathBuf::new() } else { std::env::current_dir().ok()? };
     let whole = without_dots(&here.join(path));
-    let mut search = Search { game, here, surveyor: Surveyor::default(), found: BTreeMap::new() };
+    let mut search =
+        Discovery { game, here, mod_finder: ModFinder::default(), found: BTreeMap::new() };
     search.add_script(&whole, path.is_relative(), true);
     let mut selection = search.found.into_values().next()?;
     Some((selection.game_mod, selection.scripts.pop()?))
 }
 
-struct Search<'a> {
+struct Discovery<'a> {
     game: Option<&'a Path>,
     here: PathBuf,
-    surveyor: Surveyor,
+    mod_finder: ModFinder,
     /// By the absolute path of the mod, or of the script that has none.
     found: BTreeMap<PathBuf, Selection>,
 }
 
-impl Search<'_> {
+impl Discovery<'_> {
     fn add(&mut self, given: &Path) -> Result<()> {
         let kind = given.metadata().map_err(|cause| Error::new(given, cause))?;
         let path = without_dots(&self.here.join(given));
@@ -77,14 +79,14 @@ impl Search<'_> {
     }
 
     fn add_folder(&mut self, top: &Path, relative: bool) -> Result<()> {
-        if !self.surveyor.is_mod(top)
-            && let Some(game_mod) = self.surveyor.mod_around(top)
+        if !self.mod_finder.is_mod(top)
+            && let Some(game_mod) = self.mod_finder.mod_around(top)
             && top.strip_prefix(game_mod).is_ok_and(starts_with_engine_folder)
         {
             self.selection(game_mod, relative);
         }
         let mut unreadable = Vec::new();
-        for entry in walk::entries_below(top, |entry| is_script(entry) || is_data_folder(entry)) {
+        for entry in walk::visible_entries_below(top) {
             match entry {
                 Ok(entry) => self.add_entry(&entry, relative),
                 Err(error) => unreadable.extend(self.unreadable(&error, relative)),
@@ -102,28 +104,30 @@ impl Search<'_> {
         let path = entry.path();
         if is_script(entry) {
             self.add_script(path, relative, false);
-        } else if let Some(game_mod) = path.parent().filter(|folder| self.surveyor.is_mod(folder)) {
+        } else if is_data_folder(entry)
+            && let Some(game_mod) = path.parent().filter(|folder| self.mod_finder.is_mod(folder))
+        {
             // A mod without scripts still has songs to play.
             self.selection(game_mod, relative);
         }
     }
 
-    /// Loops and dangling links hold no scripts, so only a refusal is worth telling.
+    /// Only a denied permission is reported, since loops and dangling links hold no scripts.
     fn unreadable(&self, error: &walkdir::Error, relative: bool) -> Option<Error> {
         let cause =
             error.io_error().filter(|e| e.kind() == std::io::ErrorKind::PermissionDenied)?;
-        Some(Error::new(shown(error.path()?, &self.here, relative), cause))
+        Some(Error::new(as_given(error.path()?, &self.here, relative), cause))
     }
 
     fn add_script(&mut self, path: &Path, relative: bool, named: bool) {
-        let (selection, key) = match self.surveyor.mod_around(path) {
+        let (selection, key) = match self.mod_finder.mod_around(path) {
             Some(game_mod) => {
                 let below = path.strip_prefix(game_mod).unwrap_or(path);
                 let names: Vec<_> = below.iter().map(|name| name.to_string_lossy()).collect();
                 (self.selection(game_mod, relative), names.join("/"))
             }
             None => {
-                let game_mod = Mod::of_lone_script(shown(path, &self.here, relative), self.game);
+                let game_mod = Mod::of_lone_script(as_given(path, &self.here, relative), self.game);
                 let selection =
                     self.found.entry(path.to_owned()).or_insert(Selection::of(game_mod));
                 (selection, layout::name(path).to_owned())
@@ -137,10 +141,10 @@ impl Search<'_> {
 
     fn selection(&mut self, game_mod: &Path, relative: bool) -> &mut Selection {
         self.found.entry(game_mod.to_owned()).or_insert_with(|| {
-            let shown = |path: &Path| shown(path, &self.here, relative);
+            let as_given = |path: &Path| as_given(path, &self.here, relative);
             Selection::of(Mod::new(
-                shown(game_mod),
-                layout::view_of_mod(game_mod, self.game, shown),
+                as_given(game_mod),
+                layout::view_of_mod(game_mod, self.game, as_given),
             ))
         })
     }
@@ -176,8 +180,8 @@ fn without_dots(path: &Path) -> PathBuf {
     plain
 }
 
-/// An absolute path in the form that the user chose.
-fn shown(path: &Path, here: &Path, relative: bool) -> PathBuf {
+/// An absolute path, made relative to the working folder if the user gave a relative path.
+fn as_given(path: &Path, here: &Path, relative: bool) -> PathBuf {
     let from_ancestor = |(up, ancestor): (usize, &Path)| {
         let below = path.strip_prefix(ancestor).ok()?;
         Some(std::iter::repeat_n(Component::ParentDir, up).chain(below.components()).collect())

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Error, Result};
 
-/// No chart, atlas or text file of a real mod comes near this.
+/// The largest file that is read. No chart, atlas or text file of a real mod comes near it.
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// A real folder or file, and where the engine sees it.
@@ -32,26 +32,26 @@ pub struct Files {
     pub(super) library: Option<Arc<str>>,
 }
 
-/// What all overlays of one view share.
+/// The mounts and caches that a [`Files`] shares with its clones, whatever their overlays.
 pub(super) struct Disk {
     /// Engine path of the current mod; `mods` when there is none.
     pub current: String,
     /// Engine paths of the global mods, in list order.
     pub global_mods: Vec<String>,
-    /// Longest engine path first.
+    /// Sorted by engine path, longest first, so that the most specific mount is found first.
     mounts: Vec<Mount>,
     listings: Mutex<FxHashMap<PathBuf, Arc<Listing>>>,
     parsed: Mutex<FxHashMap<(PathBuf, TypeId), Arc<dyn Any + Send + Sync>>>,
 }
 
-/// A folder's entries by [`fold`]ed name. Only case-sensitive disks give a name several.
+/// A folder's entries by [`fold_case`]ed name. Only case-sensitive disks give a name several.
 type Listing = BTreeMap<String, Vec<Entry>>;
 
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub name: String,
     pub is_folder: bool,
-    pub(super) is_link: bool,
+    is_link: bool,
 }
 
 /// Changes to a view that exist only in memory.
@@ -79,7 +79,7 @@ impl Overlay {
 
     fn change(&mut self, path: &str, contents: Option<Arc<[u8]>>) {
         if let Some(path) = normalize(path) {
-            self.changes.insert(fold(&path), (path, contents));
+            self.changes.insert(fold_case(&path), (path, contents));
         }
     }
 }
@@ -167,7 +167,7 @@ impl Files {
     /// The file at an engine path. Absolute paths and paths that leave the game find nothing.
     pub fn file(&self, path: &str) -> Option<File> {
         let asked = normalize(path)?;
-        let (path, contents) = match self.overlay.changes.get(&fold(&asked)) {
+        let (path, contents) = match self.overlay.changes.get(&fold_case(&asked)) {
             Some((path, contents)) => (path.clone(), Contents::Memory(contents.clone()?)),
             None => {
                 let found = self.disk.resolve(&asked).filter(|found| !found.is_folder)?;
@@ -197,14 +197,39 @@ impl Files {
             };
             let (name, deeper) = below.split_once('/').map_or((below, false), |(n, _)| (n, true));
             if exists {
-                let is_folder = deeper || disk.is_some_and(|disk| or_here(disk).is_dir());
+                let is_folder = deeper || disk.is_some_and(|disk| or_working_folder(disk).is_dir());
                 let entry = Entry { name: name.to_owned(), is_folder, is_link: false };
-                entries.entry(fold(name)).or_insert_with(|| vec![entry]);
+                entries.entry(fold_case(name)).or_insert_with(|| vec![entry]);
             } else if !deeper {
-                entries.remove(&fold(name));
+                entries.remove(&fold_case(name));
             }
         }
         entries.into_values().flatten().collect()
+    }
+
+    /// The paths of the files below the folder at an engine path, relative to it. `enters` is
+    /// asked about each subfolder, with its entries. At most one link is followed on the way down,
+    /// which rules out loops.
+    pub(super) fn files_below(
+        &self,
+        top: &str,
+        enters: impl Fn(&str, &[Entry]) -> bool,
+    ) -> Vec<String> {
+        let (mut files, mut pending) = (Vec::new(), vec![(String::new(), false)]);
+        while let Some((folder, is_behind_link)) = pending.pop() {
+            let entries = self.list(&join(top, &folder));
+            if !folder.is_empty() && !enters(&folder, &entries) {
+                continue;
+            }
+            for Entry { name, is_folder, is_link } in entries {
+                if !is_folder {
+                    files.push(join(&folder, &name));
+                } else if !(name.starts_with('.') || is_behind_link && is_link) {
+                    pending.push((join(&folder, &name), is_behind_link || is_link));
+                }
+            }
+        }
+        files
     }
 
     /// Parses a file on disk once for all clones of this view.
@@ -238,11 +263,11 @@ impl Disk {
         let mut found =
             Resolved { path: mount.at.clone(), disk: mount.disk.clone(), is_folder: true };
         if below.is_empty() {
-            found.is_folder = or_here(&mount.disk).is_dir();
+            found.is_folder = or_working_folder(&mount.disk).is_dir();
         }
         for name in below.split('/').filter(|name| !name.is_empty()) {
             let listing = self.listing(&found.disk);
-            let matches = listing.get(&fold(name))?;
+            let matches = listing.get(&fold_case(name))?;
             let entry = matches.iter().find(|entry| entry.name == name).or(matches.first())?;
             found.path = join(&found.path, &entry.name);
             found.disk.push(&entry.name);
@@ -257,8 +282,8 @@ impl Disk {
             return known.clone();
         }
         let mut listing = Listing::new();
-        for entry in read_folder(folder).filter_map(|entry| self.admit(&entry)) {
-            let same_name = listing.entry(fold(&entry.name)).or_default();
+        for entry in read_folder(folder).filter_map(|entry| self.readable_entry(&entry)) {
+            let same_name = listing.entry(fold_case(&entry.name)).or_default();
             same_name.push(entry);
             same_name.sort_by(|a, b| a.name.cmp(&b.name));
         }
@@ -266,12 +291,13 @@ impl Disk {
     }
 
     /// Leaves out links that lead outside the mounts, and devices and pipes, which can block.
-    fn admit(&self, entry: &std::fs::DirEntry) -> Option<Entry> {
+    fn readable_entry(&self, entry: &std::fs::DirEntry) -> Option<Entry> {
         let mut kind = entry.file_type().ok()?;
         let is_link = kind.is_symlink();
         if is_link {
             let target = entry.path().canonicalize().ok()?;
-            let mut roots = self.mounts.iter().filter_map(|m| or_here(&m.disk).canonicalize().ok());
+            let mut roots =
+                self.mounts.iter().filter_map(|m| or_working_folder(&m.disk).canonicalize().ok());
             roots.find(|root| target.starts_with(root))?;
             kind = target.metadata().ok()?.file_type();
         }
@@ -282,16 +308,16 @@ impl Disk {
 
 /// The entries of a folder on disk; none if it cannot be read.
 pub(super) fn read_folder(folder: &Path) -> impl Iterator<Item = std::fs::DirEntry> + use<> {
-    std::fs::read_dir(or_here(folder)).into_iter().flatten().flatten()
+    std::fs::read_dir(or_working_folder(folder)).into_iter().flatten().flatten()
 }
 
 /// The working folder is kept as an empty path, so that paths below it print without `./`.
-fn or_here(folder: &Path) -> &Path {
+pub fn or_working_folder(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }
 
 /// The form in which Windows compares and orders names.
-pub(super) fn fold(name: &str) -> String {
+pub(super) fn fold_case(name: &str) -> String {
     name.to_uppercase()
 }
 
@@ -304,7 +330,7 @@ pub(super) fn strip_folder<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let mut rest = path;
     for name in folder.split('/').filter(|name| !name.is_empty()) {
         let (first, below) = rest.split_once('/').unwrap_or((rest, ""));
-        if first != name && fold(first) != fold(name) {
+        if first != name && fold_case(first) != fold_case(name) {
             return None;
         }
         rest = below;

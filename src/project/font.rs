@@ -9,18 +9,19 @@ use skrifa::{FontRef, MetadataProvider};
 use super::Result;
 use super::files::{File, Files};
 
-/// The proportions of the game's own font, which stand for any that is not at hand.
+/// The proportions of the game's own font. They are used for any font whose file is missing.
 pub const USUAL_ADVANCE: f64 = 0.586;
 const USUAL_LINE_HEIGHT: f64 = 0.9;
-/// Leaves room within that height for the tails of letters.
+/// From the top of a line to its baseline. The rest of the line is for the tails of letters.
 const USUAL_ASCENT: f64 = 0.74;
 
-/// Cheap to clone. The default is a font that is not at hand. Measures are shares of its size.
+/// A font, with measures as fractions of the font size. The default stands for a font whose file
+/// is missing. Cheap to clone.
 #[derive(Clone, Default)]
 pub struct Font(Option<Arc<[u8]>>);
 
 pub struct Line {
-    /// Bytes of the text.
+    /// The line's range of bytes in the text.
     pub span: Range<usize>,
     pub width: f64,
 }

@@ -11,7 +11,7 @@ use super::json;
 pub(super) const SCRIPT_FOLDERS: [&str; 7] =
     ["scripts", "data", "stages", "characters", "custom_events", "custom_notetypes", "states"];
 
-/// The engine's other folders. A home folder has some of these, too.
+/// The engine's other folders. A user's home folder has some of these too, so they mark no mod.
 const ASSET_FOLDERS: [&str; 10] = [
     "songs",
     "music",
@@ -36,53 +36,53 @@ fn is_script_folder(name: &str) -> bool {
     SCRIPT_FOLDERS.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
-/// The script folder that `name` is probably a slip for.
-pub(super) fn meant_folder(name: &str) -> Option<&'static str> {
+/// The script folder that `name` probably misspells: `custom_events` for `custom_event`.
+pub(super) fn intended_folder(name: &str) -> Option<&'static str> {
     let name = name.to_lowercase();
     let allowed = |known: &str| if known.len() > 8 { 3 } else { 1 };
     let near = |known: &&str| strsim::osa_distance(&name, known) <= allowed(known);
     SCRIPT_FOLDERS.into_iter().find(near).filter(|_| !is_engine_folder(&name))
 }
 
-/// The signs of a mod among a folder's entries.
+/// What a folder holds that marks it as a mod: a `pack.json`, and folders that the engine reads.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Signs {
+pub(super) struct ModMarkers {
     pack: bool,
     script_folders: usize,
     engine_folders: usize,
 }
 
-impl Signs {
+impl ModMarkers {
     pub fn of(entries: impl IntoIterator<Item = (impl AsRef<str>, bool)>) -> Self {
-        let mut signs = Self::default();
+        let mut markers = Self::default();
         for (name, is_folder) in entries {
             let name = name.as_ref();
-            signs.pack |= !is_folder && name.eq_ignore_ascii_case("pack.json");
-            signs.script_folders += usize::from(is_folder && is_script_folder(name));
-            signs.engine_folders += usize::from(is_folder && is_engine_folder(name));
+            markers.pack |= !is_folder && name.eq_ignore_ascii_case("pack.json");
+            markers.script_folders += usize::from(is_folder && is_script_folder(name));
+            markers.engine_folders += usize::from(is_folder && is_engine_folder(name));
         }
-        signs
+        markers
     }
 
     pub fn suggest_a_mod(self) -> bool {
         self.pack || self.script_folders > 0
     }
 
-    fn leave_no_doubt(self) -> bool {
+    fn prove_a_mod(self) -> bool {
         self.pack || (self.script_folders > 0 && self.engine_folders > 1)
     }
 }
 
 /// Finds the mods around absolute paths, reading each folder once.
 #[derive(Default)]
-pub(super) struct Surveyor {
-    signs: FxHashMap<PathBuf, Signs>,
+pub(super) struct ModFinder {
+    markers: FxHashMap<PathBuf, ModMarkers>,
 }
 
-impl Surveyor {
-    fn signs(&mut self, folder: &Path) -> Signs {
-        *self.signs.entry(folder.to_owned()).or_insert_with(|| {
-            Signs::of(read_folder(folder).filter_map(|entry| {
+impl ModFinder {
+    fn markers(&mut self, folder: &Path) -> ModMarkers {
+        *self.markers.entry(folder.to_owned()).or_insert_with(|| {
+            ModMarkers::of(read_folder(folder).filter_map(|entry| {
                 let name = entry.file_name().into_string().ok()?;
                 let is_folder = is_engine_folder(&name) && entry.path().is_dir();
                 Some((name, is_folder))
@@ -91,21 +91,21 @@ impl Surveyor {
     }
 
     pub fn is_mod(&mut self, folder: &Path) -> bool {
-        let signs = self.signs(folder);
+        let markers = self.markers(folder);
         let mut parts = folder.ancestors().take(MAX_NESTING).filter(|a| is_engine_folder(name(a)));
-        signs.pack
-            || signs.suggest_a_mod()
-                && !parts.any(|part| part.parent().is_some_and(|p| self.signs(p).leave_no_doubt()))
+        markers.pack
+            || markers.suggest_a_mod()
+                && !parts.any(|part| part.parent().is_some_and(|p| self.markers(p).prove_a_mod()))
     }
 
     /// The mod that a file or folder is a part of.
     pub fn mod_around<'a>(&mut self, path: &'a Path) -> Option<&'a Path> {
         path.ancestors().enumerate().find_map(|(depth, part)| {
             let folder = part.parent()?;
-            let expected = is_engine_folder(name(part)) || meant_folder(name(part)).is_some();
+            let expected = is_engine_folder(name(part)) || intended_folder(name(part)).is_some();
             let near = depth < MAX_NESTING;
-            let belongs = near && (expected || self.signs(folder).leave_no_doubt());
-            ((belongs || expected && self.signs(folder).pack) && self.is_mod(folder))
+            let belongs = near && (expected || self.markers(folder).prove_a_mod());
+            ((belongs || expected && self.markers(folder).pack) && self.is_mod(folder))
                 .then_some(folder)
         })
     }
@@ -125,11 +125,11 @@ pub(super) fn is_game_folder(folder: &Path) -> bool {
         && (child(folder, "assets").is_some() || child(folder, "modsList.txt").is_some())
 }
 
-/// The view with the mod in `folder` current. `shown` turns an absolute path into the user's form.
+/// The view with the mod in `folder` current. `as_given` turns an absolute path into the user's form.
 pub(super) fn view_of_mod(
     folder: &Path,
     game: Option<&Path>,
-    shown: impl Fn(&Path) -> PathBuf,
+    as_given: impl Fn(&Path) -> PathBuf,
 ) -> Files {
     let is_named = |path: &Path, wanted: &str| name(path).eq_ignore_ascii_case(wanted);
     let parent = folder.parent();
@@ -142,9 +142,9 @@ pub(super) fn view_of_mod(
         let own_name = Some(name(folder)).filter(|name| !name.is_empty()).unwrap_or("mod");
         (format!("mods/{own_name}"), mods, mods.and_then(Path::parent))
     };
-    let mut mounts = vec![Mount { at: current.clone(), disk: shown(folder) }];
-    mounts.extend(mods.map(|mods| Mount { at: "mods".to_owned(), disk: shown(mods) }));
-    let own_game = own_game.filter(|folder| is_game_folder(folder)).map(&shown);
+    let mut mounts = vec![Mount { at: current.clone(), disk: as_given(folder) }];
+    mounts.extend(mods.map(|mods| Mount { at: "mods".to_owned(), disk: as_given(mods) }));
+    let own_game = own_game.filter(|folder| is_game_folder(folder)).map(&as_given);
     view(current, mounts, game.or(own_game.as_deref()))
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-use super::files::{File, Files, fold, join};
+use super::files::{File, Files, fold_case, join};
 use crate::catalog::{self, Dialect};
 
 impl Files {
@@ -47,17 +47,8 @@ impl Files {
             base_keys().filter_map(|key| key.strip_prefix(folder)).map(String::from).collect();
         let mods =
             [&self.disk.current].into_iter().chain(&self.disk.global_mods).map(String::as_str);
-        let mut pending: Vec<_> =
-            mods.chain(["mods"]).map(|root| (join(root, folder), String::new())).collect();
-        while let Some((top, below)) = pending.pop() {
-            for entry in self.list(&format!("{top}{below}")) {
-                let name = join(&below, &entry.name);
-                if !entry.is_folder {
-                    names.insert(name);
-                } else if !entry.is_link {
-                    pending.push((top.clone(), name));
-                }
-            }
+        for root in mods.chain(["mods"]) {
+            names.extend(self.files_below(&join(root, folder), |_, _| true));
         }
         names
     }
@@ -104,7 +95,7 @@ impl Files {
     }
 }
 
-/// A scan tests the extension in its exact case.
+/// The engine's scan of a folder takes only an extension in lower case.
 pub(super) fn scanned_dialect(name: &str) -> Option<Dialect> {
     let (_, extension) = name.rsplit_once('.')?;
     [Dialect::Lua, Dialect::LScript].into_iter().find(|dialect| dialect.extension() == extension)
@@ -112,8 +103,9 @@ pub(super) fn scanned_dialect(name: &str) -> Option<Dialect> {
 
 /// Whether the game ships a file for this key, in any library.
 pub fn is_base_asset(key: &str) -> bool {
-    static KEYS: LazyLock<FxHashSet<String>> = LazyLock::new(|| base_keys().map(fold).collect());
-    KEYS.contains(&fold(key))
+    static KEYS: LazyLock<FxHashSet<String>> =
+        LazyLock::new(|| base_keys().map(fold_case).collect());
+    KEYS.contains(&fold_case(key))
 }
 
 fn base_keys() -> impl Iterator<Item = &'static str> {

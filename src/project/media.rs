@@ -7,7 +7,7 @@ use super::files::{File, Files};
 
 /// The longest that an Ogg page can be.
 const MAX_PAGE_BYTES: u64 = 65_307;
-/// Far more than stand before the header of any MP4 file.
+/// How many boxes (an MP4 file's sections) are searched for the header. Real files have a few.
 const MAX_BOXES: usize = 1_000;
 
 impl Files {

@@ -16,13 +16,13 @@ mod settings;
 mod songs;
 #[cfg(test)]
 mod tests;
-mod walk;
+pub mod walk;
 
 pub use atlas::{Atlas, Frame};
 pub use chart::{Chart, ChartEvent, ChartNote, Section};
 pub use data::{CharacterAnimation, CharacterData, StageData};
 pub use discover::{Selection, discover, locate};
-pub use files::{File, Files, Overlay, normalize as normalize_path};
+pub use files::{File, Files, Overlay, normalize as normalize_path, or_working_folder};
 pub use font::{Font, Line, USUAL_ADVANCE};
 pub use json::escape_controls as escape_json_controls;
 pub use lookup::is_base_asset;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::files::{File, Files, Mount, Overlay, join};
-use super::layout::{self, Signs, is_engine_folder};
+use super::files::{Entry, File, Files, Mount, Overlay, join};
+use super::layout::{self, ModMarkers, is_engine_folder};
 use super::role::{Role, role_of, script_dialect};
 use super::{Error, Result};
 use crate::catalog::Dialect;
@@ -99,8 +99,10 @@ impl Mod {
     /// Every script of this mod, sorted by key.
     pub fn scripts(&self) -> &[Script] {
         self.scripts.get_or_init(|| {
-            let mut scripts = Vec::new();
-            self.collect_scripts("", false, &mut scripts);
+            let top = &self.files.disk.current;
+            let keys =
+                self.files.files_below(top, |folder, entries| !is_other_mod(folder, entries));
+            let mut scripts: Vec<_> = keys.iter().filter_map(|key| self.script(key)).collect();
             scripts.sort_by(|a, b| a.key.cmp(&b.key));
             scripts
         })
@@ -111,22 +113,11 @@ impl Mod {
         let missing = || Error::new(&script.path, "missing, or a link that leaves the game folder");
         self.files.file(&script.engine_path).as_ref().ok_or_else(missing).and_then(File::read)
     }
+}
 
-    /// Follows one link at most on the way down, which rules out loops.
-    fn collect_scripts(&self, folder: &str, through_link: bool, scripts: &mut Vec<Script>) {
-        let entries = self.files.list(&self.engine_path(folder));
-        let top = folder.split('/').next().unwrap_or(folder);
-        let signs = Signs::of(entries.iter().map(|entry| (&entry.name, entry.is_folder)));
-        if !folder.is_empty() && !is_engine_folder(top) && signs.suggest_a_mod() {
-            return;
-        }
-        for entry in entries {
-            let key = join(folder, &entry.name);
-            if !entry.is_folder {
-                scripts.extend(self.script(&key));
-            } else if !(entry.name.starts_with('.') || through_link && entry.is_link) {
-                self.collect_scripts(&key, through_link || entry.is_link, scripts);
-            }
-        }
-    }
+/// Whether a subfolder of a mod is a mod of its own, as in the `mods` folder.
+fn is_other_mod(folder: &str, entries: &[Entry]) -> bool {
+    let top = folder.split('/').next().unwrap_or(folder);
+    let markers = ModMarkers::of(entries.iter().map(|entry| (&entry.name, entry.is_folder)));
+    !is_engine_folder(top) && markers.suggest_a_mod()
 }

@@ -1,6 +1,6 @@
 //! What a script is to the engine, from where it lies in its mod.
 
-use super::layout::meant_folder;
+use super::layout::intended_folder;
 use super::lookup::scanned_dialect;
 use super::songs::song_path;
 use crate::catalog::Dialect;
@@ -11,7 +11,7 @@ pub enum Role {
     Global,
     Stage(String),
     Character(String),
-    /// Loads twice.
+    /// The engine loads a note type's script twice.
     NoteType(String),
     Event(String),
     /// Holds the name of its folder in `data`.
@@ -85,7 +85,7 @@ fn loaded_role(
         }
         _ => {
             let misspelt = |meant| NeverLoaded::MisspeltFolder { folder: folder.to_owned(), meant };
-            return Err(meant_folder(folder).map_or(NeverLoaded::Elsewhere, misspelt));
+            return Err(intended_folder(folder).map_or(NeverLoaded::Elsewhere, misspelt));
         }
     };
     if without_txt(key).is_some() {

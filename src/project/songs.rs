@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::Result;
 use super::chart::{Chart, ChartEvent};
-use super::files::{File, Files, fold, join, strip_folder};
+use super::files::{File, Files, fold_case, join, strip_folder};
 use super::mods::{Mod, Script};
 use super::role::Role;
 use crate::catalog::Dialect;
@@ -87,7 +87,7 @@ impl Mod {
         if self.is_lone() {
             scripts.extend_from_slice(self.scripts());
         }
-        scripts.retain(|script| seen.insert(fold(&script.engine_path)));
+        scripts.retain(|script| seen.insert(fold_case(&script.engine_path)));
         scripts
     }
 
@@ -101,7 +101,7 @@ impl Mod {
         };
         add(files.scan_scripts("scripts"), Role::Global);
         add(files.find_scripts(&join("stages", &chart.stage)), Role::Stage(chart.stage.clone()));
-        for name in self.cast(chart, &events) {
+        for name in self.character_names(chart, &events) {
             let file = files.find(&format!("characters/{name}.lua"));
             add(file.map(|file| (file, Dialect::Lua)).into_iter().collect(), Role::Character(name));
         }
@@ -115,7 +115,7 @@ impl Mod {
         scripts
     }
 
-    fn cast(&self, chart: &Chart, events: &[ChartEvent]) -> IndexSet<String> {
+    fn character_names(&self, chart: &Chart, events: &[ChartEvent]) -> IndexSet<String> {
         let hides_gf = self.files().stage(&chart.stage).is_ok_and(|stage| stage.hide_girlfriend);
         let changes = events.iter().filter(|event| event.name == "Change Character");
         let first = (!hides_gf).then_some(&chart.gf_version).into_iter();

@@ -1,46 +1,27 @@
-//! Everything below a folder, without hidden folders. A linked folder is entered once.
+//! The one walk over a folder on disk.
 
 use std::path::Path;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
-type Entries = Vec<Result<DirEntry, walkdir::Error>>;
-
-/// The entries that `is_wanted` picks, and all errors.
-pub(super) fn entries_below(top: &Path, is_wanted: fn(&DirEntry) -> bool) -> Entries {
-    let children: Entries = WalkDir::new(top).min_depth(1).max_depth(1).into_iter().collect();
-    let parts = children.into_par_iter().map(|child| without_links(child.ok()?.path(), is_wanted));
-    // Which of two links to one folder comes first must not depend on the threads.
-    match parts.collect::<Option<Vec<_>>>() {
-        Some(parts) => parts.into_iter().flatten().collect(),
-        None => following_links(top, is_wanted),
-    }
+/// Everything below `top` that `keeps` accepts, sorted by name. A folder that it refuses is not
+/// entered. Links are followed; one that leads nowhere or to a folder above it gives an error.
+pub fn entries_below(
+    top: &Path,
+    keeps: impl FnMut(&DirEntry) -> bool,
+) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
+    let walk = WalkDir::new(top).min_depth(1).follow_links(true).sort_by_file_name();
+    walk.into_iter().filter_entry(keeps)
 }
 
-fn is_hidden_folder(entry: &DirEntry) -> bool {
-    entry.file_name().as_encoded_bytes().starts_with(b".") && entry.file_type().is_dir()
-}
-
-/// `None` if there is a link.
-fn without_links(top: &Path, is_wanted: fn(&DirEntry) -> bool) -> Option<Entries> {
-    let walk = WalkDir::new(top).into_iter().filter_entry(|entry| !is_hidden_folder(entry));
-    let found = walk.filter_map(|entry| match &entry {
-        Ok(entry) if entry.path_is_symlink() => Some(None),
-        Ok(entry) if !is_wanted(entry) => None,
-        _ => Some(Some(entry)),
-    });
-    found.collect()
-}
-
-fn following_links(top: &Path, is_wanted: fn(&DirEntry) -> bool) -> Entries {
+/// Leaves out hidden folders such as `.git`, and a second link to the same folder.
+pub fn visible_entries_below(top: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
     let mut followed = FxHashSet::default();
-    let walk =
-        WalkDir::new(top).min_depth(1).follow_links(true).into_iter().filter_entry(|entry| {
-            let is_link = entry.path_is_symlink() && entry.file_type().is_dir();
-            let is_repeat = is_link && !followed.insert(entry.path().canonicalize().ok());
-            !(is_repeat || is_hidden_folder(entry))
-        });
-    walk.filter(|entry| entry.as_ref().map_or(true, is_wanted)).collect()
+    entries_below(top, move |entry| {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        !entry.file_type().is_dir()
+            || !is_hidden
+                && (!entry.path_is_symlink() || followed.insert(entry.path().canonicalize().ok()))
+    })
 }

@@ -2,7 +2,7 @@
 
 use tiny_skia::{Rect, Transform};
 
-use super::quad::{Colour, Ink, Quad, Texture};
+use super::quad::{Colour, Quad, Shading, Texture};
 use super::{Scene, channels, point, sprite, with_alpha};
 use crate::host::Obj;
 use crate::host::flixel::SUBSTATE;
@@ -10,11 +10,11 @@ use crate::host::flixel::SUBSTATE;
 pub struct View {
     pub camera: Obj,
     pub scroll: (f32, f32),
-    /// From a position with the scroll taken off.
+    /// Maps a world position, minus the camera's scroll, to the screen.
     pub to_screen: Transform,
-    /// The positions that the zoom leaves in sight.
-    pub sight: Rect,
-    /// On the screen. OpenFL clips a turned camera to the upright box around it.
+    /// The area that the camera shows at its zoom, before `to_screen`.
+    pub visible: Rect,
+    /// The clip area on the screen. OpenFL clips a turned camera to the upright box around it.
     pub clip: Rect,
     /// A camera has no picture of its own, so its colour and alpha go to each sprite.
     pub tint: Colour,
@@ -38,7 +38,7 @@ impl View {
             camera: camera.clone(),
             scroll: point(camera, "scroll")?,
             to_screen: into_window.post_concat(onto_screen),
-            sight: window.transform(into_window.invert()?)?,
+            visible: window.transform(into_window.invert()?)?,
             clip: window.transform(onto_screen)?,
             tint: with_alpha(channels(camera.int("color")), number("alpha")),
         };
@@ -70,8 +70,8 @@ impl View {
     }
 
     fn fill(&self, scene: &mut Scene, colour: Colour) {
-        let Some(area) = self.sight.outset(1.0, 1.0).filter(|_| colour[3] > 0.0) else { return };
-        let (texture, ink) = (Texture::Solid(colour), Ink::default().times(self.tint));
-        scene.canvas.draw(&Quad { texture, area, to_screen: self.to_screen, ink }, self.clip);
+        let Some(area) = self.visible.outset(1.0, 1.0).filter(|_| colour[3] > 0.0) else { return };
+        let (texture, shading) = (Texture::Solid(colour), Shading::default().times(self.tint));
+        scene.canvas.draw(&Quad { texture, area, to_screen: self.to_screen, shading }, self.clip);
     }
 }

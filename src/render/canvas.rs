@@ -2,7 +2,7 @@
 
 use tiny_skia::{Pixmap, Rect, Transform};
 
-use super::quad::{Ink, Quad, Texture};
+use super::quad::{Quad, Shading, Texture};
 
 /// Pixels drawn or decoded for one frame: some 600 layers over the whole screen.
 const WORK_LIMIT: usize = 600_000_000;
@@ -67,7 +67,7 @@ impl Canvas {
             texture: Texture::Image(picture),
             area,
             to_screen: Transform::from_translate(x.round(), y.round()),
-            ink: Ink::default().times([1.0, 1.0, 1.0, alpha]),
+            shading: Shading::default().times([1.0, 1.0, 1.0, alpha]),
         };
         self.draw(&quad, clip);
     }

@@ -17,12 +17,12 @@ use crate::source::contain_panic;
 const MAX_SIDE: usize = 32_768;
 /// Twice the largest atlas that is common, 8192 by 8192.
 const MAX_PIXELS: usize = 1 << 27;
-/// Of the images that are kept; each takes four bytes.
+/// The most pixels that the cache of images holds. A pixel takes four bytes.
 const MAX_KEPT_PIXELS: usize = 1 << 28;
 
 #[derive(Default)]
 pub struct Images {
-    /// By engine path; `None` for one that cannot be read.
+    /// Decoded images by engine path. `None` for an image that cannot be read.
     decoded: FxHashMap<String, Option<Rc<Pixmap>>>,
     pixels: usize,
 }

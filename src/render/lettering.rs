@@ -9,22 +9,22 @@ use super::quad::Colour;
 use crate::project::{Font, USUAL_ADVANCE};
 use crate::source::{clip, contain_panic};
 
-/// The fallback's own width of a letter, which is narrowed to the game font's.
+/// A letter's width in the fallback font. Letters are narrowed to the width of the game's font.
 const FALLBACK_ADVANCE: f32 = 0.602;
-/// The game font's lines are low, too.
+/// Fallback letters are also lowered, to fit the line height of the game's font.
 const FALLBACK_FLATTENING: f32 = 0.9;
-/// A damaged font can make one letter endless.
+/// A limit on the path of a text, since a damaged font can give a letter an endless outline.
 const MAX_SEGMENTS: usize = 400_000;
 
 /// Collects letters, whose own y points up, into one path.
 #[derive(Default)]
-pub struct Pen {
+pub struct GlyphPath {
     path: PathBuilder,
     at: (f32, f32),
     stretch: (f32, f32),
 }
 
-impl Pen {
+impl GlyphPath {
     /// Writes one line from the left end of its baseline, leaving out what is not within `0..right`.
     pub fn write(&mut self, font: &Font, size: f32, text: &str, start: (f32, f32), right: f32) {
         let own = font.face();
@@ -59,7 +59,7 @@ impl Pen {
     }
 }
 
-impl OutlinePen for Pen {
+impl OutlinePen for GlyphPath {
     fn move_to(&mut self, x: f32, y: f32) {
         let (x, y) = self.place(x, y);
         self.path.move_to(x, y);
@@ -104,7 +104,7 @@ pub fn stroke(picture: &mut Pixmap, path: &Path, colour: Colour, width: f32, pla
 
 /// One line in the fallback font, from the left end of its baseline.
 pub fn plain_line(text: &str, size: f32, start: (f32, f32)) -> Option<Path> {
-    let mut pen = Pen::default();
+    let mut pen = GlyphPath::default();
     pen.write(&Font::default(), size, text, start, f32::INFINITY);
     pen.finish()
 }

@@ -26,7 +26,7 @@ use images::Images;
 /// What the pictures lack.
 #[derive(Default)]
 pub struct Omissions {
-    /// Images that are boxes or simple shapes.
+    /// Missing images, which were drawn as boxes or simple shapes.
     images: BTreeSet<String>,
     fonts: BTreeSet<String>,
     unreadable: BTreeSet<String>,
@@ -36,7 +36,7 @@ pub struct Omissions {
 }
 
 impl Omissions {
-    /// One sentence for each kind. They hold a stranger's file names.
+    /// One sentence for each kind of omission. They hold a mod's file names, so escape them.
     pub fn sentences(&self) -> Vec<String> {
         const MOST_NAMES: usize = 12;
         let listed = |heading: &str, names: &BTreeSet<String>, separator| {

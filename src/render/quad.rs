@@ -62,7 +62,7 @@ impl Blend {
 
 /// How a texture's pixels reach the screen.
 #[derive(Clone, Copy)]
-pub struct Ink {
+pub struct Shading {
     pub multiply: Colour,
     /// Added to red, green and blue after `multiply`.
     pub offset: [f32; 3],
@@ -70,14 +70,14 @@ pub struct Ink {
     pub is_smooth: bool,
 }
 
-impl Default for Ink {
+impl Default for Shading {
     fn default() -> Self {
         Self { multiply: [1.0; 4], offset: [0.0; 3], blend: Blend::Normal, is_smooth: false }
     }
 }
 
-impl Ink {
-    /// This ink, and then a tint.
+impl Shading {
+    /// This shading, multiplied by a tint.
     pub fn times(self, tint: Colour) -> Self {
         Self {
             multiply: std::array::from_fn(|index| self.multiply[index] * tint[index]),
@@ -93,7 +93,7 @@ pub struct Quad<'a> {
     /// The part of the texture that is shown.
     pub area: Rect,
     pub to_screen: Transform,
-    pub ink: Ink,
+    pub shading: Shading,
 }
 
 impl Quad<'_> {
@@ -101,7 +101,7 @@ impl Quad<'_> {
         self.area.transform(self.to_screen)
     }
 
-    /// `None` if it is flat.
+    /// `None` if the quad has no area.
     pub fn sampler(&self) -> Option<Sampler<'_>> {
         let from_screen = self.to_screen.invert().filter(Transform::is_finite)?;
         let (width, height) = match self.texture {
@@ -133,7 +133,7 @@ pub struct Sampler<'a> {
 impl Sampler<'_> {
     /// `row` starts at column `left` of the screen's line `y`.
     pub fn draw_row(&self, row: &mut [[u8; 3]], left: usize, y: usize) {
-        let (to, area, ink) = (self.from_screen, self.quad.area, &self.quad.ink);
+        let (to, area, shading) = (self.from_screen, self.quad.area, &self.quad.shading);
         let (across, down) = (area.left()..area.right(), area.top()..area.bottom());
         // A little past the centre, so that a pixel on an edge between two quads is in just one.
         let (mut x, y) = (left as f32 - 0.498, y as f32 + 0.502);
@@ -144,20 +144,20 @@ impl Sampler<'_> {
                 continue;
             }
             let [red, green, blue, coverage] = self.sample(u, v);
-            if coverage == 0.0 && ink.blend != Blend::Darken {
+            if coverage == 0.0 && shading.blend != Blend::Darken {
                 continue;
             }
             let mix = |source: f32, index: usize| {
-                let inked = source * ink.multiply[index] + ink.offset[index] * coverage;
-                let (source, alpha) = (inked.max(0.0).min(coverage), ink.multiply[3]);
+                let inked = source * shading.multiply[index] + shading.offset[index] * coverage;
+                let (source, alpha) = (inked.max(0.0).min(coverage), shading.multiply[3]);
                 let below = f32::from(pixel[index]) / 255.0;
-                (ink.blend.mix(source * alpha, coverage * alpha, below) * 255.0 + 0.5) as u8
+                (shading.blend.mix(source * alpha, coverage * alpha, below) * 255.0 + 0.5) as u8
             };
             *pixel = [mix(red, 0), mix(green, 1), mix(blue, 2)];
         }
     }
 
-    /// Premultiplied.
+    /// The colour at a point of the texture, premultiplied by its alpha.
     #[inline(always)]
     fn sample(&self, u: f32, v: f32) -> Colour {
         let image = match self.quad.texture {
@@ -173,7 +173,7 @@ impl Sampler<'_> {
             let unit = |channel: u8| f32::from(channel) * (1.0 / 255.0);
             [unit(red), unit(green), unit(blue), unit(alpha)]
         };
-        if !self.quad.ink.is_smooth {
+        if !self.quad.shading.is_smooth {
             return texel(inside(u, self.columns), inside(v, self.rows));
         }
         let (x, y) = (inside(u - 0.5, self.columns), inside(v - 0.5, self.rows));

@@ -3,7 +3,7 @@
 use tiny_skia::{Pixmap, Rect, Transform};
 
 use super::camera::View;
-use super::quad::{Blend, Colour, Ink, Quad, Texture};
+use super::quad::{Blend, Colour, Quad, Shading, Texture};
 use super::{Scene, channels, point, stand_in, text, with_alpha};
 use crate::host::flixel::bar::BarColours;
 use crate::host::flixel::graphics::{Picture, Sheet};
@@ -12,27 +12,27 @@ use crate::host::flixel::{BACKDROP, BAR, TEXT, current_animation};
 use crate::host::{FLX_VIDEO_SPRITE, Obj};
 use crate::project::Frame;
 
-/// Any less changes no pixel. The engine hides what it keeps loaded with such an alpha.
+/// A lower alpha changes no pixel. The engine uses such an alpha to hide preloaded sprites.
 const LEAST_ALPHA: f32 = 0.002;
 const LOGO_SIZE: f32 = 16.0;
 
 /// A sprite on one camera. Its own coordinates are those of its untrimmed frame.
-pub struct Placed<'a> {
+pub struct PlacedSprite<'a> {
     pub sprite: &'a Obj,
     pub view: &'a View,
     pub size: (f32, f32),
     pub to_screen: Transform,
-    pub ink: Ink,
+    pub shading: Shading,
 }
 
 pub fn draw(scene: &mut Scene, view: &View, sprite: &Obj) -> Option<()> {
     scene.canvas.spend(0);
-    let ink = ink_of(sprite, view);
-    if ink.multiply[3] < LEAST_ALPHA || ink.multiply[3].is_nan() {
+    let shading = shading_of(sprite, view);
+    if shading.multiply[3] < LEAST_ALPHA || shading.multiply[3].is_nan() {
         return None;
     }
     let (width, height) = frame_size(sprite);
-    let place = |size, origin| Placed::new(sprite, view, size, origin, ink);
+    let place = |size, origin| PlacedSprite::new(sprite, view, size, origin, shading);
     let (size, origin) = ((width as f32, height as f32), point(sprite, "origin")?);
     scene.omissions.shaders |= has_other_shader(sprite);
     if sprite.is_a(TEXT) {
@@ -66,38 +66,39 @@ fn has_other_shader(sprite: &Obj) -> bool {
     }
 }
 
-fn ink_of(sprite: &Obj, view: &View) -> Ink {
+fn shading_of(sprite: &Obj, view: &View) -> Shading {
     // A text's colour is in its letters.
     let (is_text, blend) = (sprite.is_a(TEXT), sprite.field("blend"));
     let colour = if is_text { [1.0; 4] } else { channels(sprite.int("color")) };
-    let mut ink = Ink {
+    let mut shading = Shading {
         multiply: with_alpha(colour, sprite.num("alpha").clamp(0.0, 1.0) as f32),
         offset: [0.0; 3],
         blend: if blend.is_null() { Blend::Normal } else { Blend::from_engine(blend.int()) },
         is_smooth: sprite.flag("antialiasing") || view.camera.flag("antialiasing"),
     };
     if let Some(transform) = sprite.try_child("colorTransform") {
-        ink.offset = OFFSETS.map(|field| transform.num(field) as f32 / 255.0);
-        for (multiplier, field) in ink.multiply.iter_mut().zip(MULTIPLIERS).filter(|_| !is_text) {
+        shading.offset = OFFSETS.map(|field| transform.num(field) as f32 / 255.0);
+        for (multiplier, field) in shading.multiply.iter_mut().zip(MULTIPLIERS).filter(|_| !is_text)
+        {
             *multiplier = transform.num(field) as f32;
         }
     }
     if let Some(swap) = colour_swap(sprite) {
         let [flash, alpha] = ["flash", "daAlpha"].map(|it| swap.num(it).clamp(0.0, 1.0) as f32);
-        ink = ink.times(with_alpha([1.0 - flash; 4], alpha));
-        ink.offset = ink.offset.map(|offset| offset + flash);
+        shading = shading.times(with_alpha([1.0 - flash; 4], alpha));
+        shading.offset = shading.offset.map(|offset| offset + flash);
     }
-    ink.times(view.tint)
+    shading.times(view.tint)
 }
 
-impl<'a> Placed<'a> {
-    /// `FlxSprite.drawComplex`. `None` for a sprite that was destroyed or is out of sight.
+impl<'a> PlacedSprite<'a> {
+    /// `FlxSprite.drawComplex`. `None` for a sprite that was destroyed or is off the screen.
     fn new(
         sprite: &'a Obj,
         view: &'a View,
         size: (f32, f32),
         origin: (f32, f32),
-        ink: Ink,
+        shading: Shading,
     ) -> Option<Self> {
         let animation = current_animation(sprite).map(|(animation, _)| animation);
         let flip = |field, side: f32| {
@@ -120,8 +121,8 @@ impl<'a> Placed<'a> {
             (to_view.tx, to_view.ty) = (to_view.tx.floor(), to_view.ty.floor());
         }
         let placed =
-            Self { sprite, view, size, to_screen: to_view.post_concat(view.to_screen), ink };
-        let is_in_sight = placed.whole()?.transform(to_view)?.intersect(&view.sight).is_some();
+            Self { sprite, view, size, to_screen: to_view.post_concat(view.to_screen), shading };
+        let is_in_sight = placed.whole()?.transform(to_view)?.intersect(&view.visible).is_some();
         (is_in_sight || sprite.is_a(BACKDROP)).then_some(placed)
     }
 
@@ -161,7 +162,9 @@ impl<'a> Placed<'a> {
                 break;
             }
             let to_screen = to_frame.post_translate(x, y).post_concat(self.to_screen);
-            scene.canvas.draw(&Quad { texture, area, to_screen, ink: self.ink }, self.view.clip);
+            scene
+                .canvas
+                .draw(&Quad { texture, area, to_screen, shading: self.shading }, self.view.clip);
         }
         Some(())
     }
@@ -184,7 +187,7 @@ impl<'a> Placed<'a> {
     }
 }
 
-fn draw_graphic(scene: &mut Scene, placed: &Placed, sheet: &Sheet) -> Option<()> {
+fn draw_graphic(scene: &mut Scene, placed: &PlacedSprite, sheet: &Sheet) -> Option<()> {
     let picture = placed.sprite.try_child("frames")?.try_child("parent")?.native::<Picture>()?;
     let (name, file) = match &*picture {
         Picture::Solid(0..=0xFF_FFFF) => return None,
@@ -198,11 +201,16 @@ fn draw_graphic(scene: &mut Scene, placed: &Placed, sheet: &Sheet) -> Option<()>
     let (frames, index) = (sheet.frames(), placed.sprite.try_child("animation")?.int("frameIndex"));
     let frame = frames.get(index as usize).or(frames.first())?;
     let [x, y, width, height] = frame.region.map(|number| number as f32);
-    placed.show(scene, Texture::Image(&image), Rect::from_xywh(x, y, width, height)?, unpack(frame))
+    placed.show(
+        scene,
+        Texture::Image(&image),
+        Rect::from_xywh(x, y, width, height)?,
+        atlas_to_frame(frame),
+    )
 }
 
-/// From an atlas to the untrimmed, upright frame.
-fn unpack(frame: &Frame) -> Transform {
+/// Maps a point of the atlas's image to the untrimmed, upright frame.
+fn atlas_to_frame(frame: &Frame) -> Transform {
     let [x, y, width, _] = frame.region.map(|number| number as f32);
     let turn = match frame.rotated {
         true => Transform::from_row(0.0, -1.0, 1.0, 0.0, 0.0, width),
@@ -212,7 +220,7 @@ fn unpack(frame: &Frame) -> Transform {
 }
 
 /// The colours of Flixel's logo, which a sprite with no graphic shows.
-fn draw_logo(scene: &mut Scene, placed: &Placed) -> Option<()> {
+fn draw_logo(scene: &mut Scene, placed: &PlacedSprite) -> Option<()> {
     let half = LOGO_SIZE / 2.0;
     let squares =
         [(0, 0, 0xFFC132), (2, 0, 0xF5274E), (0, 2, 0x3641FF), (2, 2, 0x04CDFB), (1, 1, 0x00B922)];
@@ -222,7 +230,7 @@ fn draw_logo(scene: &mut Scene, placed: &Placed) -> Option<()> {
     })
 }
 
-fn draw_bar(scene: &mut Scene, placed: &Placed) -> Option<()> {
+fn draw_bar(scene: &mut Scene, placed: &PlacedSprite) -> Option<()> {
     let (bar, (width, height)) = (placed.sprite, placed.size);
     let [empty, filled] = bar.native::<BarColours>()?.0.get().map(channels);
     placed.fill(scene, placed.whole()?, empty);

@@ -4,8 +4,8 @@
 use tiny_skia::{Path, PathBuilder, Pixmap, Rect, Transform};
 
 use super::lettering::{self, fill, stroke};
-use super::quad::{Blend, Colour, Ink};
-use super::sprite::Placed;
+use super::quad::{Blend, Colour, Shading};
+use super::sprite::PlacedSprite;
 use super::{Scene, channels, with_alpha};
 use crate::host::flixel::current_animation;
 use crate::host::{CHARACTER, ICON, NOTE, Obj, RECEPTOR, SPLASH};
@@ -25,7 +25,7 @@ const LABEL_SIZE: f32 = 13.0;
 
 type Painter = fn(&mut Pixmap, &Obj) -> Option<()>;
 
-pub fn draw(scene: &mut Scene, placed: &Placed, name: &str) -> Option<()> {
+pub fn draw(scene: &mut Scene, placed: &PlacedSprite, name: &str) -> Option<()> {
     scene.omissions.images.insert(name.to_owned());
     let sprite = placed.sprite;
     if sprite.flag("isSustainNote") {
@@ -54,9 +54,9 @@ pub fn draw(scene: &mut Scene, placed: &Placed, name: &str) -> Option<()> {
 }
 
 /// A faint tint within an outline, and a label.
-pub fn draw_box(scene: &mut Scene, placed: &Placed, name: &str) -> Option<()> {
-    let ink = Ink { blend: Blend::Normal, ..placed.ink };
-    let (placed, (width, height)) = (Placed { ink, ..*placed }, placed.size);
+pub fn draw_box(scene: &mut Scene, placed: &PlacedSprite, name: &str) -> Option<()> {
+    let shading = Shading { blend: Blend::Normal, ..placed.shading };
+    let (placed, (width, height)) = (PlacedSprite { shading, ..*placed }, placed.size);
     placed.fill(scene, placed.whole()?, with_alpha(GREY, 0.1));
     let to = placed.to_screen;
     let (thin, flat) = (1.0 / to.sx.hypot(to.ky), 1.0 / to.kx.hypot(to.sy));
@@ -71,9 +71,9 @@ pub fn draw_box(scene: &mut Scene, placed: &Placed, name: &str) -> Option<()> {
     label(scene, &placed, name, false)
 }
 
-/// Names an image once in a frame: in or above the corner of what is seen of it, and below any
-/// label that is there already.
-fn label(scene: &mut Scene, placed: &Placed, name: &str, is_above: bool) -> Option<()> {
+/// Writes a missing image's name, once for each frame, at the corner of its visible part. If
+/// another label is there, this one goes below it.
+fn label(scene: &mut Scene, placed: &PlacedSprite, name: &str, is_above: bool) -> Option<()> {
     if scene.labels.len() >= MAX_LABELS || scene.labels.iter().any(|(known, _)| known == name) {
         return None;
     }
@@ -85,7 +85,7 @@ fn label(scene: &mut Scene, placed: &Placed, name: &str, is_above: bool) -> Opti
     let is_free = |place: &Rect| scene.labels.iter().all(|(_, it)| it.intersect(place).is_none());
     let rows = (0..=MAX_LABELS).map(|row| top + row as f32 * (height + 1.0));
     let place = rows.filter_map(|top| Rect::from_xywh(left, top, width, height)).find(is_free)?;
-    scene.canvas.stamp(&picture, place.left(), place.top(), placed.ink.multiply[3]);
+    scene.canvas.stamp(&picture, place.left(), place.top(), placed.shading.multiply[3]);
     scene.labels.push((name.to_owned(), place));
     Some(())
 }
@@ -93,7 +93,7 @@ fn label(scene: &mut Scene, placed: &Placed, name: &str, is_above: bool) -> Opti
 /// Paints at the size that the sprite has on the screen, so that pixel art's shapes are sharp too.
 fn draw_shape(
     scene: &mut Scene,
-    placed: &Placed,
+    placed: &PlacedSprite,
     paint: impl FnOnce(&mut Pixmap) -> Option<()>,
 ) -> Option<()> {
     let (to, (width, height)) = (placed.to_screen, placed.size);
@@ -101,11 +101,11 @@ fn draw_shape(
     let mut picture = Pixmap::new((width * zoom).ceil() as u32, (height * zoom).ceil() as u32)?;
     scene.canvas.spend(picture.pixels().len());
     paint(&mut picture)?;
-    let placed = Placed { ink: Ink { is_smooth: true, ..placed.ink }, ..*placed };
+    let placed = PlacedSprite { shading: Shading { is_smooth: true, ..placed.shading }, ..*placed };
     placed.show_all(scene, &picture, Transform::from_scale(1.0 / zoom, 1.0 / zoom))
 }
 
-/// From the design square to the middle of a picture, filling `share` of its shorter side.
+/// Maps the square of side [`SIDE`] to a picture's middle, to fill `share` of its shorter side.
 fn centred(picture: &Pixmap, share: f32, angle: f32) -> Transform {
     let (width, height) = (picture.width() as f32, picture.height() as f32);
     let scale = width.min(height) * share / SIDE;

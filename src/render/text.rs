@@ -2,16 +2,16 @@
 
 use tiny_skia::{Path, Pixmap, PixmapPaint, Transform};
 
-use super::lettering::{self, Pen};
-use super::sprite::Placed;
+use super::lettering::{self, GlyphPath};
+use super::sprite::PlacedSprite;
 use super::{Scene, channels, point, with_alpha};
 use crate::host::Obj;
 use crate::host::flixel::text::{GUTTER, Layout};
 
-/// Of the picture. A larger text is cut to the part that is in sight.
+/// The longest side of a text's picture. A larger text is cut to its visible part.
 const MAX_SIDE: f32 = 4_096.0;
 const MAX_LETTER_SIZE: f64 = 8_192.0;
-/// The rings of an outline; more look no different.
+/// The most rings that an outline is drawn with. More would look the same.
 const MAX_BORDER_STEPS: f32 = 8.0;
 /// Filling one segment of a path takes about as long as drawing this many pixels.
 const PIXELS_PER_SEGMENT: usize = 30;
@@ -27,7 +27,7 @@ const AROUND: [(f32, f32); 8] = [
     (-1.0, 0.0),
 ];
 
-pub fn draw(scene: &mut Scene, placed: &Placed, layout: &Layout) -> Option<()> {
+pub fn draw(scene: &mut Scene, placed: &PlacedSprite, layout: &Layout) -> Option<()> {
     let text = placed.sprite;
     scene.canvas.spend(layout.content.len());
     let seen = placed.view.clip.transform(placed.to_screen.invert()?)?.outset(2.0, 2.0)?;
@@ -73,7 +73,7 @@ fn outline(text: &Obj, layout: &Layout, corner: (f32, f32), window: (f32, f32)) 
         "right" => 1.0,
         _ => 0.0,
     };
-    let mut pen = Pen::default();
+    let mut pen = GlyphPath::default();
     for (index, line) in layout.lines.iter().enumerate() {
         let slack = (layout.size.0 - GUTTER - line.width * size).max(0.0);
         let x = (GUTTER / 2.0 + slack * slack_before).round() as f32 - corner.0;

@@ -14,7 +14,7 @@ pub struct Checks {
     pub rules: Tally,
 }
 
-pub(super) fn study(selection: &Selection) -> Vec<Vec<Diagnostic>> {
+pub(super) fn measure(selection: &Selection) -> Vec<Vec<Diagnostic>> {
     crate::migrate::findings(&selection.game_mod, selection.scripts.iter())
 }
 

@@ -19,9 +19,9 @@ pub struct Migrations {
     pub scripts: usize,
     pub migrated: usize,
     pub unchanged: usize,
-    /// By each file's first reason.
+    /// How many files were kept, by the kind of their first reason.
     pub kept: Tally,
-    /// Of the migrated files.
+    /// How many migrated files have each verdict.
     pub verdicts: Tally,
     pub repairs: Tally,
     pub calls: Calls,
@@ -36,17 +36,17 @@ pub struct Migrations {
     pub longest_seconds: f64,
 }
 
-pub(super) struct Study {
+pub(super) struct Measurement {
     files: Vec<FileOutcome>,
     flaws: Vec<String>,
     mutants: Vec<Mutant>,
     seconds: f64,
 }
 
-pub(super) fn study(selection: &Selection, options: Options, request: &Request) -> Study {
+pub(super) fn measure(selection: &Selection, options: Options, request: &Request) -> Measurement {
     let start = Instant::now();
     let migration = migrate::migrate(selection, options, &|_| Standing::Open, &|_| {});
-    Study {
+    Measurement {
         seconds: start.elapsed().as_secs_f64(),
         flaws: flaws(selection, &migration),
         mutants: verify::mutants(
@@ -94,21 +94,21 @@ fn flaws_of_text(file: &FileOutcome, output: &Output) -> Vec<String> {
 }
 
 impl Migrations {
-    pub(super) fn sum(studies: Vec<Study>) -> Self {
+    pub(super) fn sum(studies: Vec<Measurement>) -> Self {
         let (mut sum, mut seen, mut seconds) = (Self::default(), FxHashSet::default(), Vec::new());
-        for study in studies {
+        for measure in studies {
             let can_run = |file: &&FileOutcome| {
                 !matches!(file.script.role, Role::NeverLoaded(_))
                     && compile_error(&engine_text(&file.bytes)).is_none()
             };
-            let files: Vec<_> = study.files.iter().filter(can_run).collect();
-            seconds.extend((!files.is_empty()).then_some(study.seconds));
+            let files: Vec<_> = measure.files.iter().filter(can_run).collect();
+            seconds.extend((!files.is_empty()).then_some(measure.seconds));
             files
                 .into_iter()
                 .filter(|file| seen.insert(file.bytes.clone()))
                 .for_each(|file| sum.add(file));
-            sum.flaws.extend(study.flaws);
-            sum.mutants.extend(study.mutants);
+            sum.flaws.extend(measure.flaws);
+            sum.mutants.extend(measure.mutants);
         }
         seconds.sort_by(f64::total_cmp);
         sum.median_seconds = seconds.get(seconds.len() / 2).copied().unwrap_or(0.0);

@@ -34,7 +34,7 @@ pub struct Request<'a> {
     /// Faults to plant in each mod's migrated files.
     pub mutants: usize,
     pub seed: u64,
-    /// Is told when one part of one mod is done.
+    /// Called each time one part of one mod is done.
     pub progress: &'a (dyn Fn(&Selection) + Sync),
 }
 
@@ -87,36 +87,37 @@ impl Report {
                 verify: request.verify,
                 ..Default::default()
             };
-            let mut migrations = || {
-                Migrations::sum(
-                    report
-                        .of_each(selections, request, |it| migrations::study(it, options, request)),
-                )
-            };
+            let mut migrations =
+                || {
+                    Migrations::sum(report.of_each(selections, request, |it| {
+                        migrations::measure(it, options, request)
+                    }))
+                };
             match part {
                 Part::Migrate => report.migrate = Some(migrations()),
                 Part::Unsafe => report.migrate_unsafe = Some(migrations()),
                 Part::Check => {
                     report.check =
-                        Some(Checks::sum(report.of_each(selections, request, checks::study)))
+                        Some(Checks::sum(report.of_each(selections, request, checks::measure)))
                 }
                 Part::Run => {
-                    report.run = Some(Songs::sum(report.of_each(selections, request, songs::study)))
+                    report.run =
+                        Some(Songs::sum(report.of_each(selections, request, songs::measure)))
                 }
             }
         }
         report
     }
 
-    /// A fault with one mod does not hide the others.
+    /// Runs a job on each mod. A panic in one mod is recorded, and the other mods still run.
     fn of_each<T: Send>(
         &mut self,
         selections: &[Selection],
         request: &Request,
-        study: impl Fn(&Selection) -> T + Sync,
+        measure: impl Fn(&Selection) -> T + Sync,
     ) -> Vec<T> {
         let one = |selection: &Selection| {
-            let result = contain_panic(|| study(selection));
+            let result = contain_panic(|| measure(selection));
             (request.progress)(selection);
             result.map_err(|cause| {
                 format!("{}: a fault in lscriptc: {cause}", selection.game_mod.folder().display())

@@ -16,13 +16,13 @@ pub struct Songs {
     pub ends: Tally,
     /// Each song that did not reach its end, with the cause.
     pub cut_short: Vec<String>,
-    /// By the number of songs that have each.
+    /// For each kind of error, the number of songs that have it.
     pub errors: Tally,
     pub engine_calls: u64,
-    /// Those that are not simulated and could change what a script does next.
+    /// Calls that are not simulated and could change what a script does next.
     pub doubtful_calls: u64,
     pub doubtful_songs: usize,
-    /// By the number of calls.
+    /// For each function that is not simulated, the number of calls.
     pub not_simulated: Tally,
 }
 
@@ -47,17 +47,17 @@ fn play(game_mod: &Mod, song: &Song) -> Option<Played> {
     Some((format!("{}, {}", game_mod.folder().display(), song.name), report))
 }
 
-/// Each song once, in its first difficulty.
-pub(super) fn study(Selection { game_mod, .. }: &Selection) -> Vec<Played> {
+/// Plays each song once, in its first difficulty.
+pub(super) fn measure(Selection { game_mod, .. }: &Selection) -> Vec<Played> {
     game_mod.songs().par_iter().with_max_len(1).filter_map(|song| play(game_mod, song)).collect()
 }
 
 /// An error without the callback, file and line, so that one kind counts as one.
-fn gist(error: &str) -> &str {
+fn error_kind(error: &str) -> &str {
     let after_place = error.rsplit_once("\"]:").and_then(|(_, rest)| rest.split_once(": "));
     let after_script =
         || [".lua: ", ".lscript: "].into_iter().find_map(|ending| error.split_once(ending));
-    after_place.or_else(after_script).map_or(error, |(_, gist)| gist)
+    after_place.or_else(after_script).map_or(error, |(_, error_kind)| error_kind)
 }
 
 impl Songs {
@@ -84,7 +84,8 @@ impl Songs {
         if report.end != End::Finished {
             self.cut_short.push(format!("{name}: {}: {}", report.end.name(), report.cause));
         }
-        let errors: BTreeSet<_> = report.messages.iter().map(|error| gist(&error.text)).collect();
+        let errors: BTreeSet<_> =
+            report.messages.iter().map(|error| error_kind(&error.text)).collect();
         errors.into_iter().for_each(|error| self.errors.add(error, 1));
         let doubtful: u64 =
             report.not_simulated.iter().filter(|it| it.affects_flow).map(|it| it.count).sum();
@@ -103,9 +104,9 @@ mod tests {
     #[test]
     fn an_error_counts_without_its_place() {
         let error = r#"Failed to call function "onCreate" at mods/a/x.lua: [string "mods/a/x.lua"]:3: boom: now"#;
-        assert_eq!(super::gist(error), "boom: now");
+        assert_eq!(super::error_kind(error), "boom: now");
         assert_eq!(
-            super::gist("Failed to run script at x.lua: engine exception: no"),
+            super::error_kind("Failed to run script at x.lua: engine exception: no"),
             "engine exception: no"
         );
     }

@@ -3,6 +3,11 @@
 use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Arc;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use rustc_hash::FxHashMap;
 
 /// The largest script that is read. Parsing takes over 100 bytes of memory for each byte.
 pub const MAX_SCRIPT_BYTES: usize = 2 << 20;
@@ -31,92 +36,46 @@ pub fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
-    Utf8,
-    Utf16Le,
-    Utf16Be,
-    Gbk,
-    /// Windows-1252, which gives every byte a character, so any file survives a rewrite.
-    Latin1,
-}
-
-impl Encoding {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Utf8 => "UTF-8",
-            Self::Utf16Le | Self::Utf16Be => "UTF-16",
-            Self::Gbk => "GBK",
-            Self::Latin1 => "Latin-1",
-        }
-    }
-
-    pub fn is_utf16(self) -> bool {
-        matches!(self, Self::Utf16Le | Self::Utf16Be)
-    }
-
-    fn codec(self) -> &'static encoding_rs::Encoding {
-        match self {
-            Self::Utf8 => encoding_rs::UTF_8,
-            Self::Utf16Le => encoding_rs::UTF_16LE,
-            Self::Utf16Be => encoding_rs::UTF_16BE,
-            Self::Gbk => encoding_rs::GBK,
-            Self::Latin1 => encoding_rs::WINDOWS_1252,
-        }
-    }
-
-    fn encode(self, text: &str) -> Option<Vec<u8>> {
-        match self {
-            Self::Utf16Le => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-            Self::Utf16Be => Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-            _ => {
-                let (bytes, _, lossy) = self.codec().encode(text);
-                (!lossy).then(|| bytes.into_owned())
-            }
-        }
-    }
-}
-
 /// A file's text as its author sees it, and how to write it back.
 #[derive(Clone, Debug)]
 pub struct Source {
     /// Without the byte order mark. Line ends are untouched.
     pub text: String,
-    pub encoding: Encoding,
-    bom: Vec<u8>,
-    /// Whether encoding `text` gives the file's bytes again.
-    exact: bool,
+    pub encoding: &'static Encoding,
+    /// Whether some bytes are not valid in that encoding. `text` has U+FFFD in their place.
+    pub has_invalid_bytes: bool,
+    saved: Arc<[u8]>,
 }
 
 impl Source {
     pub fn from_text(text: impl Into<String>) -> Self {
-        Self { text: text.into(), encoding: Encoding::Utf8, bom: Vec::new(), exact: true }
+        Self { text: text.into(), encoding: UTF_8, has_invalid_bytes: false, saved: Arc::default() }
     }
 
     pub fn decode(bytes: &[u8]) -> Self {
-        let bom_length = encoding_rs::Encoding::for_bom(bytes).map_or(0, |(_, length)| length);
-        let (bom, body) = bytes.split_at(bom_length);
-        let decode = |encoding: Encoding| {
-            let text = encoding.codec().decode_without_bom_handling(body).0.into_owned();
-            let exact =
-                encoding == Encoding::Utf8 || encoding.encode(&text).as_deref() == Some(body);
-            Self { text, encoding, bom: bom.to_vec(), exact }
-        };
-        match bytes {
-            [0xFF, 0xFE, ..] | [1..0x80, 0, 1..0x80, 0, ..] => decode(Encoding::Utf16Le),
-            [0xFE, 0xFF, ..] | [0, 1..0x80, 0, 1..0x80, ..] => decode(Encoding::Utf16Be),
-            _ if str::from_utf8(body).is_ok() => decode(Encoding::Utf8),
-            _ => has_paired_high_bytes(body)
-                .then(|| decode(Encoding::Gbk))
-                .filter(|source| source.exact)
-                .unwrap_or_else(|| decode(Encoding::Latin1)),
-        }
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        let (text, encoding, has_invalid_bytes) =
+            detector.guess(None, Utf8Detection::Allow).decode(bytes);
+        Self { text: text.into_owned(), encoding, has_invalid_bytes, saved: bytes.into() }
     }
 
-    /// `text` in this file's encoding, or `None` if that would lose a character.
+    pub fn is_utf16(&self) -> bool {
+        [UTF_16LE, UTF_16BE].contains(&self.encoding)
+    }
+
+    /// The file's bytes if it held `text`. A character of the file keeps the bytes that it has
+    /// there. `None` if the encoding cannot hold a new character.
     pub fn encode(&self, text: &str) -> Option<Vec<u8>> {
-        let body = self.encoding.encode(text).filter(|_| self.exact)?;
-        Some([&self.bom[..], &body].concat())
+        let bom_length = Encoding::for_bom(&self.saved).map_or(0, |(_, length)| length);
+        let (bom, saved) = self.saved.split_at(bom_length);
+        let saved_text = self.encoding.decode_without_bom_handling(saved).0;
+        let body = if encode(self.encoding, &saved_text).as_deref() == Some(saved) {
+            encode(self.encoding, text)?
+        } else {
+            encode_as_saved(self.encoding, text, &saved_forms(self.encoding, &saved_text, saved)?)?
+        };
+        Some([bom, &body].concat())
     }
 
     /// What the engine would compile if the file held `text`.
@@ -125,23 +84,68 @@ impl Source {
     }
 }
 
-/// Chinese text comes in pairs of high bytes; an accent in Latin-1 mostly stands alone.
-fn has_paired_high_bytes(bytes: &[u8]) -> bool {
-    let runs = bytes.split(u8::is_ascii).map(<[u8]>::len);
-    let (paired, lone) =
-        runs.fold((0, 0), |(paired, lone), run| (paired + run / 2, lone + run % 2));
-    paired > lone
+fn encode(encoding: &'static Encoding, text: &str) -> Option<Vec<u8>> {
+    // encoding_rs reads UTF-16, but does not write it.
+    if [UTF_16LE, UTF_16BE].contains(&encoding) {
+        let unit = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        return Some(text.encode_utf16().flat_map(unit).collect());
+    }
+    let (bytes, _, is_lossy) = encoding.encode(text);
+    (!is_lossy).then(|| bytes.into_owned())
 }
 
-/// The text that the engine hands to Luau: no UTF-8 BOM, nothing after a zero byte, and bad
-/// bytes decoded blindly, so that one can swallow the quote or line end after it.
+/// For each character of a file, its bytes at each place where it stands.
+type SavedForms<'a> = FxHashMap<char, Vec<&'a [u8]>>;
+
+/// Some files change when they are decoded and encoded again: Shift-JIS has two codes for `≒`,
+/// and every invalid byte becomes U+FFFD. This finds the bytes that each character came from.
+fn saved_forms<'a>(
+    encoding: &'static Encoding,
+    text: &str,
+    mut bytes: &'a [u8],
+) -> Option<SavedForms<'a>> {
+    const MOST_BYTES_IN_CHARACTER: usize = 4;
+    let mut forms = SavedForms::default();
+    for character in text.chars() {
+        let mut splits =
+            (1..=MOST_BYTES_IN_CHARACTER).rev().filter_map(|at| bytes.split_at_checked(at));
+        let (form, rest) = splits.find(|(form, _)| {
+            encoding.decode_without_bom_handling(form).0.chars().eq([character])
+        })?;
+        forms.entry(character).or_default().push(form);
+        bytes = rest;
+    }
+    bytes.is_empty().then_some(forms)
+}
+
+/// A character that was saved in several forms gets them in their old order. That order is
+/// unknown if an edit added or removed one, and the result is then `None`.
+fn encode_as_saved(encoding: &'static Encoding, text: &str, forms: &SavedForms) -> Option<Vec<u8>> {
+    let (mut bytes, mut counts) = (Vec::new(), FxHashMap::<char, usize>::default());
+    for character in text.chars() {
+        let count = counts.entry(character).or_default();
+        match forms.get(&character) {
+            Some(forms) => bytes.extend(forms[*count % forms.len()]),
+            None => bytes.extend(encode(encoding, character.encode_utf8(&mut [0; 4]))?),
+        }
+        *count += 1;
+    }
+    let is_certain = |(character, forms): (&char, &Vec<&[u8]>)| {
+        counts.get(character).is_none_or(|&count| count == forms.len())
+            || forms.iter().all(|form| *form == forms[0])
+    };
+    forms.iter().all(is_certain).then_some(bytes)
+}
+
+/// The text that the engine hands to Luau. It drops a UTF-8 BOM, stops at a zero byte, and decodes
+/// UTF-8 without checking it, so an invalid byte can swallow the quote or line end after it.
 pub fn engine_text(bytes: &[u8]) -> Cow<'_, str> {
     let bytes = bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes);
     let bytes = bytes.split(|&byte| byte == 0).next().unwrap_or(bytes);
-    str::from_utf8(bytes).map_or_else(|_| decode_blindly(bytes).into(), Cow::Borrowed)
+    str::from_utf8(bytes).map_or_else(|_| decode_unchecked(bytes).into(), Cow::Borrowed)
 }
 
-fn decode_blindly(bytes: &[u8]) -> String {
+fn decode_unchecked(bytes: &[u8]) -> String {
     let mut bytes = bytes.iter().map(|&byte| u32::from(byte));
     let mut text = String::new();
     while let Some(lead) = bytes.next() {
@@ -164,23 +168,42 @@ mod tests {
 
     #[test]
     fn each_encoding_is_recognised() {
-        let cases: [(&[u8], Encoding, &str); 5] = [
-            (b"\xEF\xBB\xBFx", Encoding::Utf8, "x"),
-            (b"\xFF\xFEx\0", Encoding::Utf16Le, "x"),
-            (b"\0x\0y", Encoding::Utf16Be, "xy"),
-            (b"--\xC4\xE3\xBA\xC3", Encoding::Gbk, "--你好"),
-            (b"--caf\xE9s", Encoding::Latin1, "--cafés"),
-        ];
-        for (bytes, encoding, text) in cases {
+        for (name, text) in [
+            ("UTF-8", "-- 你好, ação"),
+            ("GBK", "-- 这个脚本让镜头跟着角色移动"),
+            ("Shift_JIS", "-- カメラをキャラクターに合わせて動かす"),
+            ("windows-1252", "-- a animação da câmera não começa"),
+            ("windows-1251", "-- камера следует за персонажем"),
+        ] {
+            let bytes = Encoding::for_label(name.as_bytes()).unwrap().encode(text).0;
+            let source = Source::decode(&bytes);
+            assert_eq!((source.encoding.name(), &source.text[..]), (name, text));
+            assert_eq!(source.encode(text).unwrap(), &*bytes);
+        }
+        for bytes in [&b"\xEF\xBB\xBFx"[..], b"\xFF\xFEx\0", b"\xFE\xFF\0x"] {
             let source = Source::decode(bytes);
-            assert_eq!((source.encoding, &source.text[..]), (encoding, text));
-            assert_eq!(source.encode(text).unwrap(), bytes);
+            assert_eq!((&source.text[..], &source.encode("x").unwrap()[..]), ("x", bytes));
+        }
+    }
+
+    #[test]
+    fn an_edit_keeps_bytes_that_the_encoding_would_write_otherwise() {
+        let japanese = encoding_rs::SHIFT_JIS.encode("カメラをキャラクターに合わせて動かす").0;
+        let both_codes_of_one_sign = [&japanese, &b"\x87\x90 \x81\xE0"[..]].concat();
+        for (bom, comment) in
+            [(&b""[..], &both_codes_of_one_sign[..]), (UTF8_BOM, b"caf\xE9 \xE2\x82 cr\xE8me")]
+        {
+            let file = |code: &str| [bom, code.as_bytes(), b" -- ", comment, b"\n"].concat();
+            let source = Source::decode(&file("old()"));
+            assert_ne!(encode(source.encoding, &source.text).unwrap(), file("old()")[bom.len()..]);
+            assert_eq!(source.encode(&source.text.replace("old", "newer")), Some(file("newer()")));
+            assert_eq!(source.encode(&source.text.repeat(2)), None);
         }
     }
 
     #[test]
     fn a_character_that_the_encoding_lacks_is_refused() {
-        assert_eq!(Source::decode(b"\xE9 ").encode("你"), None);
+        assert_eq!(Source::decode(b"caf\xE9 au lait").encode("你"), None);
     }
 
     #[test]
@@ -195,7 +218,7 @@ mod tests {
             let source = Source::decode(&bytes);
             match source.encode(&source.text) {
                 Some(again) => assert_eq!(again, bytes),
-                None => assert!(source.encoding.is_utf16()),
+                None => assert!(source.is_utf16() || source.encoding == encoding_rs::BIG5),
             }
         }
     }

@@ -10,10 +10,11 @@ mod parse;
 mod span;
 mod terminal;
 pub mod tokens;
+pub mod uri;
 
 pub use diagnostic::{Diagnostic, Fix, Safety, Severity};
 pub use edit::{Edit, apply_edits};
-pub use encoding::{Encoding, MAX_SCRIPT_BYTES, Source, engine_text, read_limited, read_script};
+pub use encoding::{MAX_SCRIPT_BYTES, Source, engine_text, read_limited, read_script};
 pub use literal::{KEYWORDS, is_identifier, quote};
 pub use parse::{SyntaxError, closer_of, compile_error, contain_panic, parse, parse_tolerant};
 pub use span::{LineIndex, Position, Span};

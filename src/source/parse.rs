@@ -11,7 +11,8 @@ use super::ast::Ast;
 use super::convert::convert;
 use super::tokens::{TokenKind, tokens};
 
-/// Luau's own limit on nesting, applied to text that Luau gave up on earlier.
+/// Luau's limit on nesting. Luau stops at a script's first error, so the rest of a broken script
+/// is checked against this before full_moon, which would overflow its stack, sees it.
 const MAX_DEPTH: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -24,6 +24,7 @@ fn every_encoding_and_line_end_survives_a_fix() {
         (saved("\n", b"", |bytes| [b"\xEF\xBB\xBF", bytes].concat()), true),
         (saved("\r\n", b"\xC4\xE3\xBA\xC3", <[u8]>::to_vec), false),
         (saved("\n", b"caf\xE9", <[u8]>::to_vec), false),
+        (saved("\n", b"\xE9 \xE8", |bytes| [b"\xEF\xBB\xBF", bytes].concat()), false),
         (saved("\r\n", b"", utf16), false),
     ] {
         let (sandbox, path) = (Sandbox::with(&[]), "模组 one/a b.lua");
@@ -43,6 +44,22 @@ fn a_bad_byte_that_swallows_a_quote_is_an_error() {
     let sandbox = Sandbox::with(&[]);
     sandbox.write("a.lua", b"debugPrint('caf\xE9')");
     assert!(sandbox.run(&["check"]).stdout.starts_with("error[encoding]"));
+}
+
+#[test]
+fn the_encoding_finding_names_its_cause() {
+    let japanese = b"-- \x83\x4a\x83\x81\x83\x89\x82\xf0\x93\xae\x82\xa9\x82\xb7";
+    for (bytes, cause) in [
+        (&japanese[..], "looks like Shift_JIS"),
+        (b"-- a anima\xE7\xE3o n\xE3o come\xE7a", "looks like windows-1252"),
+        (b"\xEF\xBB\xBF-- caf\xE9 noir", "has bytes that are not UTF-8"),
+        (b"\0-\0-", "zero byte"),
+    ] {
+        let sandbox = Sandbox::with(&[]);
+        sandbox.write("a.lua", bytes);
+        let output = sandbox.run(&["check"]).stdout;
+        assert!(output.starts_with("warning[encoding]") && output.contains(cause), "{output}");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::report::{Finding, Report};
 use crate::check::RULES;
-use crate::source::{Safety, Severity, printable};
+use crate::source::{Safety, Severity, printable, uri};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -148,7 +148,7 @@ fn sarif(report: &Report) -> Value {
             "ruleId": finding.rule,
             "level": finding.severity.name(),
             "message": { "text": format!("{}\nhelp: {}", finding.message, finding.help) },
-            "locations": [{ "physicalLocation": { "artifactLocation": { "uri": uri(path) }, "region": region } }],
+            "locations": [{ "physicalLocation": { "artifactLocation": { "uri": uri::from_path(path.as_ref()) }, "region": region } }],
         })
     });
     let driver = json!({ "name": "lscriptc", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>() });
@@ -157,20 +157,4 @@ fn sarif(report: &Report) -> Value {
         "version": "2.1.0",
         "runs": [{ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints", "results": results.collect::<Value>() }],
     })
-}
-
-fn uri(path: &str) -> String {
-    let is_absolute = std::path::Path::new(path).is_absolute();
-    let is_plain = |byte: u8| {
-        byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) || (byte == b':' && is_absolute)
-    };
-    let encoded: String = path
-        .bytes()
-        .map(
-            |byte| {
-                if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }
-            },
-        )
-        .collect();
-    if is_absolute { format!("file:///{}", encoded.trim_start_matches('/')) } else { encoded }
 }

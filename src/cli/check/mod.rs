@@ -7,7 +7,6 @@ mod stdin;
 mod watch;
 
 use std::cmp::Reverse;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -115,7 +114,8 @@ fn run_once(arguments: &Arguments) -> anyhow::Result<Exit> {
         }
         report
     };
-    // Threads that share a mod wait for each other's indexes, so only small mods come last.
+    // Large mods go first. Threads that work on one mod wait for each other's indexes, so a
+    // large mod at the end would leave cores idle.
     let mut jobs: Vec<_> = jobs.into_iter().enumerate().collect();
     jobs.sort_by_key(|(_, (_, scripts))| Reverse(scripts.len()));
     let mut parts: Vec<_> =
@@ -179,16 +179,10 @@ fn save(input: &Input) -> std::io::Result<()> {
         .encode(&input.source.text)
         .ok_or_else(|| std::io::Error::other("its encoding cannot hold them"))?;
     let path = input.script.path.canonicalize()?;
-    let permissions = path.metadata()?.permissions();
-    if permissions.readonly() {
+    if path.metadata()?.permissions().readonly() {
         return Err(std::io::Error::other("the file is read-only"));
     }
-    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-    new.write_all(&bytes)?;
-    new.as_file().set_permissions(permissions)?;
-    new.as_file().sync_all()?;
-    new.persist(&path)?;
-    Ok(())
+    super::atomic::write(&path, &bytes)
 }
 
 fn finish(

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use super::manifest::{self, BACKUP_ENDING};
-use super::{apply, below, is_taken, or_here};
+use super::{apply, below, is_taken};
 use crate::migrate::FileOutcome;
-use crate::project::Selection;
+use crate::project::{Selection, or_working_folder, walk};
 
 /// Gives the folder that stands for the mod's. A whole mod is copied with all its files; of a part
 /// of one, only the scripts are.
@@ -18,7 +18,7 @@ pub(super) fn write(
     paths: &[PathBuf],
     out: &Path,
 ) -> anyhow::Result<PathBuf> {
-    let folder = or_here(selection.game_mod.folder()).canonicalize()?;
+    let folder = or_working_folder(selection.game_mod.folder()).canonicalize()?;
     let given: Vec<_> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let above = given.iter().find(|path| folder.starts_with(path));
     let root = match above {
@@ -66,9 +66,9 @@ fn keys_below(folder: &Path, out: &Path) -> Vec<String> {
     let is_wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         let is_left_over = name == manifest::NAME || name.ends_with(BACKUP_ENDING);
-        entry.depth() == 0 || !(name.starts_with('.') || is_left_over || entry.path() == out)
+        !(name.starts_with('.') || is_left_over || entry.path() == out || entry.path_is_symlink())
     };
-    let entries = walkdir::WalkDir::new(folder).into_iter().filter_entry(is_wanted).flatten();
+    let entries = walk::entries_below(folder, is_wanted).flatten();
     let key = |entry: walkdir::DirEntry| {
         let names = entry.path().strip_prefix(folder).ok()?.iter().map(|name| name.to_str());
         Some(names.collect::<Option<Vec<_>>>()?.join("/"))

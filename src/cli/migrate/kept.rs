@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use walkdir::{DirEntry, WalkDir};
+use walkdir::DirEntry;
 
 use super::manifest::{self, sha256};
-use super::or_here;
 use crate::lower::Reason;
 use crate::migrate::{FileOutcome, Status};
+use crate::project::{or_working_folder, walk};
 
 /// Files with other endings are media, which count by their size.
 const TEXT_ENDINGS: [&str; 7] = ["lua", "lscript", "hx", "json", "txt", "xml", "toml"];
@@ -54,12 +54,12 @@ impl Kept {
 
 /// A digest of the mod's files, our version and the flags of a run.
 pub(super) fn state_of(folder: &Path, flags: &str) -> String {
-    let folder = or_here(folder);
+    let folder = or_working_folder(folder);
     let counts = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !name.starts_with('.') && !name.starts_with(manifest::NAME)
+        !name.starts_with('.') && !name.starts_with(manifest::NAME)
     };
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(counts);
+    let entries = walk::entries_below(folder, counts);
     let files = entries.flatten().filter(|entry| entry.path().is_file()).map(|entry| {
         let path = entry.path();
         let is_text = path

@@ -7,15 +7,15 @@ use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::below;
 use super::kept::Kept;
-use super::{below, or_here, with_ending};
 use crate::catalog::Dialect;
+use crate::cli::atomic;
 use crate::project::File;
 
 pub(super) const NAME: &str = "lscriptc-manifest.json";
 pub(super) const BACKUP_ENDING: &str = ".bak";
-/// Of a file that is still being written. The engine loads no such file.
-pub(super) const STAGED_ENDING: &str = ".lscriptc-new";
+pub(super) use atomic::STAGED_ENDING;
 const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -124,14 +124,8 @@ impl Manifest {
         let saved = if self.migrations.is_empty() {
             remove_if_present(&path)
         } else {
-            let (staged, text) =
-                (with_ending(&path, STAGED_ENDING), serde_json::to_string_pretty(self)? + "\n");
-            remove_if_present(&staged)
-                .and_then(|()| create(&staged, text.as_bytes()))
-                .and_then(|()| std::fs::rename(&staged, &path))
+            atomic::write(&path, (serde_json::to_string_pretty(self)? + "\n").as_bytes())
         };
-        // Where the system allows it, makes the rename outlast a power cut.
-        let _ = std::fs::File::open(or_here(&self.folder)).and_then(|folder| folder.sync_all());
         saved.with_context(|| format!("{}: cannot write it", path.display()))
     }
 }

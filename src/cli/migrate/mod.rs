@@ -195,8 +195,3 @@ fn with_ending(path: &Path, ending: &str) -> PathBuf {
 fn below(folder: &Path, key: &str) -> PathBuf {
     key.split('/').fold(folder.to_owned(), |path, name| path.join(name))
 }
-
-/// A mod in the working folder has an empty path.
-fn or_here(folder: &Path) -> &Path {
-    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
-}

@@ -8,9 +8,10 @@ use serde_json::json;
 
 use super::apply::rename;
 use super::manifest::{self, Entry, Manifest, Record, STAGED_ENDING, remove_if_present, sha256_of};
-use super::{is_taken, or_here, with_ending};
+use super::{is_taken, with_ending};
 use crate::cli::words::counted;
 use crate::cli::{Exit, Format, note, print};
+use crate::project::{or_working_folder, walk};
 use crate::source::printable;
 
 pub(super) fn run(paths: &[PathBuf], format: Format) -> anyhow::Result<Exit> {
@@ -57,11 +58,7 @@ pub(super) fn mend_interrupted(paths: &[PathBuf]) -> anyhow::Result<()> {
 fn manifest_folders(paths: &[PathBuf]) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for path in paths {
-        let inside = walkdir::WalkDir::new(path)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter()
-            .flatten();
+        let inside = walk::entries_below(path, |_| true).flatten();
         folders.extend(
             inside.filter(|entry| entry.file_type().is_dir()).map(walkdir::DirEntry::into_path),
         );
@@ -70,14 +67,16 @@ fn manifest_folders(paths: &[PathBuf]) -> Vec<PathBuf> {
     }
     let mut seen = BTreeSet::new();
     folders.retain(|folder| {
-        folder.join(manifest::NAME).is_file() && seen.insert(or_here(folder).canonicalize().ok())
+        folder.join(manifest::NAME).is_file()
+            && seen.insert(or_working_folder(folder).canonicalize().ok())
     });
     folders
 }
 
 /// The absolute path, also of a file that is gone.
 fn located(path: &Path) -> PathBuf {
-    let in_parent = || Some(or_here(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
+    let in_parent =
+        || Some(or_working_folder(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize()
         .ok()
         .filter(|_| path.is_dir())
@@ -93,8 +92,10 @@ fn revert_where(
     restored: &mut Vec<PathBuf>,
 ) -> anyhow::Result<()> {
     let mut manifest = Manifest::read(folder)?;
-    let (root, paths) =
-        (located(or_here(folder)), Vec::from_iter(paths.iter().map(|path| located(path))));
+    let (root, paths) = (
+        located(or_working_folder(folder)),
+        Vec::from_iter(paths.iter().map(|path| located(path))),
+    );
     let is_covered = |entry: &Entry| {
         let own = [&entry.source, &entry.output, &entry.backup].map(|key| super::below(&root, key));
         paths.iter().any(|path| own.iter().any(|own| own.starts_with(path)))

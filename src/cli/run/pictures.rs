@@ -56,7 +56,8 @@ fn output_path(text: &str, extensions: &[&str]) -> Result<PathBuf, String> {
 }
 
 fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+    crate::cli::atomic::write(path, bytes)
+        .with_context(|| format!("cannot write {}", path.display()))?;
     note(&format!("Wrote {}\n", printable(&path.display().to_string())));
     Ok(())
 }

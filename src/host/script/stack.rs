@@ -4,6 +4,7 @@
 #![allow(unsafe_code)]
 
 use std::ffi::c_int;
+use std::marker::PhantomData;
 
 use mlua::state::RawLua;
 use mlua::{FromLua, FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, MultiValue, ffi};
@@ -59,32 +60,36 @@ impl<'a> Iterator for Frame<'a> {
     }
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
     #[inline(always)]
-    pub fn give_number(self, number: f64) -> Given {
+    pub fn give_number(self, number: f64) -> Given<'a> {
         // SAFETY: Luau leaves a function 20 free slots, and a frame gives only once.
         unsafe { ffi::lua_pushnumber(self.lua.state(), number) };
-        Given(())
+        Given(PhantomData)
     }
 
     #[inline(always)]
-    pub fn give_bool(self, flag: bool) -> Given {
+    pub fn give_bool(self, flag: bool) -> Given<'a> {
         // SAFETY: as in `give_number`.
         unsafe { ffi::lua_pushboolean(self.lua.state(), flag.into()) };
-        Given(())
+        Given(PhantomData)
     }
 
     #[inline(always)]
-    pub fn give(self, value: impl IntoLua) -> mlua::Result<Given> {
+    pub fn give(self, value: impl IntoLua) -> mlua::Result<Given<'a>> {
         // SAFETY: as in `give_number`.
-        unsafe { self.lua.push(value) }.map(Given)
+        unsafe { self.lua.push(value) }.map(|()| Given(PhantomData))
     }
 }
 
-/// Proof that the result is on top of the stack.
-pub(super) struct Given(());
+/// Proof that the result of one call is on top of the stack. It has exactly the lifetime of that
+/// call's [`Frame`], so it cannot be saved and returned from another call that pushed nothing.
+pub(super) struct Given<'a>(PhantomData<fn(&'a ()) -> &'a ()>);
 
-impl IntoLuaMulti for Given {
+/// Tells mlua that the result is already on the stack.
+struct Pushed;
+
+impl IntoLuaMulti for Pushed {
     fn into_lua_multi(self, _: &Lua) -> mlua::Result<MultiValue> {
         Err(mlua::Error::runtime("the result is on the stack"))
     }
@@ -113,9 +118,11 @@ impl FromLuaMulti for Slots {
 
 pub(super) fn function(
     lua: &Lua,
-    body: impl Fn(Frame) -> mlua::Result<Given> + 'static,
+    body: impl for<'a> Fn(Frame<'a>) -> mlua::Result<Given<'a>> + 'static,
 ) -> mlua::Result<Function> {
-    lua.create_function(move |lua, Slots(slots)| lua.exec_raw_lua(|lua| body(Frame { lua, slots })))
+    lua.create_function(move |lua, Slots(slots)| {
+        lua.exec_raw_lua(|lua| body(Frame { lua, slots }).map(|_| Pushed))
+    })
 }
 
 #[cfg(test)]

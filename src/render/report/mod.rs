@@ -13,11 +13,11 @@ use crate::source::{clip, printable};
 use plot::Axis;
 pub use recording::Recording;
 
-/// Of each kind, so that a flood of prints cannot push an error off the page.
+/// The limit is for each kind of row, so that many prints cannot push an error off the page.
 const MAX_ROWS: usize = 1_000;
 const HEALTH_RANGE: (f64, f64) = (0.0, 2.0);
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
-/// Each is a lane of the timeline and a class of the style sheet.
+/// The kinds of row. Each has a lane in the timeline and a class in the style sheet.
 const KINDS: [&str; 4] = ["error", "warning", "event", "print"];
 
 pub struct Page<'a> {
@@ -63,7 +63,7 @@ impl Row {
     }
 }
 
-/// Safe between tags and within a quoted attribute.
+/// Escapes text for use between HTML tags or in a quoted attribute.
 fn escape(text: &str) -> String {
     let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
     entities
@@ -87,7 +87,7 @@ impl Page<'_> {
         Ok(page + "</html>\n")
     }
 
-    /// A change of a `--print` expression that its plot shows.
+    /// Whether the message is a change of a `--print` value that a plot already shows.
     fn is_plotted(&self, message: &Message) -> bool {
         let value_of = |name: &str| message.text.strip_prefix(name)?.strip_prefix(" = ");
         let mut values = self.recording.watched.iter().filter_map(|series| value_of(&series.name));

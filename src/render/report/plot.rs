@@ -5,11 +5,11 @@ use std::fmt::{Result, Write};
 use super::escape;
 use super::recording::Series;
 
-/// Of a plot's own coordinates, which the page stretches.
+/// A plot's width in SVG units. The page stretches the plot to fit.
 const WIDTH: f64 = 1000.0;
 const HEIGHT: f64 = 100.0;
 
-/// From the first frame to the last.
+/// The time axis, from the first frame to the last.
 #[derive(Clone, Copy)]
 pub struct Axis {
     pub seconds: f64,
@@ -20,7 +20,7 @@ impl Axis {
         if self.seconds > 0.0 { 100.0 * time / self.seconds } else { 0.0 }
     }
 
-    /// About ten round times.
+    /// The times that get a tick: about ten round numbers.
     fn ticks(self) -> impl Iterator<Item = f64> {
         let steps = [0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0];
         let step = steps.into_iter().find(|step| self.seconds / step <= 10.0);
@@ -38,7 +38,7 @@ impl Axis {
         writeln!(page, "</div>")
     }
 
-    /// `range` is the least that the plot spans.
+    /// The vertical axis covers `range`, and grows if the values leave it.
     pub fn write_plot(
         self,
         page: &mut String,
@@ -76,7 +76,8 @@ impl Axis {
         self.percent(time) / 100.0 * WIDTH
     }
 
-    /// A value holds until its next change. Of the changes within one unit, the extremes and the last are drawn.
+    /// The SVG path of a step plot. Where many changes fall within one unit of width, only the
+    /// lowest, the highest and the last are drawn.
     fn steps(self, series: &Series, y: impl Fn(f64) -> f64) -> String {
         let (mut path, mut is_drawing) = (String::new(), false);
         let column = |(time, _): &(f64, f64)| self.x(*time).round();

@@ -3,13 +3,13 @@
 use crate::host::{Fired, Host, Session};
 use crate::render::{Canvas, Renderer};
 
-/// Frames are spaced to give this many, and thinned out when a run outlasts twice as many.
+/// How many pictures the strip aims for. At twice as many, every second one is dropped.
 const STRIP_LENGTH: usize = 12;
-/// Between frames while the run's length is unknown, as in the countdown.
+/// Seconds between pictures while the run's length is unknown, as in the countdown.
 const EARLY_SECONDS: f64 = 4.0;
 const MAX_EVENTS: usize = 100_000;
 
-/// A value over time, at each of its changes. Not a number where it had none.
+/// A value over time, with a point at each change. NaN marks a time when it had no value.
 pub struct Series {
     pub name: String,
     pub points: Vec<(f64, f64)>,
@@ -20,7 +20,7 @@ pub struct Recording {
     pub(super) health: Option<Series>,
     pub(super) watched: Vec<Series>,
     pub(super) events: Vec<Fired>,
-    /// At half size, with their times.
+    /// The strip's pictures at half size, each with its time.
     pub(super) frames: Vec<(f64, Canvas)>,
     least_gap: f64,
 }

@@ -12,7 +12,7 @@ use super::Span;
 use super::ast::{Ast, BinaryOp, BlockId, Expr, ExprId, ExprKind, Func, FuncId, StmtId};
 use super::tokens::comments;
 
-/// Of a typical script.
+/// A typical script has one expression for this many bytes. Used to reserve memory.
 const BYTES_IN_EXPRESSION: usize = 8;
 
 /// With no tree, the result is an empty script that still holds the text.
@@ -43,7 +43,7 @@ fn between(open: &TokenReference, close: &TokenReference) -> Span {
     Span::new(span(open).end(), span(close).start())
 }
 
-/// Slow on large nodes, so only for types and other rare ones.
+/// full_moon's `range()` is slow on large nodes, so this is only for types and other rare nodes.
 fn node_span(node: &impl Node) -> Span {
     node.range().map_or_else(Span::default, |(start, end)| Span::new(start.bytes(), end.bytes()))
 }
