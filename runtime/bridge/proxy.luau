@@ -53,7 +53,7 @@ return function(prefix: string, engine: Engine, globals: { [string]: any })
 	end
 	globals[DECODE] = decode
 
-	-- Removing the owner from a list with nil gaps is what shifts the arguments of some colon calls.
+	-- A colon call passes the object first, so it is removed. With nil gaps in the list, that shifts the other arguments, as in the engine.
 	local function method(ref: number, key: any): (...any) -> any
 		return function(...: any): any
 			local arguments = { ... }

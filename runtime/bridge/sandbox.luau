@@ -2,7 +2,7 @@
 -- Makes Luau's standard library repeatable, and keeps `pcall` from catching what ends a whole callback.
 
 return function(globals: { [string]: any }, clock: () -> number, epoch: number, seed: number)
-	-- Calling this passes through the VM's interrupt, which raises again while a callback is being ended.
+	-- Any function call runs the VM's interrupt. While a callback is being stopped, the interrupt raises the error again.
 	local passOn: (...any) -> ...any
 	passOn = function(...: any): ...any
 		return ...

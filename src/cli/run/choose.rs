@@ -1,4 +1,4 @@
-//! From a path and flags to the one thing that a run plays.
+//! Chooses the song or menu that a run plays, from the path and the flags.
 
 use std::path::Path;
 use std::sync::Arc;

@@ -2,12 +2,12 @@
 
 use super::scope::{ANY_TAG_BUT_TEXT, SPRITES};
 use super::sprite::{MODCHART_SPRITE, named, tagged};
-use super::{Call, Finder, Functions, character, descend, set_point};
+use super::{Call, Finder, Functions, character, object_at, set_point};
 use crate::host::model::parse_int;
 use crate::host::{Host, Obj, Outcome, Value};
 
 fn controller(host: &Host, sprite: &Obj) -> Outcome<Obj> {
-    descend(host, sprite, &["animation"])
+    object_at(host, sprite, &["animation"])
 }
 
 /// Adds the animation named first in `arguments`, and plays it if none is playing.
@@ -58,8 +58,11 @@ fn add_offset(host: &Host, call: &Call) -> Outcome<bool> {
             .set_entry(call.str(1), host.floats(&[call.num(2), call.num(3)]));
         return Ok(true);
     }
-    let character =
-        call.expect(call.str(0), &call.scope.stage_field(call.str(0))?, character::CHARACTER);
+    let character = call.instance_or_warn(
+        call.str(0),
+        &call.scope.state_field(call.str(0))?,
+        character::CHARACTER,
+    );
     Ok(character
         .map(|character| host.invoke(&character, "addOffset", &call.all()[1..]))
         .transpose()?

@@ -17,7 +17,7 @@ pub fn named(scope: &Scope, name: &str) -> Outcome<Obj> {
     match (scope.game(), field) {
         (Some(game), _) => game.child(field),
         (None, "camHUD" | "camOther") => {
-            scope.stage()?.child("camHUD").or_else(|_| default_camera(scope.host))
+            scope.target_state()?.child("camHUD").or_else(|_| default_camera(scope.host))
         }
         (None, _) => default_camera(scope.host),
     }

@@ -22,7 +22,7 @@ fn group(host: &Host, call: &Call) -> Outcome<Obj> {
     host.game()?.child(GROUPS[number(call.str(0), true)])
 }
 
-/// Only a missing girlfriend is allowed for.
+/// The character in the first argument. A missing girlfriend is skipped; any other missing character throws.
 fn named(call: &Call) -> Outcome<Option<Obj>> {
     let game = call.scope.host.game()?;
     match number(call.str(0), false) {

@@ -1,4 +1,4 @@
-//! Psych's dialogue box. No one is there to read it, so it turns its own pages.
+//! Psych's dialogue box. A run has no reader, so the box moves to its next line on a timer.
 
 use super::{Call, Functions, asset, set_point};
 use crate::host::{Args, Definitions, Host, Obj, Outcome, PLAY_STATE, Value};

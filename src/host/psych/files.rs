@@ -11,7 +11,7 @@ pub fn exists(host: &Host, path: &Value) -> Outcome<bool> {
     Ok(file_system(host, "exists", path)?.flag())
 }
 
-/// These two functions catch the exception, and give false.
+/// `saveFile` and `deleteFile` catch the exception of a failed attempt, and return false.
 fn succeeded(call: &Call, attempt: Outcome<Value>) -> bool {
     attempt.inspect_err(|thrown| call.warn(format_args!("{}: {thrown}", call.str(0)))).is_ok()
 }
@@ -28,7 +28,7 @@ fn delete(host: &Host, call: &Call) -> Outcome<bool> {
 
 pub(super) fn register(functions: &mut Functions) {
     functions
-        // The engine's second try has `assets/` twice in it, and so finds nothing.
+        // The engine also tries `assets/assets/<name>`, which never exists, so only the mods count.
         .add("checkFileExists", |host, call| match call.flag(1) {
             true => exists(host, &call[0]),
             false => exists(host, &asset(host, "modFolders", &call[0])?),

@@ -9,7 +9,7 @@ use crate::project::song_path;
 
 pub fn install(host: &Host, script: &Rc<Script>) -> Outcome {
     let scope = Scope::of(host, Some(script));
-    script.set_proxy("this", &scope.game().cloned().map_or_else(|| scope.stage(), Ok)?)?;
+    script.set_proxy("this", &scope.game().cloned().map_or_else(|| scope.target_state(), Ok)?)?;
     for global in catalog::lua_globals().filter(|global| !matches!(global.ty, "proxy" | "table")) {
         script.set(host, global.name, initial_value(&scope, script, global)?);
     }
@@ -23,7 +23,7 @@ fn initial_value(scope: &Scope, script: &Script, global: &LuaGlobal) -> Outcome<
         entry.ok().filter(|entry| !entry.is_null()).unwrap_or_else(|| otherwise.into())
     };
     let difficulty = || listed("backend.CoolUtil", "difficulties", "storyDifficulty", "Normal");
-    let monitor = || super::descend(host, &host.window()?, &["display", "bounds"]);
+    let monitor = || super::object_at(host, &host.window()?, &["display", "bounds"]);
     Ok(match global.name {
         "scriptName" => script.object.field("scriptName"),
         "songLength" => host.music().map_or(0.0, |music| music.num("length")).into(),

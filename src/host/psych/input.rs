@@ -1,10 +1,10 @@
 //! Keys, controls, the mouse and gamepads.
 
-use super::{Call, Functions, descend};
+use super::{Call, Functions, object_at};
 use crate::catalog;
 use crate::host::{FLX_G, Host, Outcome};
 
-/// Each state of a key: its ending in function names, its `FlxG.keys` list, its ending in `Controls`.
+/// Each state of a key: the suffix of the Lua function, the list in `FlxG.keys`, and the suffix in `Controls`.
 const STATES: [(&str, &str, &str); 3] = [
     ("JustPressed", "justPressed", "_P"),
     ("Pressed", "pressed", ""),
@@ -12,7 +12,7 @@ const STATES: [(&str, &str, &str); 3] = [
 ];
 
 fn key(host: &Host, call: &Call, list: &str, name: &str) -> Outcome<Option<bool>> {
-    let state = host.get(&descend(host, &host.class(FLX_G), &["keys", list])?, name)?;
+    let state = host.get(&object_at(host, &host.class(FLX_G), &["keys", list])?, name)?;
     if state.is_null() {
         call.warn(format_args!(
             "there is no key '{name}', so this gives 0, which Lua takes for true"
@@ -36,11 +36,11 @@ fn control(host: &Host, call: &Call, list: &str, ending: &str) -> Outcome<bool> 
             return Ok(false);
         }
     };
-    Ok(host.get(&descend(host, &host.current_state()?, &["controls"])?, &field)?.flag())
+    Ok(host.get(&object_at(host, &host.current_state()?, &["controls"])?, &field)?.flag())
 }
 
 fn register_mouse(functions: &mut Functions) {
-    let mouse = |host: &Host| descend(host, &host.class(FLX_G), &["mouse"]);
+    let mouse = |host: &Host| object_at(host, &host.class(FLX_G), &["mouse"]);
     for (name, state) in [
         ("mouseClicked", "justPressed"),
         ("mousePressed", "pressed"),

@@ -1,6 +1,6 @@
 //! The functions and globals of a `.lua` script, and the engine classes that only they use.
 //!
-//! Each function follows the engine's source, faults included, and works through the object model.
+//! Each function does what the engine's source does, bugs included, and acts only on the object model.
 
 mod animation;
 mod camera;
@@ -97,7 +97,7 @@ static FUNCTIONS: LazyLock<Functions> = LazyLock::new(|| {
 });
 
 impl Functions {
-    /// The arguments arrive converted and with defaults, as the catalog's signature says.
+    /// Defines a function. `body` gets the arguments converted to the catalog's types, with defaults filled in.
     pub fn add<T: Into<Value>>(
         &mut self,
         name: &str,
@@ -109,7 +109,7 @@ impl Functions {
         self
     }
 
-    /// A function that returns nothing, whatever its body gives.
+    /// Defines a function that returns nothing to Lua. The result of `body` is dropped.
     pub fn void<T>(
         &mut self,
         name: &str,
@@ -118,17 +118,18 @@ impl Functions {
         self.add(name, move |host, call| body(host, call).map(drop))
     }
 
-    /// A function that acts on the object that `find` gives, if there is one.
+    /// Defines a function that first looks up an object with `find`, and skips `body` if there is none.
+    /// Where the catalog says that it returns a Bool, the result is whether the object was found.
     fn on<T>(
         &mut self,
         name: &str,
         find: Finder,
         body: impl Fn(&Host, &Obj, &Call) -> Outcome<T> + Send + Sync + 'static,
     ) -> &mut Self {
-        let tells_success = catalog::function(name).is_some_and(|entry| entry.returns == "Bool");
+        let returns_success = catalog::function(name).is_some_and(|entry| entry.returns == "Bool");
         self.add(name, move |host, call| {
             let done = find(call)?.map(|object| body(host, &object, call)).transpose()?;
-            Ok(tells_success.then_some(done.is_some()))
+            Ok(returns_success.then_some(done.is_some()))
         })
     }
 }
@@ -158,7 +159,7 @@ impl Call<'_> {
     }
 
     /// The value as an object of `class`. The engine treats any other as missing.
-    fn expect(&self, name: &str, value: &Value, class: &str) -> Option<Obj> {
+    fn instance_or_warn(&self, name: &str, value: &Value, class: &str) -> Option<Obj> {
         let object = value.instance_of(class);
         match (&object, value) {
             (Some(_), _) => {}
@@ -171,7 +172,7 @@ impl Call<'_> {
         object
     }
 
-    /// The song, or a warning that this function needs one.
+    /// The running `PlayState`. In a menu there is none, so this warns.
     fn song(&self) -> Option<Obj> {
         let game = self.scope.game().cloned();
         if game.is_none() {
@@ -237,7 +238,7 @@ pub fn variables(host: &Host) -> Outcome<Obj> {
     Scope::current(host).registry(scope::VARIABLES)
 }
 
-/// Sends a completion to every `.lua` of the song, or in a menu to the script alone.
+/// Sends a callback such as `onTweenCompleted` to every `.lua` of the song, or in a menu to `script` alone.
 fn dispatch(host: &Host, script: &Rc<Script>, callback: &str, arguments: &[Value]) {
     if script.menu_mode {
         script.call(host, callback, arguments);
@@ -252,13 +253,13 @@ fn asset(host: &Host, method: &str, key: impl Into<Value>) -> Outcome<Value> {
 }
 
 /// The object at the end of a chain of fields, read through their getters.
-fn descend(host: &Host, from: &Obj, fields: &[&str]) -> Outcome<Obj> {
+fn object_at(host: &Host, from: &Obj, fields: &[&str]) -> Outcome<Obj> {
     fields.iter().try_fold(from.clone(), |object, field| host.get(&object, field)?.object())
 }
 
 /// `object.<field>.set(x, y)`.
 fn set_point(host: &Host, object: &Obj, field: &str, x: f64, y: f64) -> Outcome {
-    host.invoke(&descend(host, object, &[field])?, "set", &[x.into(), y.into()]).map(drop)
+    host.invoke(&object_at(host, object, &[field])?, "set", &[x.into(), y.into()]).map(drop)
 }
 
 #[cfg(test)]

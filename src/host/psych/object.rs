@@ -11,59 +11,64 @@ const Y_AXIS: i32 = 16;
 
 /// The sprite at the path in the first argument.
 pub fn sprite_at(call: &Call) -> Outcome<Option<Obj>> {
-    Ok(call.expect(call.str(0), &call.scope.object(call.str(0))?, SPRITE))
+    Ok(call.instance_or_warn(call.str(0), &call.scope.object(call.str(0))?, SPRITE))
 }
 
 fn basic_at(call: &Call) -> Outcome<Option<Obj>> {
-    Ok(call.expect(call.str(0), &call.scope.object(call.str(0))?, BASIC))
+    Ok(call.instance_or_warn(call.str(0), &call.scope.object(call.str(0))?, BASIC))
 }
 
 fn named_sprite(call: &Call, index: usize) -> Outcome<Option<Obj>> {
-    Ok(call.expect(call.str(index), &call.scope.named(ANY_TAG, call.str(index))?, SPRITE))
+    Ok(call.instance_or_warn(call.str(index), &call.scope.named(ANY_TAG, call.str(index))?, SPRITE))
 }
 
 fn named_object(call: &Call) -> Outcome<Option<Obj>> {
-    Ok(call.expect(call.str(0), &call.scope.named(ANY_TAG_BUT_TEXT, call.str(0))?, OBJECT))
+    Ok(call.instance_or_warn(
+        call.str(0),
+        &call.scope.named(ANY_TAG_BUT_TEXT, call.str(0))?,
+        OBJECT,
+    ))
 }
 
 /// The `FlxAxes` for `x` or `y`; any other word means both.
 pub fn axes(word: &str) -> i32 {
-    match &*words::folded(word) {
+    match &*words::normalised(word) {
         "x" => X_AXIS,
         "y" => Y_AXIS,
         _ => X_AXIS | Y_AXIS,
     }
 }
 
-/// An object's place in the stage's draw order, or -1.
+/// An object's place in the state's draw order, or -1.
 pub fn order_of(scope: &Scope, object: Option<Obj>) -> Outcome<f64> {
-    let members = scope.stage()?.child("members")?;
+    let members = scope.target_state()?.child("members")?;
     Ok(object
         .and_then(|object| members.index_of(&object.into()))
         .map_or(-1.0, |index| index as f64))
 }
 
-/// Like [`Host::add_to_stage`], which does not always find the lowest character.
+/// Adds an object in front, or else behind all three characters.
+/// [`Host::add_to_stage`] differs: it can miss the character that is drawn first.
 pub fn add_below_all_characters(scope: &Scope, object: Value, in_front: bool) -> Outcome {
-    let (host, stage) = (scope.host, scope.stage()?);
+    let (host, state) = (scope.host, scope.target_state()?);
     let Some(game) = scope.game().filter(|_| !in_front) else {
-        return host.invoke(&stage, "add", &[object]).map(drop);
+        return host.invoke(&state, "add", &[object]).map(drop);
     };
-    let members = stage.child("members")?;
+    let members = state.child("members")?;
     let fields: &[_] = if game.flag("isDead") {
         &["boyfriend"]
     } else {
         &["gfGroup", "boyfriendGroup", "dadGroup"]
     };
-    let lowest = fields.iter().filter_map(|field| members.index_of(&stage.field(field))).min();
-    host.invoke(&stage, "insert", &[lowest.unwrap_or(members.len()).into(), object]).map(drop)
+    let lowest = fields.iter().filter_map(|field| members.index_of(&state.field(field))).min();
+    host.invoke(&state, "insert", &[lowest.unwrap_or(members.len()).into(), object]).map(drop)
 }
 
 fn update_hitbox_if(host: &Host, sprite: &Obj, wanted: bool) -> Outcome {
     if wanted { host.invoke(sprite, "updateHitbox", &[]).map(drop) } else { Ok(()) }
 }
 
-/// For the arguments (name, x, y, updateHitbox), of which the last may be lacking.
+/// For the arguments (name, x, y, updateHitbox), where `updateHitbox` is true if left out.
 pub fn scale(host: &Host, sprite: &Obj, call: &Call) -> Outcome {
     set_point(host, sprite, "scale", call.num(1), call.num(2))?;
     update_hitbox_if(host, sprite, call.all().get(3).is_none_or(Value::flag))
@@ -77,7 +82,7 @@ pub fn set_camera(host: &Host, object: &Obj, call: &Call) -> Outcome {
     host.set(object, "cameras", host.array([call.camera(1)?.into()]))
 }
 
-/// Only the pixels of a made graphic are known.
+/// A run reads no image's pixels, so this works only on a graphic from `makeGraphic`.
 fn pixel_colour(host: &Host, call: &Call) -> Outcome<i32> {
     let Some(graphic) = sprite_at(call)?.and_then(|sprite| sprite.try_child("graphic")) else {
         return Ok(0);
@@ -131,7 +136,7 @@ pub(super) fn register(functions: &mut Functions) {
         )
         .add("updateHitboxFromGroup", |host, call| {
             let (member, _) =
-                property::member(host, &call.scope.stage_field(call.str(0))?, call.int(1))?;
+                property::member(host, &call.scope.state_field(call.str(0))?, call.int(1))?;
             update_hitbox_if(host, &member.object()?, true)
         })
         .on("setBlendMode", sprite_at, |host, sprite, call| {
@@ -142,8 +147,8 @@ pub(super) fn register(functions: &mut Functions) {
         })
         .add("getObjectOrder", |_, call| order_of(&call.scope, basic_at(call)?))
         .on("setObjectOrder", basic_at, |host, object, call| {
-            let stage = call.scope.stage()?;
-            host.invoke(&stage, "remove", &[object.into(), true.into()])?;
-            host.invoke(&stage, "insert", &[call[1].clone(), object.into()])
+            let state = call.scope.target_state()?;
+            host.invoke(&state, "remove", &[object.into(), true.into()])?;
+            host.invoke(&state, "insert", &[call[1].clone(), object.into()])
         });
 }

@@ -1,9 +1,9 @@
-//! The window, and what lies outside it.
+//! The window, the taskbar, Discord and the phone.
 
 use super::{Call, Functions};
 use crate::host::{Host, Outcome, Value};
 
-/// What has no meaning without a desktop to look at.
+/// These change only how the Windows desktop looks, so a run lists them as not simulated.
 const RECORDED_ONLY: [&str; 4] =
     ["doTransWindow", "removeTransWindow", "HideTaskBar", "RestoreTaskBar"];
 

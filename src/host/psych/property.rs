@@ -5,7 +5,7 @@ use super::{Call, Functions};
 use crate::host::flixel::GROUP;
 use crate::host::{Host, Kind, Obj, Outcome, Value};
 
-/// Says why a read gave null, unless the field is there and holds null.
+/// Warns that a path does not exist. A field that exists and holds null gets no warning.
 fn explain_null(call: &Call, path: &str, parent: &Value, name: &str) {
     let lacks_field = |object: &Obj| {
         matches!(object.kind(), Kind::Instance | Kind::Class)
@@ -60,8 +60,8 @@ pub fn member(host: &Host, container: &Value, index: i32) -> Outcome<(Value, boo
 #[inline(always)]
 fn member_of_call(host: &Host, call: &Call) -> Outcome<(Value, bool)> {
     let name = call.str(0);
-    let mut container = call.scope.stage_field(name)?;
-    // No field has a dot in its name, so only a miss can be a path.
+    let mut container = call.scope.state_field(name)?;
+    // Most calls name a field, so that is tried first, and a dotted path only if it fails.
     if container.as_object().is_none() && name.contains('.') {
         container = call.scope.object(name)?;
     }
@@ -78,7 +78,7 @@ fn member_of_call(host: &Host, call: &Call) -> Outcome<(Value, bool)> {
     Ok((member, in_group))
 }
 
-/// A whole number picks from an element that is itself an array.
+/// The third argument as an index, for an array of arrays: `getPropertyFromGroup('list', 0, 2)` is `list[0][2]`.
 fn inner_index(call: &Call, in_group: bool) -> Option<i32> {
     call[2].as_number().filter(|number| !in_group && number.fract() == 0.0).map(|_| call.int(2))
 }
@@ -86,7 +86,7 @@ fn inner_index(call: &Call, in_group: bool) -> Option<i32> {
 /// The owner of the last part of a plain path of fields, and that part.
 #[inline(always)]
 fn field_owner<'p>(host: &Host, object: Value, path: &'p str) -> Outcome<(Value, &'p str)> {
-    let Some((parents, last)) = scope::cut_at_last(path, b'.') else { return Ok((object, path)) };
+    let Some((parents, last)) = scope::split_at_last(path, b'.') else { return Ok((object, path)) };
     Ok((follow_fields(host, object, parents)?, last))
 }
 
@@ -108,14 +108,15 @@ fn write_field(host: &Host, object: Value, path: &str, value: &Value) -> Outcome
 }
 
 fn remove_from_group(host: &Host, call: &Call) -> Outcome {
-    let container = call.scope.stage_field(call.str(0))?;
+    let container = call.scope.state_field(call.str(0))?;
     let (member, in_group) = member(host, &container, call.int(1))?;
-    let doomed = (in_group && !call.flag(2)).then(|| member.object()).transpose()?;
-    let on_doomed =
-        |method| doomed.iter().try_for_each(|doomed| host.invoke(doomed, method, &[]).map(drop));
-    on_doomed("kill")?;
+    let to_destroy = (in_group && !call.flag(2)).then(|| member.object()).transpose()?;
+    let call_if_destroying = |method| {
+        to_destroy.iter().try_for_each(|to_destroy| host.invoke(to_destroy, method, &[]).map(drop))
+    };
+    call_if_destroying("kill")?;
     host.invoke(&container.object()?, "remove", &[member.clone(), in_group.into()])?;
-    on_doomed("destroy")
+    call_if_destroying("destroy")
 }
 
 impl Call<'_> {
@@ -136,7 +137,7 @@ impl Call<'_> {
 
 /// The owner of the last segment of a path from a class, and that segment.
 fn static_owner<'c>(call: &'c Call, class: &Value) -> Outcome<(Value, &'c str)> {
-    match scope::cut_at_last(call.str(1), b'.') {
+    match scope::split_at_last(call.str(1), b'.') {
         Some((parents, last)) => Ok((call.scope.walk(class.clone(), parents)?, last)),
         None => Ok((class.clone(), call.str(1))),
     }
@@ -177,7 +178,7 @@ pub(super) fn register(functions: &mut Functions) {
         .add("setPropertyFromClass", |_, call| {
             let class = call.class(call.str(0));
             let (owner, last) = static_owner(call, &class)?;
-            // An unknown class has had its warning.
+            // `call.class` has already warned of an unknown class; a path with no dot avoids a second warning.
             let path = if class.is_null() { last } else { call.str(1) };
             write_last(&call.scope, path, (&owner, last), call[2].clone()).map(|()| true)
         })

@@ -14,7 +14,8 @@ fn follow(scope: &Scope, from: Value, path: &str) -> Outcome<Value> {
     })
 }
 
-/// Any long text with `::` in it is taken for an `instanceArg`.
+/// Turns a text from `instanceArg` into the object that it names.
+/// The engine takes any long enough text with `::` in it for one.
 fn instance_argument(scope: &Scope, argument: &Value) -> Outcome<Value> {
     let text = argument.as_str().filter(|text| text.len() > INSTANCE_MARK.len());
     let Some((_, path)) = text.and_then(|text| text.split_once("::")) else {
@@ -81,7 +82,7 @@ pub(super) fn register(functions: &mut Functions) {
 pub(super) fn define(classes: &mut Definitions) {
     classes
         .statics(FUNKIN_LUA)
-        .method("getInstance", |host, _, _| Scope::current(host).stage())
+        .method("getInstance", |host, _, _| Scope::current(host).target_state())
         .method("getObjectDirectly", |host, _, args| Scope::current(host).root(args.str(0)))
         .method("getVarInArray", |host, _, args| Scope::current(host).read(&args[0], args.str(1)))
         .method("setVarInArray", |host, _, args| {

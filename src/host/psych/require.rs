@@ -14,8 +14,8 @@ use crate::host::{Host, Outcome, Script, Thrown};
 const FOLDERS: [&str; 4] = ["./", "mods/", "scripts/", "data/"];
 const ENDINGS: [&str; 3] = [".lua", ".luau", "/init.lua"];
 
-/// The binding's own reduced libraries, by name.
-const STAND_INS: &str = include_str!("../../../runtime/bridge/require.luau");
+/// What `require('math')` and the like give: reduced versions of the standard libraries.
+const REDUCED_LIBRARIES: &str = include_str!("../../../runtime/bridge/require.luau");
 
 /// The folders from `addRequirePath`, by script.
 #[derive(Default)]
@@ -42,8 +42,8 @@ fn source(host: &Host, script: &Script, module: &str) -> Option<ScriptSource> {
 }
 
 fn load(host: &Host, script: &Script, module: &str) -> mlua::Result<Lua> {
-    let stand_ins: Table = script.compile("require", STAND_INS.as_bytes())?.call(())?;
-    if let stand_in @ Lua::Table(_) = stand_ins.raw_get(module)? {
+    let libraries: Table = script.compile("require", REDUCED_LIBRARIES.as_bytes())?.call(())?;
+    if let stand_in @ Lua::Table(_) = libraries.raw_get(module)? {
         host.warn(format!("require('{module}') gives a reduced stand-in, not the real library"));
         return Ok(stand_in);
     }

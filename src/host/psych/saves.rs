@@ -1,6 +1,6 @@
 //! A mod's own save files.
 
-use super::{Call, Functions, descend};
+use super::{Call, Functions, object_at};
 use crate::host::{Host, Obj, Outcome};
 
 fn saves(host: &Host) -> Outcome<Obj> {
@@ -32,10 +32,10 @@ pub(super) fn register(functions: &mut Functions) {
         // The default covers only a save that is not open, and not a field that it lacks.
         .add("getDataFromSave", |host, call| {
             named(call)?.map_or(Ok(call[2].clone()), |save| {
-                host.get(&descend(host, &save, &["data"])?, call.str(1))
+                host.get(&object_at(host, &save, &["data"])?, call.str(1))
             })
         })
         .on("setDataFromSave", named, |host, save, call| {
-            host.set(&descend(host, save, &["data"])?, call.str(1), &call[2])
+            host.set(&object_at(host, save, &["data"])?, call.str(1), &call[2])
         });
 }

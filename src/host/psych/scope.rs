@@ -27,7 +27,7 @@ pub const VARIABLES: Registry = "variables";
 pub const ANY_TAG: &[Registry] = &[SPRITES, TEXTS, VIDEOS, VARIABLES];
 pub const ANY_TAG_BUT_TEXT: &[Registry] = &[SPRITES, VIDEOS, VARIABLES];
 
-/// What stands in for `PlayState` in a menu.
+/// A menu has no `PlayState`, so its scripts' tags and variables are kept here.
 #[derive(Default)]
 struct Menu {
     state: RefCell<Option<Obj>>,
@@ -43,7 +43,7 @@ pub fn set_menu_state(host: &Host, state: &Obj) {
 
 pub struct Scope<'a> {
     pub host: &'a Host,
-    /// The song, or a menu script's stand-in with the same fields.
+    /// The object that holds the maps of tags: `PlayState`, or in a menu an object with the same fields.
     registries: Obj,
     pub in_menu: bool,
 }
@@ -82,7 +82,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The state whose fields a path starts from, and to which objects are added.
-    pub fn stage(&self) -> Outcome<Obj> {
+    pub fn target_state(&self) -> Outcome<Obj> {
         if !self.in_menu {
             return self.host.stage();
         }
@@ -90,14 +90,14 @@ impl<'a> Scope<'a> {
         state.map_or_else(|| self.host.current_state(), Ok)
     }
 
-    /// In the frame of the player's death there is no game-over screen yet, and paths lead nowhere.
-    fn stage_or_null(&self) -> Value {
-        self.living_game().cloned().or_else(|| self.stage().ok()).into()
+    /// Null in the frame of the player's death, when the game-over screen does not exist yet.
+    fn state_or_null(&self) -> Value {
+        self.game_unless_dead().cloned().or_else(|| self.target_state().ok()).into()
     }
 
-    /// The song, while it is the stage.
+    /// `PlayState`, unless the game-over screen has taken its place.
     #[inline(always)]
-    fn living_game(&self) -> Option<&Obj> {
+    fn game_unless_dead(&self) -> Option<&Obj> {
         self.game().filter(|game| !game.flag("isDead"))
     }
 
@@ -116,7 +116,7 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// The object under a tag. An entry that holds anything else throws, as its first use would.
+    /// The object under a tag. If the entry is no object, this throws, as the engine does when it uses it.
     pub fn tagged(&self, registry: Registry, tag: &str) -> Outcome<Option<Obj>> {
         self.entry(registry, tag).map(|entry| entry.object()).transpose()
     }
@@ -133,39 +133,39 @@ impl<'a> Scope<'a> {
             return None;
         }
         let hud = match name.to_lowercase().as_str() {
-            "camhud" | "hud" => self.stage().ok()?.try_child("camHUD"),
+            "camhud" | "hud" => self.target_state().ok()?.try_child("camHUD"),
             "camgame" | "camother" | "camvideo" | "camera" => None,
             _ => return None,
         };
         hud.or_else(|| default_camera(self.host).ok())
     }
 
-    /// A field of the stage, which no tag or variable hides.
+    /// A field of the target state. Tags and variables are not searched.
     #[inline]
-    pub fn stage_field(&self, name: &str) -> Outcome<Value> {
-        match self.living_game() {
+    pub fn state_field(&self, name: &str) -> Outcome<Value> {
+        match self.game_unless_dead() {
             Some(game) => self.host.get(game, name),
-            None => property(self.host, &self.stage_or_null(), name),
+            None => property(self.host, &self.state_or_null(), name),
         }
     }
 
-    /// A tag, or else a field of the stage. Dots and indices mean nothing here.
+    /// A tag, or else a field of the target state. `name` is not split at dots or brackets.
     pub fn named(&self, registries: &[Registry], name: &str) -> Outcome<Value> {
         self.lua_object(registries, name)
-            .map_or_else(|| self.stage_field(name), |object| Ok(object.into()))
+            .map_or_else(|| self.state_field(name), |object| Ok(object.into()))
     }
 
     /// `getObjectDirectly`: the first segment of a path.
     pub fn root(&self, segment: &str) -> Outcome<Value> {
         match self.lua_object(ANY_TAG, segment) {
             Some(object) => Ok(object.into()),
-            None => self.read(&self.stage_or_null(), segment),
+            None => self.read(&self.state_or_null(), segment),
         }
     }
 
     /// What a whole path leads to, starting from a tag if there is one.
     pub fn object(&self, path: &str) -> Outcome<Value> {
-        match cut_at_first(path, b'.') {
+        match split_at_first(path, b'.') {
             Some((first, rest)) => self.walk(self.root(first)?, rest),
             None => self.root(path),
         }
@@ -177,15 +177,15 @@ impl<'a> Scope<'a> {
 
     /// The owner of a path's last segment, and that segment. With no dot, tags are not searched.
     pub fn parent<'p>(&self, path: &'p str) -> Outcome<(Value, &'p str)> {
-        match cut_at_last(path, b'.') {
+        match split_at_last(path, b'.') {
             Some((parents, last)) => Ok((self.object(parents)?, last)),
-            None => Ok((self.stage_or_null(), path)),
+            None => Ok((self.state_or_null(), path)),
         }
     }
 
     /// `getVarInArray`: one segment. A variable of that name wins, whatever the parent is.
     pub fn read(&self, parent: &Value, segment: &str) -> Outcome<Value> {
-        let Some((name, subscripts)) = cut_at_first(segment, b'[') else {
+        let Some((name, subscripts)) = split_at_first(segment, b'[') else {
             let variable = self.entry(VARIABLES, segment).filter(|value| !value.is_null());
             return variable.map_or_else(|| property(self.host, parent, segment), Ok);
         };
@@ -195,7 +195,7 @@ impl<'a> Scope<'a> {
 
     /// `setVarInArray`.
     pub fn write(&self, parent: &Value, segment: &str, value: Value) -> Outcome {
-        if let Some((before, subscript)) = cut_at_last(segment, b'[') {
+        if let Some((before, subscript)) = split_at_last(segment, b'[') {
             let list = match before.contains('[') {
                 true => self.read(parent, before)?,
                 false => self.subscripted(parent, before)?,
@@ -214,23 +214,23 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// `split_once`, whose set-up takes longer than the search of a short path.
+/// Like `str::split_once`, but faster on paths as short as `dad.x`.
 #[inline]
-pub fn cut_at_first(text: &str, mark: u8) -> Option<(&str, &str)> {
+pub fn split_at_first(text: &str, mark: u8) -> Option<(&str, &str)> {
     text.bytes().position(|byte| byte == mark).map(|at| (&text[..at], &text[at + 1..]))
 }
 
 #[inline]
-pub fn cut_at_last(text: &str, mark: u8) -> Option<(&str, &str)> {
+pub fn split_at_last(text: &str, mark: u8) -> Option<(&str, &str)> {
     text.bytes().rposition(|byte| byte == mark).map(|at| (&text[..at], &text[at + 1..]))
 }
 
-/// `split('.')`, for the same reason.
+/// Like `path.split('.')`, but faster on short paths.
 pub fn segments(path: &str) -> impl Iterator<Item = &str> {
     let mut rest = Some(path);
     std::iter::from_fn(move || {
         let whole = rest?;
-        let cut = cut_at_first(whole, b'.');
+        let cut = split_at_first(whole, b'.');
         rest = cut.map(|(_, after)| after);
         Some(cut.map_or(whole, |(before, _)| before))
     })

@@ -33,7 +33,7 @@ pub fn sources(host: &Host, name: &str) -> Option<Obj> {
     Some(host.array_of(files.map(|file| file?.read_text().ok())))
 }
 
-/// `initLuaShader`, which gives the sources that it has noted.
+/// `initLuaShader`: loads a shader's sources into `runtimeShaders` unless they are there, and returns them.
 fn prepare(host: &Host, game: &Obj, name: &str) -> Outcome<Option<Obj>> {
     let known = game.child("runtimeShaders")?;
     match known.entry(name) {
@@ -113,7 +113,7 @@ fn declared_uniforms(source: &str) -> impl Iterator<Item = &str> {
 fn uniform(host: &Host, shader: &Obj, name: &str) -> Outcome<Option<Obj>> {
     let uniform =
         shader.child("data")?.entry(name).and_then(|uniform| uniform.as_object().cloned());
-    // A shader with no source stands in for one that is missing or switched off.
+    // A shader that is missing or switched off has no source, and needs no further warning.
     if uniform.is_none() && !shader.text("glFragmentSource").is_empty() {
         host.warn(format!("the shader has no uniform `{name}`"));
     }

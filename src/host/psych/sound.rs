@@ -8,7 +8,7 @@ fn tagged(call: &Call) -> Outcome<Option<Obj>> {
     call.scope.tagged(SOUNDS, call.str(0))
 }
 
-/// Three functions overlook a tag of one letter.
+/// `stopSound`, `pauseSound` and `resumeSound` ignore a tag of one letter.
 fn with_long_tag(call: &Call) -> Outcome<Option<Obj>> {
     let (sound, is_long) = (tagged(call)?, call.str(0).encode_utf16().count() > 1);
     if sound.is_some() && !is_long {

@@ -10,15 +10,19 @@ const ATLAS_FRAME_MAKER: &str = "animateatlas.AtlasFrameMaker";
 
 /// The sprite whose tag is the first argument.
 pub fn tagged(call: &Call) -> Outcome<Option<Obj>> {
-    Ok(call.expect(call.str(0), &call.scope.tagged(SPRITES, call.str(0))?.into(), SPRITE))
+    Ok(call.instance_or_warn(call.str(0), &call.scope.tagged(SPRITES, call.str(0))?.into(), SPRITE))
 }
 
-/// The first argument as a tag that is no text's, or as a field of the stage.
+/// The first argument as a tag of anything but a text, or as a field of the state.
 pub fn named(call: &Call) -> Outcome<Option<Obj>> {
-    Ok(call.expect(call.str(0), &call.scope.named(ANY_TAG_BUT_TEXT, call.str(0))?, SPRITE))
+    Ok(call.instance_or_warn(
+        call.str(0),
+        &call.scope.named(ANY_TAG_BUT_TEXT, call.str(0))?,
+        SPRITE,
+    ))
 }
 
-/// Takes a tagged sprite or text off the stage.
+/// Removes a tagged sprite or text from the state.
 pub fn remove_tagged(call: &Call, registry: Registry, tag: &str, destroy: bool) -> Outcome {
     let (host, Some(object)) = (call.scope.host, call.scope.tagged(registry, tag)?) else {
         return Ok(());
@@ -27,7 +31,7 @@ pub fn remove_tagged(call: &Call, registry: Registry, tag: &str, destroy: bool) 
         host.invoke(&object, "kill", &[])?;
     }
     if object.flag("wasAdded") {
-        host.invoke(&call.scope.stage()?, "remove", &[(&object).into(), true.into()])?;
+        host.invoke(&call.scope.target_state()?, "remove", &[(&object).into(), true.into()])?;
         object.store("wasAdded", false);
     }
     if destroy {
@@ -37,13 +41,15 @@ pub fn remove_tagged(call: &Call, registry: Registry, tag: &str, destroy: bool) 
     Ok(())
 }
 
-/// Puts a tagged sprite or text on the stage, once.
+/// Adds a tagged sprite or text to the state, unless it has been added already.
 pub fn add_tagged(call: &Call, object: &Obj, in_front: bool) -> Outcome {
     if object.flag("wasAdded") {
         return Ok(());
     }
     match call.scope.in_menu {
-        true => drop(call.scope.host.invoke(&call.scope.stage()?, "add", &[object.into()])?),
+        true => {
+            drop(call.scope.host.invoke(&call.scope.target_state()?, "add", &[object.into()])?)
+        }
         false => call.scope.host.add_to_stage(&object.into(), in_front)?,
     }
     object.store("wasAdded", true);
@@ -51,7 +57,7 @@ pub fn add_tagged(call: &Call, object: &Obj, in_front: bool) -> Outcome {
 }
 
 fn load_frames(host: &Host, sprite: &Obj, image: &Value, format: &str) -> Outcome {
-    let format = words::folded(format);
+    let format = words::normalised(format);
     let frames = match format.strip_suffix("_noaa").unwrap_or(&format) {
         "texture" | "textureatlas" | "tex" => {
             host.invoke(&host.class(ATLAS_FRAME_MAKER), "construct", std::slice::from_ref(image))?
@@ -64,12 +70,12 @@ fn load_frames(host: &Host, sprite: &Obj, image: &Value, format: &str) -> Outcom
     host.set(sprite, "frames", frames)
 }
 
-/// Replaces the sprite under the tag with one that `dress` has given its looks.
-fn make(host: &Host, call: &Call, dress: impl FnOnce(&Obj) -> Outcome) -> Outcome {
+/// Makes a sprite under the tag, in place of any earlier one. `load_graphic` gives it its image.
+fn make(host: &Host, call: &Call, load_graphic: impl FnOnce(&Obj) -> Outcome) -> Outcome {
     let tag = call.new_tag(0);
     remove_tagged(call, SPRITES, &tag, true)?;
     let sprite = host.construct(MODCHART_SPRITE, &call.all()[2..4])?;
-    dress(&sprite)?;
+    load_graphic(&sprite)?;
     call.scope.registry(SPRITES)?.set_entry(&tag, sprite);
     Ok(())
 }
@@ -135,7 +141,7 @@ pub(super) fn register(functions: &mut Functions) {
 }
 
 /// Gives a new sprite the player's choice of antialiasing.
-pub fn smooth_as_preferred(host: &Host, sprite: &Obj) -> Outcome {
+pub fn apply_antialiasing(host: &Host, sprite: &Obj) -> Outcome {
     host.set(sprite, "antialiasing", host.prefs().field("globalAntialiasing"))
 }
 
@@ -146,6 +152,6 @@ pub(super) fn define(classes: &mut Definitions) {
     });
     classes
         .class(MODCHART_SPRITE)
-        .init(smooth_as_preferred)
+        .init(apply_antialiasing)
         .constructor(|host, this, args| host.set_xy(this, args.num(0), args.num(1)));
 }

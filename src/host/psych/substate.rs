@@ -1,6 +1,6 @@
-//! `CustomSubstate`, which hands its whole life to the `.lua` scripts.
+//! `CustomSubstate`, which only tells the `.lua` scripts when it is created, updated and destroyed.
 
-use super::{Call, Functions, descend};
+use super::{Call, Functions, object_at};
 use crate::host::flixel::destroy_group;
 use crate::host::song::update_music_beat_state;
 use crate::host::{Definitions, FLX_G, Host, Obj, Outcome, Value};
@@ -35,7 +35,7 @@ pub(super) fn register(functions: &mut Functions) {
     });
 }
 
-fn announce(host: &Host, callback: &str, elapsed: Option<f64>) {
+fn send_callback(host: &Host, callback: &str, elapsed: Option<f64>) {
     let name = host.class(CUSTOM_SUBSTATE).field("name");
     host.call_on_luas(
         callback,
@@ -45,7 +45,7 @@ fn announce(host: &Host, callback: &str, elapsed: Option<f64>) {
 
 /// Shows an object on the camera that is drawn last.
 pub fn put_on_top_camera(host: &Host, object: &Obj) -> Outcome {
-    let top = descend(host, &host.class(FLX_G), &["cameras", "list"])?.objects().pop();
+    let top = object_at(host, &host.class(FLX_G), &["cameras", "list"])?.objects().pop();
     host.set(object, "cameras", host.array([top.into()]))
 }
 
@@ -58,17 +58,17 @@ pub(super) fn define(classes: &mut Definitions) {
         })
         .action("create", |host, this, _| {
             host.class(CUSTOM_SUBSTATE).store("instance", this);
-            announce(host, "onCustomSubstateCreate", None);
-            announce(host, "onCustomSubstateCreatePost", None);
+            send_callback(host, "onCustomSubstateCreate", None);
+            send_callback(host, "onCustomSubstateCreatePost", None);
         })
         .update(|host, this, elapsed| {
-            announce(host, "onCustomSubstateUpdate", Some(elapsed));
+            send_callback(host, "onCustomSubstateUpdate", Some(elapsed));
             update_music_beat_state(host, this, elapsed)?;
-            announce(host, "onCustomSubstateUpdatePost", Some(elapsed));
+            send_callback(host, "onCustomSubstateUpdatePost", Some(elapsed));
             Ok(())
         })
         .method("destroy", |host, this, _| {
-            announce(host, "onCustomSubstateDestroy", None);
+            send_callback(host, "onCustomSubstateDestroy", None);
             destroy_group(host, this)
         });
 }

@@ -12,16 +12,16 @@ pub const MODCHART_TEXT: &str = "psych.script.ModchartText";
 
 fn named(call: &Call) -> Outcome<Option<Obj>> {
     let name = call.str(0);
-    let found = call.scope.entry(TEXTS, name).map_or_else(|| call.scope.stage_field(name), Ok)?;
-    Ok(call.expect(name, &found, TEXT))
+    let found = call.scope.entry(TEXTS, name).map_or_else(|| call.scope.state_field(name), Ok)?;
+    Ok(call.instance_or_warn(name, &found, TEXT))
 }
 
 fn tagged(call: &Call) -> Outcome<Option<Obj>> {
-    Ok(call.expect(call.str(0), &call.scope.tagged(TEXTS, call.str(0))?.into(), TEXT))
+    Ok(call.instance_or_warn(call.str(0), &call.scope.tagged(TEXTS, call.str(0))?.into(), TEXT))
 }
 
 pub fn align(host: &Host, text: &Obj, call: &Call) -> Outcome {
-    let word = words::folded(call.str(1));
+    let word = words::normalised(call.str(1));
     let is_known = catalog::words("alignment").contains(&&*word);
     if !is_known {
         call.warn(format_args!("there is no alignment '{word}', so the text goes left"));
@@ -29,7 +29,7 @@ pub fn align(host: &Host, text: &Obj, call: &Call) -> Outcome {
     host.set(text, "alignment", if is_known { &*word } else { "left" })
 }
 
-/// A string for the size, with none for the colour, means that the two are the other way round.
+/// The engine also accepts (tag, colour, size): it swaps the two if only the first is a string.
 fn set_border(host: &Host, text: &Obj, call: &Call) -> Outcome {
     let is_swapped = call[1].as_str().is_some() && call[2].as_str().is_none();
     let (size, colour) = if is_swapped { (&call[2], &call[1]) } else { (&call[1], &call[2]) };

@@ -8,9 +8,9 @@ use crate::host::flixel::tween::{
 };
 use crate::host::{Host, Obj, Outcome, Thrown, Value};
 
-/// When a finished tween gives up its tag.
+/// Whether a finished tween's tag is removed before or after `onTweenCompleted`.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Release {
+pub enum TagRemoval {
     BeforeCallback,
     /// This also drops a tween that `onTweenCompleted` starts under the same tag.
     AfterCallback,
@@ -18,7 +18,7 @@ pub enum Release {
 
 /// `getTypeByString`.
 pub fn type_named(word: &str) -> i32 {
-    match &*words::folded(word) {
+    match &*words::normalised(word) {
         "backward" => BACKWARD,
         "looping" | "loop" => LOOPING,
         "persist" => PERSIST,
@@ -67,8 +67,8 @@ pub fn of_field(call: &Call, target: Value, field: &str) -> Outcome<Obj> {
     launch(call, "tween", &[target, values.into(), call[3].clone()], call.str(4))
 }
 
-/// Files a tween under the tag in the first argument, and has it report its completion.
-pub fn file_under_tag(call: &Call, tween: &Obj, release: Release) -> Outcome {
+/// Stores a tween under the tag in the first argument, and makes it send `onTweenCompleted`.
+pub fn register_tween(call: &Call, tween: &Obj, removal: TagRemoval) -> Outcome {
     if tween.num("duration") == 0.0 {
         call.warn("a tween of 0 seconds never moves and never completes");
     }
@@ -77,18 +77,18 @@ pub fn file_under_tag(call: &Call, tween: &Obj, release: Release) -> Outcome {
     tweens.set_entry(call.str(0), tween);
     call.scope.host.note_clock(&script.engine_path, call.str(0), tween);
     let on_complete = callback(move |host, _| {
-        let release_if =
-            |now| (release == now).then(|| tweens.remove_entry(tag.as_str().unwrap_or_default()));
-        release_if(Release::BeforeCallback);
+        let remove_tag_if =
+            |now| (removal == now).then(|| tweens.remove_entry(tag.as_str().unwrap_or_default()));
+        remove_tag_if(TagRemoval::BeforeCallback);
         dispatch(host, &script, "onTweenCompleted", std::slice::from_ref(&tag));
-        release_if(Release::AfterCallback);
+        remove_tag_if(TagRemoval::AfterCallback);
         Ok(())
     });
     tween.store("onComplete", on_complete);
     Ok(())
 }
 
-/// Frees the tag, and finds the target in the second argument.
+/// Cancels any tween under the tag, and finds the object that the second argument names.
 fn prepare(call: &Call) -> Outcome<Option<Value>> {
     cancel(&call.scope, call.str(0))?;
     let target = call.scope.object(call.str(1))?;
@@ -102,17 +102,21 @@ fn tween_colour(host: &Host, call: &Call) -> Outcome {
     let Some(target) = prepare(call)? else { return Ok(()) };
     let mut from = property(host, &target, "color")?.int().to_be_bytes();
     from[0] = (property(host, &target, "alpha")?.number() * 255.0).round() as u8;
-    let sprite = call.expect(call.str(1), &target, SPRITE);
+    let sprite = call.instance_or_warn(call.str(1), &target, SPRITE);
     let arguments = [
         sprite.into(),
         call[3].clone(),
         i32::from_be_bytes(from).into(),
         call.colour(call.str(2)).into(),
     ];
-    file_under_tag(call, &launch(call, "color", &arguments, call.str(4))?, Release::BeforeCallback)
+    register_tween(
+        call,
+        &launch(call, "color", &arguments, call.str(4))?,
+        TagRemoval::BeforeCallback,
+    )
 }
 
-/// A receptor by its place in the whole line, which wraps around.
+/// The receptor at an index of `strumLineNotes`. An index past the end wraps around.
 pub fn receptor(game: &Obj, index: i32) -> Outcome<Option<Obj>> {
     let line = game.child("strumLineNotes")?;
     let no_receptors =
@@ -125,7 +129,7 @@ fn tween_receptor(call: &Call, field: &str) -> Outcome {
     let Some(game) = call.song() else { return Ok(()) };
     cancel(&call.scope, call.str(0))?;
     let Some(receptor) = receptor(&game, call.int(1))? else { return Ok(()) };
-    file_under_tag(call, &of_field(call, receptor.into(), field)?, Release::AfterCallback)
+    register_tween(call, &of_field(call, receptor.into(), field)?, TagRemoval::AfterCallback)
 }
 
 fn start_tween(host: &Host, call: &Call) -> Outcome {
@@ -169,7 +173,7 @@ pub(super) fn register(functions: &mut Functions) {
         let field = suffix.to_lowercase();
         functions.add(&format!("doTween{suffix}"), move |_, call| {
             let Some(target) = prepare(call)? else { return Ok(()) };
-            file_under_tag(call, &of_field(call, target, &field)?, Release::AfterCallback)
+            register_tween(call, &of_field(call, target, &field)?, TagRemoval::AfterCallback)
         });
     }
     for suffix in ["X", "Y", "Angle", "Alpha", "Direction"] {

@@ -1,15 +1,15 @@
 //! Printing, strings, colours and random numbers.
 
-use super::{Call, Functions, descend};
+use super::{Call, Functions, object_at};
 use crate::host::model::{parse_float, parse_int};
 use crate::host::script::engine_function;
 use crate::host::{FLX_G, Host, Outcome, Script, Value};
 
 fn random(host: &Host, method: &str, arguments: &[Value]) -> Outcome<Value> {
-    host.invoke(&descend(host, &host.class(FLX_G), &["random"])?, method, arguments)
+    host.invoke(&object_at(host, &host.class(FLX_G), &["random"])?, method, arguments)
 }
 
-/// An empty list of exclusions still has one entry, which for whole numbers is 0.
+/// The engine splits the exclusions at commas, so '' gives one entry. For `getRandomInt` it is 0, which is then never drawn.
 fn random_between(
     host: &Host,
     call: &Call,

@@ -14,23 +14,23 @@ fn is_hex(text: &str, lengths: &[usize]) -> bool {
 }
 
 /// Trimmed and in lower case, as most words are compared.
-pub fn folded(word: &str) -> String {
+pub fn normalised(word: &str) -> String {
     word.trim().to_lowercase()
 }
 
-/// Hex digits with `0x` before them, or else with `0xff` put before them.
+/// Parses a colour as the engine does: `0xAARRGGBB` as it is, and anything else with `0xff` put in front.
 pub fn colour(text: &str) -> i32 {
     let prefix = if text.starts_with("0x") { "" } else { "0xff" };
     parse_int(&format!("{prefix}{text}")).unwrap_or(0)
 }
 
 impl Call<'_> {
-    /// [`colour`], with a warning if it is not what the text seems to say.
+    /// [`colour`], with a warning for a text such as '#FF0000' or 'red', which the engine misreads.
     pub(super) fn colour(&self, text: &str) -> i32 {
         let colour = colour(text);
-        let is_sound =
+        let is_valid =
             text.strip_prefix("0x").map_or(is_hex(text, &[6]), |digits| is_hex(digits, &[6, 8]));
-        if !is_sound {
+        if !is_valid {
             self.warn(format_args!("the colour '{text}' is read as 0x{colour:08X}: write six hex digits, as in 'FF8800'"));
         }
         colour
@@ -48,7 +48,7 @@ impl Call<'_> {
 
 fn ease_name(word: &str) -> Option<&'static str> {
     match catalog::eases().find(|name| name.eq_ignore_ascii_case(word.trim()))? {
-        // The engine's table has this slip.
+        // A bug in the engine's table of eases.
         "smoothStepOut" => Some("smoothStepInOut"),
         name => Some(name),
     }

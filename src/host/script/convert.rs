@@ -18,15 +18,15 @@ const BYTES_IN_STEP: usize = 64;
 const DEAD_FUNCTION: &str = "the engine never calls a Lua function that it is handed; \
                              poll from onUpdate instead";
 
-/// A Lua function inside its dead wrapper.
-pub(super) struct Handed {
+/// The Lua function inside a `LuaCallback`, and the script that it belongs to.
+pub(super) struct WrappedFunction {
     pub owner: u32,
     pub function: mlua::Function,
 }
 
-/// How one value crosses to the engine.
+/// The options for converting one Lua value to an engine value.
 #[derive(Clone, Copy)]
-struct Crossing {
+struct Conversion {
     restores_proxies: bool,
     warns: bool,
     depth: usize,
@@ -35,28 +35,28 @@ struct Crossing {
 impl Script {
     /// An argument or assigned value of a proxy. nil is null here.
     pub(super) fn pull(&self, host: &Host, value: &Lua) -> mlua::Result<Value> {
-        self.to_engine(host, value, Crossing { restores_proxies: true, warns: true, depth: 0 })
+        self.to_engine(host, value, Conversion { restores_proxies: true, warns: true, depth: 0 })
     }
 
-    /// A result or a global, which the script did not hand over on purpose.
+    /// A callback's result or a global. A Lua function in it gets no warning, since the script did not pass it.
     pub fn pull_quietly(&self, host: &Host, value: &Lua) -> mlua::Result<Value> {
         let restores_proxies = self.dialect == Dialect::LScript;
-        self.to_engine(host, value, Crossing { restores_proxies, warns: false, depth: 0 })
+        self.to_engine(host, value, Conversion { restores_proxies, warns: false, depth: 0 })
     }
 
-    fn to_engine(&self, host: &Host, value: &Lua, crossing: Crossing) -> mlua::Result<Value> {
+    fn to_engine(&self, host: &Host, value: &Lua, conversion: Conversion) -> mlua::Result<Value> {
         Ok(match value {
             Lua::Boolean(flag) => (*flag).into(),
             Lua::Integer(number) => (*number as f64).into(),
             Lua::Number(number) => (*number).into(),
             Lua::String(text) => self.text_to_engine(host, &text.as_bytes())?,
-            Lua::Table(table) => self.table_to_engine(host, table, crossing)?.into(),
+            Lua::Table(table) => self.table_to_engine(host, table, conversion)?.into(),
             Lua::Function(function) => {
-                if crossing.warns {
+                if conversion.warns {
                     host.warn(DEAD_FUNCTION);
                 }
                 let wrapper = host.allocate(LUA_CALLBACK).map_err(mlua::Error::runtime)?;
-                wrapper.set_native(Rc::new(Handed {
+                wrapper.set_native(Rc::new(WrappedFunction {
                     owner: self.object.id(),
                     function: function.clone(),
                 }));
@@ -71,24 +71,29 @@ impl Script {
         if bytes.len() >= BYTES_IN_STEP {
             host.spend((bytes.len() / BYTES_IN_STEP) as u64).map_err(mlua::Error::runtime)?;
         }
-        Ok(self.texts.receive(bytes).into())
+        Ok(self.strings.receive(bytes).into())
     }
 
-    fn table_to_engine(&self, host: &Host, table: &Table, crossing: Crossing) -> mlua::Result<Obj> {
+    fn table_to_engine(
+        &self,
+        host: &Host,
+        table: &Table,
+        conversion: Conversion,
+    ) -> mlua::Result<Obj> {
         if let Some(object) = self.object_behind(table) {
-            if crossing.restores_proxies {
+            if conversion.restores_proxies {
                 return Ok(object);
             }
-            if crossing.warns {
+            if conversion.warns {
                 host.warn("a proxy is not restored here: the engine gets a useless object instead");
             }
         }
-        if crossing.depth > MAX_DEPTH {
+        if conversion.depth > MAX_DEPTH {
             return Err(mlua::Error::runtime("stack overflow"));
         }
         let pairs: Vec<(Lua, Lua)> = table.pairs().collect::<mlua::Result<_>>()?;
         host.spend(4 + pairs.len() as u64 * 4).map_err(mlua::Error::runtime)?;
-        let inner = Crossing { depth: crossing.depth + 1, ..crossing };
+        let inner = Conversion { depth: conversion.depth + 1, ..conversion };
         let positions: Option<Vec<usize>> = pairs.iter().map(|(key, _)| position(key)).collect();
         if let Some((positions, &length)) =
             positions.as_ref().and_then(|p| Some((p, p.iter().max()?)))
@@ -101,7 +106,7 @@ impl Script {
             return Ok(host.array(items));
         }
         let object = host.anonymous([]);
-        let inner = Crossing { restores_proxies: false, ..inner };
+        let inner = Conversion { restores_proxies: false, ..inner };
         for (key, value) in &pairs {
             if matches!(key, Lua::String(_) | Lua::Integer(_) | Lua::Number(_)) {
                 let name = self.to_engine(host, key, inner)?.text();
@@ -111,7 +116,7 @@ impl Script {
         Ok(object)
     }
 
-    /// A copy for Lua, in which objects below the top are nil.
+    /// Copies a value into Lua. The fields of an object are copied, but any object among them becomes nil.
     pub(super) fn copy_to_lua(&self, host: &Host, value: &Value) -> mlua::Result<Lua> {
         self.copy_at(host, value, 0)
     }
@@ -122,7 +127,7 @@ impl Script {
             Value::Bool(flag) => Lua::Boolean(flag.get()),
             Value::Number(number) => Lua::Number(number.get()),
             Value::String(text) => {
-                self.texts.send(&self.lua, text, |text| Ok(Lua::String(text.clone())))?
+                self.strings.send(&self.lua, text, |text| Ok(Lua::String(text.clone())))?
             }
             Value::Function(_) => {
                 let function = value.clone();
@@ -165,28 +170,30 @@ impl Script {
         Ok(Lua::Table(table))
     }
 
-    /// A function bound as Psych's are: nil arrives as 0, null leaves as 0, an exception ends the callback.
+    /// Binds a function as Psych's functions are bound: a nil argument arrives as 0, a null result
+    /// returns as 0, and an exception ends the callback.
     pub fn raw_function(
         &self,
         host: &Host,
         warns_of_functions: bool,
         body: impl Fn(&Host, &Rc<Script>, &mut Args) -> Outcome<Value> + 'static,
     ) -> mlua::Result<mlua::Function> {
-        let crossing = Crossing { restores_proxies: false, warns: warns_of_functions, depth: 0 };
+        let conversion =
+            Conversion { restores_proxies: false, warns: warns_of_functions, depth: 0 };
         let host = host.this.clone();
         stack::function(&self.lua, move |mut frame| {
             vm::enter_engine(&host, |host, script| {
-                let mut args = script.spare_args.take();
-                script.collect(host, &mut frame, crossing, &mut args)?;
+                let mut args = script.reusable_args.take();
+                script.collect(host, &mut frame, conversion, &mut args)?;
                 let outcome = body(host, script, &mut args);
                 args.clear();
-                script.spare_args.set(args);
+                script.reusable_args.set(args);
                 match outcome {
                     Ok(Value::Null) => Ok(frame.give_number(0.0)),
                     Ok(Value::Bool(flag)) => Ok(frame.give_bool(flag.get())),
                     Ok(Value::Number(number)) => Ok(frame.give_number(number.get())),
                     Ok(Value::String(text)) => {
-                        script.texts.send(&script.lua, &text, |text| frame.give(text))
+                        script.strings.send(&script.lua, &text, |text| frame.give(text))
                     }
                     Ok(result) => frame.give(script.copy_to_lua(host, &result)?),
                     Err(thrown) => Err(script.raise(thrown)),
@@ -200,7 +207,7 @@ impl Script {
         &self,
         host: &Host,
         frame: &mut Frame,
-        crossing: Crossing,
+        conversion: Conversion,
         args: &mut Args,
     ) -> mlua::Result<()> {
         for argument in frame {
@@ -209,7 +216,7 @@ impl Script {
                 Argument::Bool(flag) => flag.into(),
                 Argument::Number(number) => number.into(),
                 Argument::Bytes(bytes) => self.text_to_engine(host, bytes)?,
-                Argument::Other(other) => self.to_engine(host, &other.value()?, crossing)?,
+                Argument::Other(other) => self.to_engine(host, &other.value()?, conversion)?,
             });
         }
         Ok(())

@@ -1,11 +1,12 @@
-//! Whether a callback that has run out of work would end by itself.
+//! Whether a callback that has run out of steps would end by itself.
 
 use std::collections::BTreeSet;
 
 use crate::source::ast::{Ast, ExprKind, StmtKind};
 use crate::source::{self, LineIndex};
 
-/// `stack` has the lines that are being executed. They must lie in counted loops, and in no other.
+/// Whether the lines in `stack` are inside at least one loop, and all such loops have a known end,
+/// as `for i = 1, n` has and `while` has not.
 pub(super) fn are_all_counted(code: &[u8], stack: &[usize]) -> bool {
     let is_recursive = BTreeSet::from_iter(stack).len() < stack.len();
     let Some(ast) = source::parse(&source::engine_text(code)).ok().filter(|_| !is_recursive) else {

@@ -7,7 +7,7 @@ mod lscript_globals;
 mod objects;
 mod proxy;
 mod stack;
-mod texts;
+mod string_cache;
 mod vm;
 mod vocabulary;
 
@@ -25,27 +25,27 @@ pub use objects::{define, or_continue};
 pub use vm::engine_function;
 use vocabulary::{Vocabulary, Word};
 
-/// The class of the dead wrapper that a Lua function becomes in the engine.
+/// The class that wraps a Lua function once it is passed to the engine. Calling the wrapper does nothing.
 pub const LUA_CALLBACK: &str = "llua.LuaCallback";
 
 /// Each Haxe exception that unwinds a `.lua` leaks one of Luau's 200 C stack levels.
 const EXCEPTIONS_UNTIL_OVERFLOW: u32 = 199;
 
-/// A script's file, read.
+/// The contents and paths of a script's file.
 pub struct ScriptSource {
     pub dialect: Dialect,
-    /// How the user knows the file.
+    /// The path to show to the user.
     pub shown_path: String,
-    /// How the engine knows it: `mods/<mod>/scripts/x.lua`.
+    /// The path as the engine has it: `mods/<mod>/scripts/x.lua`.
     pub engine_path: String,
-    /// As the engine hands them to Luau.
+    /// The bytes that the engine passes to Luau.
     pub bytes: Vec<u8>,
 }
 
 /// An exception's text, and the script's lines that were being executed, innermost first.
 type Unwinding = (String, Vec<usize>);
 
-/// How the summary lists what a callback had left to do when it was cut short.
+/// The entry under "Not simulated" for a callback that was too slow to run to its end.
 const REST_OF_CALLBACK: &str = "the rest of a callback that freezes the game";
 
 pub struct Script {
@@ -69,12 +69,12 @@ pub struct Script {
     /// The Haxe exception, or the limit, that is unwinding the current callback.
     unwinding: Rc<RefCell<Option<Unwinding>>>,
     exceptions: Cell<u32>,
-    /// The work that one of its callbacks may do.
-    allowance: Cell<u64>,
-    texts: texts::RecentTexts,
-    /// The emptied arguments of its last call, for the next.
-    spare_args: Cell<Args>,
-    /// How the watchdog knows it.
+    /// How many steps one of its callbacks may take.
+    step_limit: Cell<u64>,
+    strings: string_cache::StringCache,
+    /// An empty argument list that each engine call reuses, to save an allocation.
+    reusable_args: Cell<Args>,
+    /// Its number in the watchdog's list of scripts.
     number: usize,
 }
 
@@ -98,9 +98,9 @@ impl Script {
             refs: RefCell::default(),
             bindings: RefCell::default(),
             exceptions: Cell::new(0),
-            allowance: Cell::new(limits::STEPS),
-            texts: Default::default(),
-            spare_args: Cell::default(),
+            step_limit: Cell::new(limits::STEPS),
+            strings: Default::default(),
+            reusable_args: Cell::default(),
             number: host.budget.heartbeat.register(&shown_path),
             dialect,
             shown_path,
@@ -199,12 +199,13 @@ impl Script {
         result.filter(|result| result.as_str() != Some(CONTINUE)).unwrap_or_default()
     }
 
-    /// Runs a Lua function that this script handed over, which only `stepEvent` ever does.
-    pub fn call_handed(self: &Rc<Self>, host: &Host, callback: &Obj) {
-        let handed = callback.native::<convert::Handed>().filter(|h| h.owner == self.object.id());
-        if let Some(handed) = handed {
+    /// Runs a Lua function that this script passed to the engine, which only `stepEvent` ever does.
+    pub fn call_wrapped(self: &Rc<Self>, host: &Host, callback: &Obj) {
+        let wrapped =
+            callback.native::<convert::WrappedFunction>().filter(|h| h.owner == self.object.id());
+        if let Some(wrapped) = wrapped {
             let failure = || format!("Failed to call a function at {}", self.engine_path);
-            self.protected(host, failure, || self.apply(host, &handed.function, &[]));
+            self.protected(host, failure, || self.apply(host, &wrapped.function, &[]));
         }
     }
 
@@ -282,7 +283,7 @@ impl Script {
         // Only while the script runs: under a limit, mlua guards each access to its globals, slowly.
         let outer_limit = self.lua.set_memory_limit(limits::SCRIPT_MEMORY).unwrap_or(0);
         let spent = host.budget.spent();
-        let result = host.budget.within(self.allowance.get(), run);
+        let result = host.budget.within(self.step_limit.get(), run);
         let _ = self.lua.set_memory_limit(outer_limit);
         host.running.borrow_mut().pop();
         let exception = self.unwinding.take();
@@ -293,13 +294,13 @@ impl Script {
         }
         let failed = result.as_ref().err().map(|error| vm::explain(error, &self.engine_path));
         match (host.budget.exceeded(), exception, failed) {
-            // It was only called from the loop that ran away.
+            // Another script used up the steps, and this one was only called from its loop.
             (Some(Limit::Steps), ..) if !host.budget.was_used_up_since(spent) => {}
             (Some(limit), exception, failed) => {
                 let stack = exception.map(|(_, stack)| stack).unwrap_or_default();
                 let line = stack.first().copied().or(failed.and_then(|(_, line)| line));
-                match limit == Limit::Steps && self.would_recover(host, &stack) {
-                    true => self.cut_short(host, line),
+                match limit == Limit::Steps && self.would_end_by_itself(host, &stack) {
+                    true => self.skip_rest_of_callback(host, line),
                     false => self.stop(host, limit, line),
                 }
                 let is_its_own_caller = host.running.borrow().iter().any(|it| Rc::ptr_eq(it, self));
@@ -341,19 +342,20 @@ impl Script {
         })
     }
 
-    /// Not in a traced run, whose two sides would be cut at different places.
-    fn would_recover(&self, host: &Host, stack: &[usize]) -> bool {
+    /// Whether a callback that ran out of steps is slow and not endless. Never in a replay, where the
+    /// original and the migrated script would be stopped at different places.
+    fn would_end_by_itself(&self, host: &Host, stack: &[usize]) -> bool {
         !host.is_traced()
             && !host.budget.ran_out_in_haxe()
             && loops::are_all_counted(&self.bytes, stack)
     }
 
-    fn cut_short(&self, host: &Host, line: Option<usize>) {
+    fn skip_rest_of_callback(&self, host: &Host, line: Option<usize>) {
         let text = "these loops do so much at once that the game freezes until they end; \
                     the rest of this callback is skipped here";
         host.report(MessageKind::Warning, self.at(line), text.to_owned());
         host.not_simulated(REST_OF_CALLBACK, &[], true);
-        self.allowance.set(limits::STEPS_AFTER_A_CUT);
+        self.step_limit.set(limits::STEPS_AFTER_A_CUT);
     }
 
     fn stop(&self, host: &Host, limit: Limit, line: Option<usize>) {
@@ -369,7 +371,7 @@ impl Script {
         Location { script: Some(self.shown_path.clone()), line }
     }
 
-    /// The line that called the engine function now running, if it is wanted and this script's own.
+    /// The line of this script that called the engine function now running, if `is_wanted` accepts it.
     pub fn calling_line(&self, is_wanted: impl FnOnce(usize) -> bool) -> Option<usize> {
         let line = |frame: &mlua::debug::Debug| {
             frame

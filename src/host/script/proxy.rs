@@ -11,7 +11,7 @@ use crate::catalog::{Dialect, Reflect};
 use crate::host::model::{number_text, parse_int};
 use crate::host::{Host, Kind, Obj, Outcome, Value};
 
-/// A kind, and the value or the id of an object.
+/// What the bridge's Lua side is told of a value: its kind, and then the value itself or an object's id.
 type Description = (u8, Lua);
 
 const NOTHING: Description = (0, Lua::Nil);
@@ -113,7 +113,7 @@ impl Script {
     }
 }
 
-/// Runs `then` with the key as trimmed text, which is all that the engine knows of keys.
+/// Runs `then` with the key as trimmed text, since the engine turns every key into that.
 fn with_name<T>(key: &Lua, then: impl FnOnce(&str) -> T) -> Option<T> {
     let named = |name: &str| Some(name.trim()).filter(|name| !name.is_empty()).map(then);
     match key {

@@ -15,7 +15,7 @@ use crate::host::{EPOCH_SECONDS, Edge, Host, limits};
 const NOT_IN_THE_ENGINE: [&str; 5] =
     ["collectgarbage", "loadstring", "require", "integer", "class"];
 
-/// Of the stack of a callback that is ended. Each further line takes longer to find.
+/// How many stack lines to keep of a callback that is stopped. Each deeper line takes longer to find.
 const LINES_KEPT: usize = 100;
 
 const OUT_OF_MEMORY: &str = "not enough memory";
@@ -144,7 +144,7 @@ pub(super) fn is_out_of_memory(error: &mlua::Error) -> bool {
     }
 }
 
-/// The message as the game shows it, and the innermost line of the script at `path`.
+/// The error's message as the game words it, and the innermost line of the script at `path`.
 pub(super) fn explain(error: &mlua::Error, path: &str) -> (String, Option<usize>) {
     let line_in = |text: &str| {
         let (_, rest) = text.split_once(&format!("[string \"{path}\"]:"))?;

@@ -2,19 +2,19 @@
 
 use std::cell::Cell;
 
-use super::{Made, list, object_of_class, paired, sprite};
+use super::{ObjectKind, list, names_with_values, object_of_class, sprite};
 use crate::host::flixel::tween::callback;
 use crate::host::flixel::{BASIC, lerp};
 use crate::host::psych::scope::{SPRITES, TEXTS, VARIABLES, property};
-use crate::host::psych::tween::{self, Release};
-use crate::host::psych::{self, Call, Functions, animation, descend, object, set_point};
+use crate::host::psych::tween::{self, TagRemoval};
+use crate::host::psych::{self, Call, Functions, animation, object, object_at, set_point};
 use crate::host::{Host, Obj, Outcome, Value};
 
 fn basic(call: &Call) -> Outcome<Option<Obj>> {
     object_of_class(call, call.str(0), BASIC)
 }
 
-/// A write that would throw makes a variable instead, named by the whole path.
+/// Like `setProperty`, but where that throws, this stores the value in a variable named by the whole path.
 fn set(call: &Call, path: &str, value: Value) -> Outcome<bool> {
     let (parent, last) = call.scope.parent(path)?;
     if parent.is_null() {
@@ -44,12 +44,14 @@ fn add(call: &Call, name: &str, in_front: bool) -> Outcome {
 }
 
 fn remove(host: &Host, object: &Obj, call: &Call) -> Outcome<Value> {
-    host.invoke(&call.scope.stage()?, "remove", &[object.into(), true.into()])?;
+    host.invoke(&call.scope.target_state()?, "remove", &[object.into(), true.into()])?;
     for registry in [SPRITES, TEXTS, VARIABLES] {
         call.scope.registry(registry)?.remove_entry(call.str(0));
     }
-    let is_forgotten = |kind: &Made| matches!(kind, Made::Trail | Made::Video | Made::HealthBar);
-    call.own()
+    let is_forgotten = |kind: &ObjectKind| {
+        matches!(kind, ObjectKind::Trail | ObjectKind::Video | ObjectKind::HealthBar)
+    };
+    call.es_state()
         .objects
         .borrow_mut()
         .retain(|(kind, tag), _| !is_forgotten(kind) || tag != call.str(0));
@@ -57,12 +59,13 @@ fn remove(host: &Host, object: &Obj, call: &Call) -> Outcome<Value> {
 }
 
 fn set_order(host: &Host, object: &Obj, call: &Call) -> Outcome<Value> {
-    let stage = call.scope.stage()?;
-    host.invoke(&stage, "remove", &[object.into(), true.into()])?;
-    host.invoke(&stage, "insert", &[call.int(1).max(0).into(), object.into()])
+    let state = call.scope.target_state()?;
+    host.invoke(&state, "remove", &[object.into(), true.into()])?;
+    host.invoke(&state, "insert", &[call.int(1).max(0).into(), object.into()])
 }
 
-/// Keeps the centre in place when the hitbox changes, which scaling alone does not make it do.
+/// On each update the engine moves the object by half of any change in its size, to keep its centre.
+/// The size changes only if something else calls `updateHitbox`.
 fn tween_scale(host: &Host, call: &Call) -> Outcome {
     let target = call.scope.root(call.str(1))?;
     let scale = property(host, &target, "scale")?;
@@ -82,7 +85,7 @@ fn tween_scale(host: &Host, call: &Call) -> Outcome {
         host.add_to(&target, "y", (before.1 - size.1) / 2.0)
     });
     running.store("onUpdate", recentre);
-    tween::file_under_tag(call, &running, Release::BeforeCallback)
+    tween::register_tween(call, &running, TagRemoval::BeforeCallback)
 }
 
 pub(super) fn register(functions: &mut Functions) {
@@ -90,7 +93,8 @@ pub(super) fn register(functions: &mut Functions) {
         .add("get", |_, call| psych::property::read(call, call.str(0)))
         .add("set", |_, call| set(call, call.str(0), call[1].clone()))
         .add("setArray", |_, call| {
-            paired(call).try_for_each(|(path, value)| set(call, &path.text(), value).map(drop))
+            names_with_values(call)
+                .try_for_each(|(path, value)| set(call, &path.text(), value).map(drop))
         })
         .add("add", |_, call| add(call, call.str(0), call.flag(1)))
         .add("addArray", |_, call| {
@@ -109,7 +113,7 @@ pub(super) fn register(functions: &mut Functions) {
         })
         .add("getAnimName", |host, call| {
             let Some(sprite) = sprite(call)? else { return Ok("".into()) };
-            let current = host.get(&descend(host, &sprite, &["animation"])?, "curAnim")?;
+            let current = host.get(&object_at(host, &sprite, &["animation"])?, "curAnim")?;
             current.as_object().map_or(Ok("".into()), |current| host.get(current, "name"))
         })
         .on("setOrder", basic, set_order)

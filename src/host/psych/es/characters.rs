@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Made, object, own};
+use super::{ObjectKind, object, state_of};
 use crate::host::flixel::current_animation;
 use crate::host::psych::character::CHARACTER;
 use crate::host::psych::{Call, Functions, words};
@@ -56,36 +56,36 @@ impl Watch {
 
 pub fn before_update(host: &Host, script: &Rc<Script>) {
     let Some(game) = host.game().ok().filter(|_| !script.menu_mode) else { return };
-    let own = own(host, script);
+    let state = state_of(host, script);
     for field in ["boyfriend", "dad", "gf"] {
-        own.characters.report_change(host, field, game.try_child(field));
+        state.characters.report_change(host, field, game.try_child(field));
     }
-    let objects = own.objects.borrow();
+    let objects = state.objects.borrow();
     let extras: Vec<_> = objects
         .iter()
-        .filter(|((kind, _), _)| *kind == Made::Character)
+        .filter(|((kind, _), _)| *kind == ObjectKind::Character)
         .map(|((_, tag), made)| (tag.clone(), made.clone()))
         .collect();
     drop(objects);
     for (tag, character) in extras {
-        own.characters.report_change(host, &tag, Some(character));
+        state.characters.report_change(host, &tag, Some(character));
     }
-    for (rule, offset) in own.characters.camera_rules.borrow().iter() {
-        own.characters.apply_rule(&game, rule, *offset);
+    for (rule, offset) in state.characters.camera_rules.borrow().iter() {
+        state.characters.apply_rule(&game, rule, *offset);
     }
 }
 
 fn set_long_sing(host: &Host, call: &Call) -> Outcome {
-    let (Some(game), own) = (call.song(), call.own()) else { return Ok(()) };
+    let (Some(game), state) = (call.song(), call.es_state()) else { return Ok(()) };
     for name in call.str(0).split(',').map(str::trim) {
-        let found = match &*words::folded(name) {
+        let found = match &*words::normalised(name) {
             "dad" | "opponent" => game.field("dad"),
             "boyfriend" | "bf" | "player" => game.field("boyfriend"),
             "gf" | "girlfriend" => game.field("gf"),
             _ => object(&call.scope, name)?,
         };
-        let Some(character) = call.expect(name, &found, CHARACTER) else { continue };
-        let durations = &own.characters.usual_sing_durations;
+        let Some(character) = call.instance_or_warn(name, &found, CHARACTER) else { continue };
+        let durations = &state.characters.usual_sing_durations;
         let usual = *durations
             .borrow_mut()
             .entry(character.text("curCharacter"))
@@ -101,17 +101,17 @@ pub(super) fn register(functions: &mut Functions) {
             if call[1].is_null() || call.song().is_none() {
                 return Ok(());
             }
-            call.keep(
+            call.store_as_variable(
                 host.construct(CHARACTER, &[2, 3, 1, 4].map(|index| call[index].clone()))?,
-                Some(Made::Character),
+                Some(ObjectKind::Character),
             )
         })
         .add("setLongSing", set_long_sing)
         .add("MoveCamOnAnim", |_, call| {
-            let (own, rule, offset) =
-                (call.own(), (call.int(0), call[1].text()), [call.num(2), call.num(3)]);
-            call.song().inspect(|game| own.characters.apply_rule(game, &rule, offset));
-            own.characters.camera_rules.borrow_mut().insert(rule, offset);
+            let (state, rule, offset) =
+                (call.es_state(), (call.int(0), call[1].text()), [call.num(2), call.num(3)]);
+            call.song().inspect(|game| state.characters.apply_rule(game, &rule, offset));
+            state.characters.camera_rules.borrow_mut().insert(rule, offset);
             Ok(())
         });
 }

@@ -26,9 +26,10 @@ pub use objects::colour_health_bar;
 /// The one function that can run a Lua function.
 pub const STEP_EVENT: &str = "stepEvent";
 
-/// Which function made an object that only its own script can reach again.
+/// The kinds of object that the engine also lists for the script that made them.
+/// `trailLife`, for example, finds only a trail of its own script.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Made {
+enum ObjectKind {
     Character,
     HealthBar,
     Shader,
@@ -38,34 +39,34 @@ enum Made {
 
 /// What the dialect keeps for one script.
 #[derive(Default)]
-struct Own {
-    objects: RefCell<IndexMap<(Made, String), Obj>>,
+struct ScriptState {
+    objects: RefCell<IndexMap<(ObjectKind, String), Obj>>,
     fired_steps: RefCell<FxHashSet<i32>>,
     typewriters: RefCell<FxHashMap<String, texts::Typewriter>>,
     characters: characters::Watch,
 }
 
 #[derive(Default)]
-struct OwnByScript(RefCell<FxHashMap<u32, Rc<Own>>>);
+struct ScriptStates(RefCell<FxHashMap<u32, Rc<ScriptState>>>);
 
-fn own(host: &Host, script: &Script) -> Rc<Own> {
-    host.state::<OwnByScript>().0.borrow_mut().entry(script.object.id()).or_default().clone()
+fn state_of(host: &Host, script: &Script) -> Rc<ScriptState> {
+    host.state::<ScriptStates>().0.borrow_mut().entry(script.object.id()).or_default().clone()
 }
 
 impl Call<'_> {
-    fn own(&self) -> Rc<Own> {
-        own(self.scope.host, self.script)
+    fn es_state(&self) -> Rc<ScriptState> {
+        state_of(self.scope.host, self.script)
     }
 
-    fn made(&self, kind: Made, tag: &str) -> Option<Obj> {
-        self.own().objects.borrow().get(&(kind, tag.to_owned())).cloned()
+    fn own_object(&self, kind: ObjectKind, tag: &str) -> Option<Obj> {
+        self.es_state().objects.borrow().get(&(kind, tag.to_owned())).cloned()
     }
 
-    /// Files a new object among the variables, under the tag in the first argument.
-    fn keep(&self, object: Obj, kind: Option<Made>) -> Outcome {
+    /// Stores a new object as a variable, named by the tag in the first argument.
+    fn store_as_variable(&self, object: Obj, kind: Option<ObjectKind>) -> Outcome {
         let tag = self.new_tag(0);
         self.scope.registry(VARIABLES)?.set_entry(&tag, &object);
-        self.own().objects.borrow_mut().extend(kind.map(|kind| ((kind, tag), object)));
+        self.es_state().objects.borrow_mut().extend(kind.map(|kind| ((kind, tag), object)));
         Ok(())
     }
 }
@@ -79,9 +80,9 @@ pub fn before_callback(host: &Host, script: &Rc<Script>, name: &str, arguments: 
     }
 }
 
-/// The shader that this script's `makeShader` filed under a tag.
+/// The shader that this script's `makeShader` stored under a tag.
 pub fn shader(call: &Call, tag: &str) -> Option<Obj> {
-    call.made(Made::Shader, tag)
+    call.own_object(ObjectKind::Shader, tag)
 }
 
 /// A tag, a variable of any type, or one segment of a path.
@@ -92,7 +93,7 @@ fn object(scope: &Scope, name: &str) -> Outcome<Value> {
 }
 
 fn object_of_class(call: &Call, name: &str, class: &str) -> Outcome<Option<Obj>> {
-    Ok(call.expect(name, &object(&call.scope, name)?, class))
+    Ok(call.instance_or_warn(name, &object(&call.scope, name)?, class))
 }
 
 fn sprite(call: &Call) -> Outcome<Option<Obj>> {
@@ -114,10 +115,10 @@ fn list(value: &Value) -> Vec<Value> {
 }
 
 /// Each name with its value, or with the first value if the two lists differ in length.
-fn paired(call: &Call) -> impl Iterator<Item = (Value, Value)> {
+fn names_with_values(call: &Call) -> impl Iterator<Item = (Value, Value)> {
     let (names, values) = (list(&call[0]), list(&call[1]));
-    let is_one_each = names.len() == values.len();
-    let value_for = move |index| values.get(if is_one_each { index } else { 0 }).into();
+    let has_one_each = names.len() == values.len();
+    let value_for = move |index| values.get(if has_one_each { index } else { 0 }).into();
     names.into_iter().enumerate().map(move |(index, name)| (name, value_for(index)))
 }
 

@@ -1,6 +1,6 @@
 //! Boxes, backgrounds, health bars, videos and camera shaders.
 
-use super::{Made, colour, list};
+use super::{ObjectKind, colour, list};
 use crate::host::flixel::{BAR, SCREEN_HEIGHT, SCREEN_WIDTH, WHITE};
 use crate::host::psych::scope::SPRITES;
 use crate::host::psych::sprite::MODCHART_SPRITE;
@@ -11,7 +11,7 @@ use crate::host::{Host, Obj, Outcome, Value};
 const RED: i32 = 0xFFFF_0000_u32 as i32;
 const GREEN: i32 = 0xFF00_FF00_u32 as i32;
 
-/// A menu's camera is scrolled, and these objects are meant to stay where they are put.
+/// A menu's camera is scrolled by half a screen. These objects get a scroll factor of 0, so that it does not move them.
 fn pin_in_menu(call: &Call, object: &Obj) -> Outcome {
     if call.scope.in_menu {
         set_point(call.scope.host, object, "scrollFactor", 0.0, 0.0)
@@ -20,7 +20,7 @@ fn pin_in_menu(call: &Call, object: &Obj) -> Outcome {
     }
 }
 
-/// `first` is the argument x, which y, width and height follow. A side of 1 or less fills the screen.
+/// The arguments from index `first` on are x, y, width and height. A side of 1 or less fills the screen.
 fn make_box(host: &Host, call: &Call, first: usize, fill: &Value) -> Outcome {
     let Some(fill) = fill.as_str() else { return Ok(()) };
     let sprite = host.construct(MODCHART_SPRITE, &call.all()[first..first + 2])?;
@@ -62,13 +62,16 @@ fn make_health_bar(host: &Host, call: &Call) -> Outcome {
     host.invoke(&bar, "createFilledBar", &[RED.into(), GREEN.into()])?;
     set_point(host, &bar, "scrollFactor", 0.0, 0.0)?;
     host.set(&bar, "cameras", host.array([game.field("camHUD")]))?;
-    call.keep(bar, Some(Made::HealthBar))
+    call.store_as_variable(bar, Some(ObjectKind::HealthBar))
 }
 
 /// `setHealthBarColors(tag, left, right)`.
 pub fn colour_health_bar(host: &Host, call: &Call) -> Outcome {
-    let Some(bar) = call.expect(call.str(0), &call.made(Made::HealthBar, call.str(0)).into(), BAR)
-    else {
+    let Some(bar) = call.instance_or_warn(
+        call.str(0),
+        &call.own_object(ObjectKind::HealthBar, call.str(0)).into(),
+        BAR,
+    ) else {
         return Ok(());
     };
     let side = |index| match call.str(index) {
@@ -103,18 +106,22 @@ fn make_video(host: &Host, call: &Call) -> Outcome {
             host.invoke(video, "updateHitbox", &[]).map(drop)
         })?;
     }
-    call.keep(video, Some(Made::Video))
+    call.store_as_variable(video, Some(ObjectKind::Video))
 }
 
 fn made_video(call: &Call) -> Outcome<Option<Obj>> {
-    Ok(call.expect(call.str(0), &call.made(Made::Video, call.str(0)).into(), MODCHART_VIDEO))
+    Ok(call.instance_or_warn(
+        call.str(0),
+        &call.own_object(ObjectKind::Video, call.str(0)).into(),
+        MODCHART_VIDEO,
+    ))
 }
 
 fn make_shader(host: &Host, call: &Call) -> Outcome<bool> {
     let sources = shader::are_enabled(host).then(|| shader::sources(host, call.str(1)));
     let Some(sources) = sources.flatten() else { return Ok(false) };
     let made = shader::from_sources(host, &sources)?;
-    call.own().objects.borrow_mut().insert((Made::Shader, call.str(0).to_owned()), made);
+    call.es_state().objects.borrow_mut().insert((ObjectKind::Shader, call.str(0).to_owned()), made);
     let known = host.game().and_then(|game| game.child("runtimeShaders")).ok();
     known
         .filter(|known| known.entry(call.str(1)).is_none())
@@ -126,7 +133,7 @@ fn set_camera_shader(host: &Host, call: &Call) -> Outcome<bool> {
     let filters = host.array([]);
     for tag in list(&call[1]).iter().map(Value::text) {
         if let Some(made) =
-            call.expect(&tag, &super::shader(call, &tag).into(), shader::RUNTIME_SHADER)
+            call.instance_or_warn(&tag, &super::shader(call, &tag).into(), shader::RUNTIME_SHADER)
         {
             filters.push(host.construct(shader::SHADER_FILTER, &[made.into()])?);
         }
@@ -141,14 +148,14 @@ pub(super) fn register(functions: &mut Functions) {
         .add("BGSprite", |host, call| {
             let sprite = host.construct("obj.BGSprite", &call.all()[1..])?;
             pin_in_menu(call, &sprite)?;
-            call.keep(sprite, None)
+            call.store_as_variable(sprite, None)
         })
         .add("FlxBackdrop", |host, call| {
             let arguments = [asset(host, "image", &call[1])?, object::axes(call.str(4)).into()];
             let backdrop = host.construct("flixel.addons.display.FlxBackdrop", &arguments)?;
             host.set_xy(&backdrop, call.num(2), call.num(3))?;
             pin_in_menu(call, &backdrop)?;
-            call.keep(backdrop, None)
+            call.store_as_variable(backdrop, None)
         })
         .add("makeHealthBar", make_health_bar)
         .add("makeVideoSprite", make_video)

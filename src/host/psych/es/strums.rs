@@ -1,7 +1,7 @@
 //! Receptors, one at a time or by side, and `stepEvent`.
 
 use super::{STEP_EVENT, list, number};
-use crate::host::psych::tween::{self, Release};
+use crate::host::psych::tween::{self, TagRemoval};
 use crate::host::psych::{Call, Functions, words};
 use crate::host::{Host, LUA_CALLBACK, Obj, Outcome, Value};
 
@@ -15,7 +15,7 @@ fn receptor(call: &Call) -> Outcome<Option<Obj>> {
 
 /// Any unknown word means both sides.
 fn side(call: &Call, index: usize) -> Vec<Obj> {
-    let field = match &*words::folded(call.str(index)) {
+    let field = match &*words::normalised(call.str(index)) {
         "player" | "bf" | "boyfriend" => "playerStrums",
         "opponent" | "dad" | "enemy" => "opponentStrums",
         _ => "strumLineNotes",
@@ -29,10 +29,10 @@ fn tween_side(call: &Call, field: &str) -> Outcome {
     for (index, receptor) in side(call, 1).into_iter().enumerate() {
         if index == 0 {
             tween::cancel_registered(&call.scope, call.str(0))?;
-            tween::file_under_tag(
+            tween::register_tween(
                 call,
                 &tween::of_field(call, receptor.into(), field)?,
-                Release::BeforeCallback,
+                TagRemoval::BeforeCallback,
             )?;
         } else {
             tween::of_field(call, receptor.into(), field)?;
@@ -43,13 +43,14 @@ fn tween_side(call: &Call, field: &str) -> Outcome {
 
 /// Runs the function for the first of the steps that has come and that no call has used up.
 fn step_event(host: &Host, call: &Call) -> Outcome {
-    let Some(function) = call.expect("the second argument", &call[1], LUA_CALLBACK) else {
+    let Some(function) = call.instance_or_warn("the second argument", &call[1], LUA_CALLBACK)
+    else {
         return Ok(());
     };
-    let (own, current) = (call.own(), call.script.object.int("lastEventSetStep"));
+    let (state, current) = (call.es_state(), call.script.object.int("lastEventSetStep"));
     let mut steps = list(&call[0]).into_iter().map(|step| Value::from(number(&step)).int());
-    if steps.any(|step| step <= current && own.fired_steps.borrow_mut().insert(step)) {
-        call.script.call_handed(host, &function);
+    if steps.any(|step| step <= current && state.fired_steps.borrow_mut().insert(step)) {
+        call.script.call_wrapped(host, &function);
     }
     Ok(())
 }

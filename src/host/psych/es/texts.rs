@@ -24,8 +24,8 @@ fn named(call: &Call) -> Outcome<Option<Obj>> {
 }
 
 fn set_text(host: &Host, text: &Obj, call: &Call) -> Outcome {
-    let (own, letters) = (call.own(), call.str(1).chars().collect::<Vec<_>>());
-    let mut typewriters = own.typewriters.borrow_mut();
+    let (state, letters) = (call.es_state(), call.str(1).chars().collect::<Vec<_>>());
+    let mut typewriters = state.typewriters.borrow_mut();
     let typewriter = typewriters
         .get_mut(call.str(0))
         .filter(|it| it.seconds_per_letter > 0.0 && letters.len() > 1);
@@ -50,8 +50,8 @@ pub(super) fn register(functions: &mut Functions) {
         .on("setText", named, set_text)
         .on("setTextAlign", named, text::align)
         .add("setTextSpeed", |host, call| {
-            let own = call.own();
-            let mut typewriters = own.typewriters.borrow_mut();
+            let state = call.es_state();
+            let mut typewriters = state.typewriters.borrow_mut();
             let typewriter = typewriters.entry(call.str(0).to_owned()).or_default();
             typewriter.seconds_per_letter = call.num(1);
             if call.num(1) > 0.0 { Ok(()) } else { typewriter.stop(host) }

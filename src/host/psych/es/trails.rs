@@ -1,6 +1,6 @@
 //! Trails behind sprites.
 
-use super::{Made, object_of_class};
+use super::{ObjectKind, object_of_class};
 use crate::host::flixel::{SPRITE, TRAIL};
 use crate::host::psych::{Call, Functions, words};
 use crate::host::{Host, Obj, Outcome, Value};
@@ -8,7 +8,11 @@ use crate::host::{Host, Obj, Outcome, Value};
 const FRAMES_PER_SECOND: f64 = 60.0;
 
 fn made(call: &Call) -> Outcome<Option<Obj>> {
-    Ok(call.expect(call.str(0), &call.made(Made::Trail, call.str(0)).into(), TRAIL))
+    Ok(call.instance_or_warn(
+        call.str(0),
+        &call.own_object(ObjectKind::Trail, call.str(0)).into(),
+        TRAIL,
+    ))
 }
 
 /// The colour argument is never used.
@@ -16,14 +20,14 @@ fn make(host: &Host, call: &Call) -> Outcome {
     let target = call.song().map(|_| object_of_class(call, call.str(1), SPRITE)).transpose()?;
     let Some(target) = target.flatten() else { return Ok(()) };
     let arguments = [target.into(), Value::Null, 10.into(), 3.into(), 0.2.into(), 0.05.into()];
-    call.keep(host.construct(TRAIL, &arguments)?, Some(Made::Trail))
+    call.store_as_variable(host.construct(TRAIL, &arguments)?, Some(ObjectKind::Trail))
 }
 
 pub(super) fn register(functions: &mut Functions) {
     functions
         .add("makeTrailSpirit", make)
         .on("trailDirection", made, |host, trail, call| {
-            let direction = words::folded(call.str(1));
+            let direction = words::normalised(call.str(1));
             host.set(trail, "xEnabled", !matches!(&*direction, "y" | "none" | "static"))?;
             host.set(trail, "yEnabled", !matches!(&*direction, "x" | "none" | "static"))
         })

@@ -40,7 +40,7 @@ fn destroy(host: &Host, this: &Obj) -> Outcome {
     host.invoke(&this.child("videoSprite")?, "destroy", &[]).map(drop)
 }
 
-fn go_on_with_song(host: &Host, _: &[Value]) -> Outcome<Value> {
+fn continue_song(host: &Host, _: &[Value]) -> Outcome<Value> {
     let game = host.game()?;
     if game.flag("generatedMusic") && !game.flag("endingSong") && !game.flag("isCameraOnForcedPos")
     {
@@ -64,7 +64,7 @@ fn start(host: &Host, game: &Obj, args: &Args) -> Outcome<Option<Obj>> {
     let cutscene =
         host.construct(CUTSCENE, &[path, args[1].clone(), args[2].clone(), args[3].clone()])?;
     if !args.flag(1) {
-        cutscene.store("finishCallback", Value::function(go_on_with_song));
+        cutscene.store("finishCallback", Value::function(continue_song));
     }
     game.store("videoCutscene", host.invoke(game, "add", &[(&cutscene).into()])?);
     if args.flag(4) {

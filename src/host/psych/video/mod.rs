@@ -18,7 +18,11 @@ fn find(scope: &Scope, tag: &str) -> Option<Obj> {
 
 fn tagged(call: &Call) -> Outcome<Option<Obj>> {
     call.scope.host.game()?;
-    Ok(call.expect(call.str(0), &find(&call.scope, call.str(0)).into(), player::PSYCH_VIDEO_SPRITE))
+    Ok(call.instance_or_warn(
+        call.str(0),
+        &find(&call.scope, call.str(0)).into(),
+        player::PSYCH_VIDEO_SPRITE,
+    ))
 }
 
 fn start(host: &Host, call: &Call) -> Outcome<bool> {
@@ -86,7 +90,7 @@ pub(super) fn register(functions: &mut Functions) {
 pub(super) fn define(classes: &mut Definitions) {
     player::define(classes);
     cutscene::define(classes);
-    classes.class(MODCHART_VIDEO).init(sprite::smooth_as_preferred);
+    classes.class(MODCHART_VIDEO).init(sprite::apply_antialiasing);
     classes
         .class(PLAY_STATE)
         .method("getLuaVideoObject", |host, _, args| Ok(find(&Scope::of(host, None), args.str(0))));

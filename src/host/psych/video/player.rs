@@ -1,4 +1,4 @@
-//! Video sprites: clocks as long as their files, which send the player's three events.
+//! Video sprites. Nothing is decoded: a timer as long as the file sends the open, format and end events.
 
 use std::cell::{Cell, RefCell};
 
@@ -19,7 +19,7 @@ const UNKNOWN_SECONDS: f64 = 5.0;
 /// The state behind a sprite's `bitmap`.
 #[derive(Default)]
 struct Player {
-    /// Of the loaded video; endless for one that repeats.
+    /// The length of the loaded video, which is infinite if it repeats.
     seconds: Cell<Option<f64>>,
     clock: RefCell<Option<Obj>>,
 }
@@ -70,7 +70,7 @@ fn load(host: &Host, video: &Obj, args: &Args) -> Outcome<bool> {
     Ok(true)
 }
 
-/// The player has a thread of its own, so it runs whether or not the sprite is on the stage.
+/// Calls `then` later. The real player has its own thread, so it runs even if the sprite is never added.
 fn after(host: &Host, video: &Obj, seconds: f64, then: fn(&Host, &Obj) -> Outcome) -> Outcome {
     let subject = video.clone();
     let clock = host.start_timer(seconds.min(f64::MAX), 1, move |host, _| then(host, &subject))?;

@@ -1,5 +1,5 @@
-//! The short strings that crossed between a script and the engine lately. Most come again in
-//! every frame.
+//! A cache of the short strings that pass between a script and the engine. Most of them, such as
+//! 'dad.x', pass again in every frame.
 
 use std::cell::RefCell;
 
@@ -15,12 +15,12 @@ const SENT_BITS: u32 = 7;
 
 type Sent = (Text, LuaString);
 
-pub(super) struct RecentTexts {
+pub(super) struct StringCache {
     received: RefCell<Box<[Text; 1 << RECEIVED_BITS]>>,
     sent: RefCell<Box<[Option<Sent>; 1 << SENT_BITS]>>,
 }
 
-impl Default for RecentTexts {
+impl Default for StringCache {
     fn default() -> Self {
         let empty = Text::default();
         Self {
@@ -31,16 +31,16 @@ impl Default for RecentTexts {
 }
 
 #[inline(always)]
-fn place(key: u64, bits: u32) -> usize {
+fn slot(key: u64, bits: u32) -> usize {
     (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - bits)) as usize
 }
 
-impl RecentTexts {
+impl StringCache {
     /// The text as the engine reads it: up to a zero byte. Luau keeps one copy of each string,
-    /// so the address says where to look.
+    /// so its address serves as the hash.
     #[inline(always)]
     pub fn receive(&self, bytes: &[u8]) -> Text {
-        let at = place(bytes.as_ptr().addr() as u64, RECEIVED_BITS);
+        let at = slot(bytes.as_ptr().addr() as u64, RECEIVED_BITS);
         let known = &mut self.received.borrow_mut()[at];
         if same_bytes(known.as_bytes(), bytes) { known.clone() } else { read(bytes, known) }
     }
@@ -52,7 +52,7 @@ impl RecentTexts {
         text: &Text,
         take: impl FnOnce(&LuaString) -> mlua::Result<T>,
     ) -> mlua::Result<T> {
-        let at = place(fingerprint(text), SENT_BITS);
+        let at = slot(fingerprint(text), SENT_BITS);
         if let Some((known, string)) = &self.sent.borrow()[at]
             && same_bytes(known.as_bytes(), text.as_bytes())
         {
@@ -83,7 +83,7 @@ mod tests {
 
     #[test]
     fn a_text_that_is_still_held_survives_the_reuse_of_its_address() {
-        let (texts, mut bytes) = (RecentTexts::default(), *b"one\0two");
+        let (texts, mut bytes) = (StringCache::default(), *b"one\0two");
         let first = texts.receive(&bytes);
         bytes[..4].copy_from_slice(b"ten ");
         assert_eq!([&*first, &*texts.receive(&bytes)], ["one", "ten two"]);
@@ -91,7 +91,7 @@ mod tests {
 
     #[test]
     fn texts_that_share_a_place_are_sent_apart() {
-        let (texts, lua) = (RecentTexts::default(), Lua::new());
+        let (texts, lua) = (StringCache::default(), Lua::new());
         for digit in [1, 2, 1] {
             let text = format!("one start {digit}, then one middle and the very same end");
             let sent = texts.send(&lua, &text.as_str().into(), |sent| Ok(sent.clone()));
