@@ -4,10 +4,19 @@ use std::sync::LazyLock;
 
 use super::table::{non_empty, rows};
 
-pub struct BaseImage {
-    /// Of the image, or of an atlas's frames.
-    pub size: [u32; 2],
-    pub frames: usize,
+pub struct BaseFrame {
+    pub name: String,
+    /// Width and height before trimming.
+    pub size: [f64; 2],
+}
+
+pub struct BaseAnimation {
+    pub name: &'static str,
+    pub prefix: &'static str,
+    pub fps: f64,
+    pub loops: bool,
+    pub offsets: [f64; 2],
+    pub indices: Vec<i32>,
 }
 
 pub struct BaseCharacter {
@@ -19,8 +28,8 @@ pub struct BaseCharacter {
     pub camera_position: [f64; 2],
     pub health_colour: [i32; 3],
     pub flip_x: bool,
-    /// Each name, and whether it loops.
-    pub animations: Vec<(&'static str, bool)>,
+    pub no_antialiasing: bool,
+    pub animations: Vec<BaseAnimation>,
 }
 
 pub struct BaseStage {
@@ -40,19 +49,55 @@ fn numbers<T: std::str::FromStr + Default, const N: usize>(cell: &str) -> [T; N]
     std::array::from_fn(|_| number(parts.next().unwrap_or("")))
 }
 
-/// The frames of `image` that `prefix` selects, or else its first ones.
-pub fn base_image(image: &str, prefix: &str) -> Option<BaseImage> {
-    let of_image = || {
-        rows(include_str!("../../runtime/catalog/base-images.tsv")).filter(|row| row[0] == image)
-    };
-    let [_, _, width, height, frames] = of_image()
-        .find(|row| format!("{}0000", row[1]).starts_with(prefix))
-        .or_else(|| of_image().next())?;
-    Some(BaseImage { size: [number(width), number(height)], frames: number(frames) })
+/// The width and height of `images/<image>.png`.
+pub fn base_image_size(image: &str) -> Option<[u32; 2]> {
+    let [_, width, height] = rows(include_str!("../../runtime/catalog/base-images.tsv"))
+        .find(|row| row[0].eq_ignore_ascii_case(image))?;
+    Some([width, height].map(number))
+}
+
+/// The frames of `images/<image>.<extension>`, in file order. A row holds frames of one size whose
+/// numbers count up: `idle`, `0008`, 2 stands for `idle0008` and `idle0009`.
+pub fn base_frames(image: &str, extension: &str) -> Vec<BaseFrame> {
+    static ROWS: LazyLock<Vec<[&str; 7]>> =
+        LazyLock::new(|| rows(include_str!("../../runtime/catalog/base-frames.tsv")).collect());
+    let of_atlas =
+        ROWS.iter().filter(|row| row[0].eq_ignore_ascii_case(image) && row[1] == extension);
+    let frames = of_atlas.flat_map(|&[_, _, name, first, count, width, height]| {
+        (0..number::<usize>(count)).map(move |index| BaseFrame {
+            name: match first.len() {
+                0 => name.to_owned(),
+                digits => format!("{name}{:0digits$}", number::<usize>(first) + index),
+            },
+            size: [width, height].map(number),
+        })
+    });
+    frames.collect()
+}
+
+/// Milliseconds of the audio at a key such as `sounds/intro1.ogg`.
+pub fn base_sound_length(key: &str) -> Option<f64> {
+    let [_, samples, rate] = rows(include_str!("../../runtime/catalog/base-sounds.tsv"))
+        .find(|row| row[0].eq_ignore_ascii_case(key))?;
+    Some(number::<f64>(samples) * 1000.0 / number::<f64>(rate))
+}
+
+fn base_animations(character: &str) -> Vec<BaseAnimation> {
+    rows(include_str!("../../runtime/catalog/base-animations.tsv"))
+        .filter(|row| row[0] == character)
+        .map(|[_, name, prefix, fps, loops, offsets, indices]| BaseAnimation {
+            name,
+            prefix,
+            fps: number(fps),
+            loops: loops == "yes",
+            offsets: numbers(offsets),
+            indices: indices.split_terminator(',').map(number).collect(),
+        })
+        .collect()
 }
 
 pub fn base_character(name: &str) -> Option<BaseCharacter> {
-    let [_, image, scale, sing_duration, icon, position, camera, colour, flip_x, animations] =
+    let [_, image, scale, sing_duration, icon, position, camera, colour, flip_x, is_jagged] =
         rows(include_str!("../../runtime/catalog/base-characters.tsv"))
             .find(|row| row[0] == name)?;
     Some(BaseCharacter {
@@ -64,10 +109,8 @@ pub fn base_character(name: &str) -> Option<BaseCharacter> {
         camera_position: numbers(camera),
         health_colour: numbers(colour),
         flip_x: flip_x == "yes",
-        animations: animations
-            .split(',')
-            .map(|name| (name.trim_end_matches('*'), name.ends_with('*')))
-            .collect(),
+        no_antialiasing: is_jagged == "yes",
+        animations: base_animations(name),
     })
 }
 

@@ -14,7 +14,9 @@ mod table;
 mod words;
 
 pub use arguments::{Meaning, meanings};
-pub use base_game::{base_character, base_image, base_scenery, base_stage, keys};
+pub use base_game::{
+    base_character, base_frames, base_image_size, base_scenery, base_sound_length, base_stage, keys,
+};
 pub use callbacks::{Callback, Reach, callback, callbacks};
 pub use classes::{
     Class, ClassKind, Member, MemberKind, Reflect, class, class_paths, classes, is_importable,

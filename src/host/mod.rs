@@ -1,5 +1,6 @@
 //! The headless engine: Parker's object model, bridges and song, faults included.
 
+mod crash;
 pub mod flixel;
 mod hscript;
 mod library;
@@ -189,10 +190,6 @@ impl Host {
     /// Ends the run after this frame. The first cause stands.
     fn finish(&self, end: End, cause: impl Into<String>) {
         self.end.borrow_mut().get_or_insert_with(|| (end, cause.into()));
-    }
-
-    fn blame(&self, location: &Location) {
-        self.blamed.replace(location.clone());
     }
 
     /// `PlayState.instance`, which is null in a menu.

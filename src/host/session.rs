@@ -99,12 +99,9 @@ impl Session {
 
     fn crash_on(&self, outcome: Outcome) {
         if let Err(thrown) = outcome {
-            self.host.report(
-                MessageKind::Error,
-                self.host.blamed.take(),
-                format!("the game crashes: {thrown}"),
-            );
-            self.host.end.replace(Some((End::Crash, thrown.to_string())));
+            let (location, cause) = self.host.explain_crash(&thrown);
+            self.host.report(MessageKind::Error, location, format!("the game crashes: {cause}"));
+            self.host.end.replace(Some((End::Crash, cause)));
         }
     }
 

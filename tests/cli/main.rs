@@ -4,6 +4,7 @@ mod bridge;
 mod check;
 mod check_input;
 mod definitions;
+mod engine;
 mod haxe;
 mod in_step;
 mod later_runs;

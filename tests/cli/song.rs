@@ -150,7 +150,7 @@ fn built_in_events_act_before_on_event() {
 
 #[test]
 fn an_event_fires_early_by_what_its_script_answers() {
-    let code = "function eventEarlyTrigger(_, value) if value == 'late' then return 1000 end end
+    let code = "function eventEarlyTrigger(_, value) if value == 'late' then return '1000' end end
                 function onEvent(_, value) debugPrint(value) end";
     let events = json!([[500, [["Wave", "soon", ""]]], [1000, [["Wave", "late", ""]]]]);
     let run = play(players_notes(json!([])), events, &[("custom_events/Wave.lua", code)], &[]);

@@ -281,7 +281,7 @@ fn define_adding(classes: &mut Definitions) {
             let (prefix, numbers) = (args.str(1), list(args, 2)?);
             add_chosen(host, this, args, |sheet| {
                 let candidates = sheet.with_prefix(prefix);
-                let find = |number: &Value| match sheet.is_stand_in() {
+                let find = |number: &Value| match sheet.makes_up_frames() {
                     true => candidates.get(number.int() as usize).or(candidates.last()),
                     false => candidates
                         .iter()

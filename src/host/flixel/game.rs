@@ -155,14 +155,17 @@ pub(super) fn define(classes: &mut Definitions) {
 }
 
 impl Host {
-    /// Another state takes over, which is where a run ends.
+    /// `FlxG.switchState`, which has no transition. A run ends when its state does.
     pub fn switch_state(&self, next: Option<&Value>) {
+        self.finish(End::StateSwitch, self.describe_switch(next));
+    }
+
+    pub fn describe_switch(&self, next: Option<&Value>) -> String {
         let next = next
             .and_then(Value::as_object)
             .filter(|next| self.current_state().ok().as_ref() != Some(next));
-        let cause = next.map_or("a script restarted the state".into(), |next| {
+        next.map_or("a script restarted the state".into(), |next| {
             format!("a script switched to {}", next.shape().short_name())
-        });
-        self.finish(End::StateSwitch, cause);
+        })
     }
 }

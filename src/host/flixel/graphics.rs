@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::catalog;
 use crate::host::model::parse_int;
-use crate::host::{Definitions, Host, Obj, Outcome, Value};
+use crate::host::{Definitions, Host, Obj, Outcome, Thrown, Value};
 use crate::project::{self, Atlas, File, Frame};
 
 const GRAPHIC: &str = "flixel.graphics.FlxGraphic";
@@ -18,6 +18,7 @@ const FRAME: &str = "flixel.graphics.frames.FlxFrame";
 
 /// The size of an image that exists but cannot be measured.
 const UNKNOWN_SIZE: [u32; 2] = [400, 400];
+const MADE_UP_FRAMES: usize = 12;
 const MAX_TILES: usize = 100_000;
 
 /// What a `FlxGraphic` shows.
@@ -35,16 +36,31 @@ pub enum Picture {
 /// The frames of a `FlxFramesCollection`.
 pub struct Sheet {
     atlas: RefCell<Arc<Atlas>>,
-    /// For an atlas that is not at hand: its image's name. It makes up frames for any prefix.
-    stands_in_for: Option<String>,
+    source: Source,
     by_prefix: RefCell<FxHashMap<String, Rc<[usize]>>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    File,
+    /// A base-game atlas. The catalog has its frames' names and sizes, but not their places.
+    Catalog,
+    /// An atlas in a format that is not read. Every prefix finds some made-up frames.
+    Unread,
+}
+
+/// How a graphic is cut into frames.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Cut {
+    Atlas,
+    Grid([u32; 2]),
 }
 
 #[derive(Default)]
 struct Cache {
     graphics: RefCell<FxHashMap<String, Option<Obj>>>,
-    /// By the graphic's id, with a tile size or else 0 for its atlas.
-    sheets: RefCell<FxHashMap<(u32, u32, u32), Obj>>,
+    /// By the graphic's id.
+    sheets: RefCell<FxHashMap<(u32, Cut), Obj>>,
 }
 
 fn plain_frame(name: String, [x, y, width, height]: [f64; 4]) -> Frame {
@@ -66,8 +82,21 @@ impl Sheet {
         Ref::map(self.atlas.borrow(), |atlas| &atlas.frames[..])
     }
 
+    fn new(atlas: Arc<Atlas>, source: Source) -> Self {
+        Self { atlas: atlas.into(), source, by_prefix: RefCell::default() }
+    }
+
+    fn of_frames(frames: Vec<Frame>, source: Source) -> Self {
+        Self::new(Arc::new(Atlas { frames }), source)
+    }
+
+    /// Whether the frames' places in the image are unknown.
     pub fn is_stand_in(&self) -> bool {
-        self.stands_in_for.is_some()
+        self.source != Source::File
+    }
+
+    pub(super) fn makes_up_frames(&self) -> bool {
+        self.source == Source::Unread
     }
 
     /// The number in a frame's name after `prefix`.
@@ -80,9 +109,9 @@ impl Sheet {
         if let Some(known) = self.by_prefix.borrow().get(prefix) {
             return known.clone();
         }
-        let mut indices = match &self.stands_in_for {
-            Some(image) => self.make_up_frames(image, prefix),
-            None => (0..self.frames().len())
+        let mut indices = match self.source {
+            Source::Unread => self.make_up_frames(prefix),
+            _ => (0..self.frames().len())
                 .filter(|&i| self.frames()[i].name.starts_with(prefix))
                 .collect(),
         };
@@ -91,15 +120,15 @@ impl Sheet {
         self.by_prefix.borrow_mut().entry(prefix.to_owned()).or_insert(indices.into()).clone()
     }
 
-    fn make_up_frames(&self, image: &str, prefix: &str) -> Vec<usize> {
-        let known = catalog::base_image(image, prefix);
-        let ([width, height], count) =
-            known.map_or((UNKNOWN_SIZE, 12), |known| (known.size, known.frames));
+    fn make_up_frames(&self, prefix: &str) -> Vec<usize> {
+        let [width, height] = UNKNOWN_SIZE;
         let mut atlas = self.atlas.borrow_mut();
         let frames = &mut Arc::make_mut(&mut atlas).frames;
         let first = frames.len();
         let region = [0.0, 0.0, width.into(), height.into()];
-        frames.extend((0..count).map(|number| plain_frame(format!("{prefix}{number:04}"), region)));
+        frames.extend(
+            (0..MADE_UP_FRAMES).map(|number| plain_frame(format!("{prefix}{number:04}"), region)),
+        );
         (first..frames.len()).collect()
     }
 }
@@ -137,7 +166,7 @@ impl Host {
                     UNKNOWN_SIZE
                 }
                 None if project::is_base_asset(&key) => {
-                    catalog::base_image(name, "").map_or(UNKNOWN_SIZE, |i| i.size)
+                    catalog::base_image_size(name).unwrap_or(UNKNOWN_SIZE)
                 }
                 None => return None,
             };
@@ -182,10 +211,10 @@ impl Host {
         &self,
         class: &str,
         graphic: &Obj,
-        tile: [u32; 2],
+        cut: Cut,
         sheet: impl FnOnce() -> Option<Sheet>,
     ) -> Option<Obj> {
-        let (cache, key) = (self.state::<Cache>(), (graphic.id(), tile[0], tile[1]));
+        let (cache, key) = (self.state::<Cache>(), (graphic.id(), cut));
         let known = cache.sheets.borrow().get(&key).cloned();
         known.or_else(|| {
             let frames = self.allocate(class).ok()?;
@@ -198,9 +227,8 @@ impl Host {
 
     /// A graphic cut into a grid.
     pub(super) fn tiles(&self, graphic: &Obj, width: u32, height: u32) -> Option<Obj> {
-        let (width, height) = (width.max(1), height.max(1));
-        self.collection(FRAMES, graphic, [width, height], || {
-            let count = |side, tile: u32| (graphic.int(side).unsigned_abs() / tile).max(1);
+        self.collection(FRAMES, graphic, Cut::Grid([width, height]), || {
+            let count = |side, tile: u32| (graphic.int(side).unsigned_abs() / tile.max(1)).max(1);
             let cells = (0..count("height", height))
                 .flat_map(|row| (0..count("width", width)).map(move |column| (column, row)));
             let frame = |(column, row): (u32, u32)| {
@@ -209,59 +237,90 @@ impl Host {
                     [column * width, row * height, width, height].map(f64::from),
                 )
             };
-            let frames = cells.take(MAX_TILES).map(frame).collect();
-            Some(Sheet {
-                atlas: RefCell::new(Arc::new(Atlas { frames })),
-                stands_in_for: None,
-                by_prefix: RefCell::default(),
-            })
+            Some(Sheet::of_frames(cells.take(MAX_TILES).map(frame).collect(), Source::File))
         })
     }
 
     /// `Paths.getSparrowAtlas`, or `getPackerAtlas` for the extension `txt`.
-    pub fn atlas(&self, name: &str, extension: &str) -> Option<Obj> {
-        let graphic = self.image(name)?;
-        self.collection(ATLAS_FRAMES, &graphic, [0, 0], || {
-            let (files, key) = (self.files(), format!("images/{name}.{extension}"));
-            let atlas = if extension == "txt" {
-                files.packer_atlas(name)
-            } else {
-                files.sparrow_atlas(name)
-            };
-            match atlas {
-                Some(Ok(atlas)) => Some(Sheet {
-                    atlas: RefCell::new(atlas),
-                    stands_in_for: None,
-                    by_prefix: RefCell::default(),
-                }),
-                None if project::is_base_asset(&key) => Some(stand_in_sheet(name)),
-                Some(Err(error)) => {
-                    self.warn(format!("{error}; its frames are guessed"));
-                    Some(stand_in_sheet(name))
-                }
-                None => {
-                    self.warn(format!("{key} does not exist"));
-                    None
-                }
-            }
-        })
+    ///
+    /// A missing image gives null, and a missing or broken XML file throws. Flixel caches the
+    /// collection before it reads the file, so only the first call throws: later ones get no frames.
+    pub fn atlas(&self, name: &str, extension: &str) -> Outcome<Option<Obj>> {
+        let Some(graphic) = self.image(name) else { return Ok(None) };
+        let mut failure = None;
+        let frames = self.collection(ATLAS_FRAMES, &graphic, Cut::Atlas, || {
+            Some(self.read_atlas(name, extension).unwrap_or_else(|cause| {
+                failure = Some(cause);
+                Sheet::of_frames(Vec::new(), Source::File)
+            }))
+        });
+        match failure {
+            Some(cause) if extension == "xml" => return Err(Thrown::exception(cause)),
+            // The Packer reader accepts any text.
+            Some(cause) => self.warn(cause),
+            None => {}
+        }
+        Ok(frames)
     }
 
-    /// Frames for an atlas in a format that is not read: every prefix finds some.
-    pub fn stand_in_atlas(&self, name: &str) -> Option<Obj> {
+    fn read_atlas(&self, name: &str, extension: &str) -> Result<Sheet, String> {
+        let files = self.files();
+        let in_file =
+            if extension == "txt" { files.packer_atlas(name) } else { files.sparrow_atlas(name) };
+        if let Some(atlas) = in_file {
+            return atlas
+                .map(|atlas| Sheet::new(atlas, Source::File))
+                .map_err(|error| error.to_string());
+        }
+        let frames: Vec<_> = catalog::base_frames(name, extension)
+            .into_iter()
+            .map(|frame| plain_frame(frame.name, [0.0, 0.0, frame.size[0], frame.size[1]]))
+            .collect();
+        if frames.is_empty() {
+            return Err(format!("images/{name}.{extension} does not exist"));
+        }
+        Ok(Sheet::of_frames(frames, Source::Catalog))
+    }
+
+    fn require_asset(&self, key: &str) -> Outcome {
+        if self.has_asset(key) {
+            Ok(())
+        } else {
+            Err(Thrown::exception(format!("{key} does not exist")))
+        }
+    }
+
+    /// `Paths.getXMLAtlas` or `getJSONAtlas`, by the extension.
+    pub fn texture_packer_atlas(&self, name: &str, extension: &str) -> Outcome<Option<Obj>> {
+        if self.image(name).is_none() {
+            return Ok(None);
+        }
+        self.require_asset(&format!("images/{name}.{extension}"))?;
+        Ok(self.unread_atlas(name))
+    }
+
+    /// `AtlasFrameMaker.construct`, for a folder that Adobe Animate exported.
+    pub fn animate_atlas(&self, name: &str) -> Outcome<Option<Obj>> {
+        if self.has_asset(&format!("images/{name}/spritemap1.json")) {
+            self.warn(format!("images/{name} gives no frames: the game reads only spritemap.json, as Adobe Animate 2018 exports it"));
+            return Ok(None);
+        }
+        self.require_asset(&format!("images/{name}/Animation.json"))?;
+        self.require_asset(&format!("images/{name}/spritemap.json"))?;
+        Ok(self.unread_atlas(name))
+    }
+
+    fn unread_atlas(&self, name: &str) -> Option<Obj> {
         let key = format!("images/{name}");
         let picture = || Picture::Image { name: name.to_owned(), file: None };
         let graphic = self.cached_graphic(&key, || self.graphic(&key, UNKNOWN_SIZE, picture()))?;
-        self.collection(ATLAS_FRAMES, &graphic, [0, 0], || Some(stand_in_sheet(name)))
+        self.collection(ATLAS_FRAMES, &graphic, Cut::Atlas, || {
+            let sheet = Sheet::of_frames(Vec::new(), Source::Unread);
+            // A sprite shows the first frame before it has any animation.
+            sheet.with_prefix("");
+            Some(sheet)
+        })
     }
-}
-
-fn stand_in_sheet(image: &str) -> Sheet {
-    let atlas = RefCell::new(Arc::new(Atlas { frames: Vec::new() }));
-    let sheet =
-        Sheet { atlas, stands_in_for: Some(image.to_owned()), by_prefix: RefCell::default() };
-    sheet.with_prefix("");
-    sheet
 }
 
 /// The `FlxFrame` objects of a collection, made when a script first asks for one.

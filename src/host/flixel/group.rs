@@ -63,26 +63,21 @@ pub(super) fn insert(
     if members.index_of(member).is_some() {
         return Ok(member.clone());
     }
+    // Flixel takes a negative position for an empty slot, and hxcpp drops the write to it.
+    let Ok(position) = position.map(usize::try_from).transpose() else {
+        host.warn("an object that is inserted at a negative position is not added, so it is not drawn; -1 is the position of something that is not in the group");
+        return Ok(member.clone());
+    };
     let empty_slot = match position {
         None => members.index_of(&Value::Null),
-        Some(position) => usize::try_from(position)
-            .ok()
-            .filter(|&at| at < members.len() && members.item(at).is_null()),
+        Some(at) => (at < members.len() && members.item(at).is_null()).then_some(at),
     };
     let is_full = (1..=group.int("length")).contains(&group.int("maxSize"));
     members.edit_items(|items| match (empty_slot, position) {
         (Some(slot), _) => items[slot] = member.clone(),
         _ if is_full => {}
         (_, None) => items.push(member.clone()),
-        // A negative position counts from the end, as in Haxe's Array.insert.
-        (_, Some(at)) => {
-            let at = if at < 0 {
-                items.len().saturating_sub(at.unsigned_abs() as usize)
-            } else {
-                at as usize
-            };
-            items.insert(at.min(items.len()), member.clone());
-        }
+        (_, Some(at)) => items.insert(at.min(items.len()), member.clone()),
     });
     group.increase("length", f64::from(empty_slot.is_none() && !is_full));
     Ok(member.clone())
@@ -182,7 +177,10 @@ pub(super) fn define(classes: &mut Definitions) {
         .method("destroy", |host, this, _| destroy_group(host, this))
         .method("add", |host, this, args| insert(host, this, None, &args[0]))
         .method("insert", |host, this, args| insert(host, this, Some(args.int(0)), &args[1]))
-        .method("remove", |_, this, args| Ok(remove(this, &args[0], args.flag(1))))
+        .method("remove", |host, this, args| {
+            host.note_change(this, "members");
+            Ok(remove(this, &args[0], args.flag(1)))
+        })
         .method("replace", |_, this, args| {
             let members = this.child("members")?;
             let index = members.index_of(&args[0]);
@@ -190,7 +188,8 @@ pub(super) fn define(classes: &mut Definitions) {
                 .map(|index| members.edit_items(|items| items[index] = args[1].clone()))
                 .map(|()| args[1].clone()))
         })
-        .method("clear", |_, this, _| {
+        .method("clear", |host, this, _| {
+            host.note_change(this, "members");
             this.store("length", 0);
             this.child("members").map(|members| members.edit_items(Vec::clear))
         })

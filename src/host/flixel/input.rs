@@ -61,6 +61,11 @@ impl Buttons {
             .collect()
     }
 
+    /// Whether a key or button went down or up since the last frame.
+    pub fn have_changed(&self) -> bool {
+        self.0.borrow().iter().any(|(_, status)| *status != Status::Pressed)
+    }
+
     pub(super) fn end_frame(&self) {
         let mut buttons = self.0.borrow_mut();
         buttons.retain(|(_, status)| *status != Status::JustReleased);

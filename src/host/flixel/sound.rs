@@ -4,9 +4,10 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::{GROUP, group, tween};
+use super::{GROUP, tween};
+use crate::catalog;
 use crate::host::{Definitions, FLX_G, Host, Obj, Outcome, Value};
-use crate::project;
+use crate::project::is_base_asset;
 
 pub const SOUND: &str = "flixel.sound.FlxSound";
 const AUDIO: &str = "openfl.media.Sound";
@@ -28,7 +29,9 @@ impl Host {
             let length = files.sound_length(key).map(|length| length.unwrap_or(UNKNOWN_LENGTH));
             self.provide_audio(
                 key,
-                length.or(project::is_base_asset(key).then_some(UNKNOWN_LENGTH)),
+                length
+                    .or_else(|| catalog::base_sound_length(key))
+                    .or(is_base_asset(key).then_some(UNKNOWN_LENGTH)),
             )
         })
     }
@@ -62,17 +65,32 @@ impl Host {
     }
 }
 
+/// The sounds that play, in the order in which they started. The audio device ends a sound
+/// whether or not it is in `FlxG.sound.list`.
+#[derive(Default)]
+struct Channels(RefCell<Vec<Obj>>);
+
+/// Empties a sound. `FlxG.sound.play` then reuses the object, although scripts may still hold it.
+fn reset(sound: &Obj) {
+    rewind(sound);
+    ["_sound", "name", "onComplete"].into_iter().for_each(|field| sound.store(field, Value::Null));
+    ["exists", "looped", "autoDestroy"].into_iter().for_each(|field| sound.store(field, false));
+    sound.store("volume", 1);
+    sound.store("loopTime", 0);
+}
+
 /// `settings` are looped, autoDestroy and onComplete.
 fn load(sound: &Obj, audio: &Value, settings: [Value; 3]) {
     let Some(audio) = audio.instance_of(AUDIO) else { return };
-    stop(sound);
+    reset(sound);
     ["looped", "autoDestroy", "onComplete"]
         .into_iter()
         .zip(settings)
-        .for_each(|(f, v)| sound.store(f, v));
+        .for_each(|(field, value)| sound.store(field, value));
     sound.store("name", audio.field("url"));
     sound.store("length", audio.field("length"));
     sound.store("_sound", audio);
+    sound.store("pitch", 1);
     sound.store("exists", true);
 }
 
@@ -84,16 +102,23 @@ fn play(host: &Host, sound: &Obj, restart: bool, from: f64) {
         sound.store("time", from);
         host.record("sound", &[sound.field("name"), sound.field("volume")]);
     }
-    set_playing(sound, true);
-}
-
-fn set_playing(sound: &Obj, playing: bool) {
-    sound.store("playing", playing);
+    sound.store("playing", true);
     sound.store("_paused", false);
+    let channels = host.state::<Channels>();
+    let mut channels = channels.0.borrow_mut();
+    channels.retain(|playing| playing != sound);
+    channels.push(sound.clone());
 }
 
-fn stop(sound: &Obj) {
-    set_playing(sound, false);
+fn resume(host: &Host, sound: &Obj) {
+    if sound.flag("_paused") {
+        play(host, sound, false, 0.0);
+    }
+}
+
+fn rewind(sound: &Obj) {
+    sound.store("playing", false);
+    sound.store("_paused", false);
     sound.store("time", 0);
 }
 
@@ -104,15 +129,11 @@ fn pause(sound: &Obj) {
     }
 }
 
-fn release(sound: &Obj) {
-    stop(sound);
-    sound.store("exists", !sound.flag("autoDestroy"));
+fn stop(sound: &Obj) {
+    if sound.flag("autoDestroy") { reset(sound) } else { rewind(sound) }
 }
 
-fn update(host: &Host, sound: &Obj, elapsed: f64) -> Outcome {
-    if !sound.flag("playing") {
-        return Ok(());
-    }
+fn advance(host: &Host, sound: &Obj, elapsed: f64) -> Outcome {
     sound.increase("time", elapsed * 1000.0 * sound.num("pitch"));
     if sound.num("time") < sound.num("length") {
         return Ok(());
@@ -121,32 +142,24 @@ fn update(host: &Host, sound: &Obj, elapsed: f64) -> Outcome {
     if sound.flag("looped") {
         sound.store("time", sound.field("loopTime"))
     } else {
-        release(sound)
+        stop(sound)
     }
     Ok(())
 }
 
 pub(super) fn update_all(host: &Host, elapsed: f64) -> Outcome {
-    host.music().map_or(Ok(()), |music| update(host, &music, elapsed))?;
-    let list = host.sounds()?.child("list")?;
-    group::update_members(host, &list, elapsed)?;
-    // Flixel recycles finished sounds; dropping them keeps a script's stale handle harmless.
-    let members = list.child("members")?;
-    members.edit_items(|sounds| {
-        sounds.retain(|sound| sound.as_object().is_some_and(|sound| sound.flag("exists")))
-    });
-    list.store("length", members.len());
-    Ok(())
+    let channels = host.state::<Channels>();
+    channels.0.borrow_mut().retain(|sound| sound.flag("playing"));
+    let sounds = channels.0.borrow().clone();
+    sounds
+        .iter()
+        .filter(|sound| sound.flag("playing"))
+        .try_for_each(|sound| advance(host, sound, elapsed))
 }
 
 pub(super) fn stop_all(host: &Host) -> Outcome {
-    host.sounds()?
-        .child("list")?
-        .child("members")?
-        .objects()
-        .iter()
-        .filter(|s| !s.flag("persist"))
-        .for_each(release);
+    let sounds = host.sounds()?.child("list")?.child("members")?.objects();
+    sounds.iter().filter(|sound| !sound.flag("persist")).for_each(reset);
     Ok(())
 }
 
@@ -162,46 +175,50 @@ fn fade(host: &Host, sound: &Obj, [seconds, from, to]: [f64; 3], on_complete: &V
     Ok(())
 }
 
-/// A sound in `FlxG.sound.list`, from the arguments that `load` and `play` share.
-fn listed(host: &Host, front_end: &Obj, arguments: &[Value], on_complete: &Value) -> Outcome<Obj> {
-    let sound = host.allocate(SOUND)?;
+/// Loads the first empty sound of `FlxG.sound.list`, or a new one. In a song without voices, the
+/// first is `vocals`. The arguments are those that `load` and `play` share.
+fn recycle(host: &Host, front_end: &Obj, arguments: &[Value], on_complete: &Value) -> Outcome<Obj> {
+    let list = front_end.child("list")?;
+    host.spend(list.child("members")?.len() as u64 / 8)?;
+    let sound = host.invoke(&list, "recycle", &[host.class(SOUND).into()])?.object()?;
+    sound.store("exists", true);
     load(&sound, &arguments[0], [arguments[2].clone(), arguments[4].clone(), on_complete.clone()]);
     host.set(&sound, "volume", &arguments[1])?;
-    sound.store("exists", !sound.lacks("_sound") || !arguments[4].flag());
-    front_end.child("list")?.child("members")?.push(&sound);
+    if sound.lacks("_sound") {
+        // It never ends, so it is never reused. In the list it would only slow the search.
+        host.invoke(&list, "remove", &[(&sound).into(), true.into()])?;
+    }
     Ok(sound)
 }
 
 pub(super) fn define(classes: &mut Definitions) {
     define_front_end(classes);
     let sound = classes.class(SOUND);
-    type Switch = fn(&Obj);
-    let switches: [(&str, Switch); 3] = [
-        ("pause", pause),
-        ("stop", release),
-        ("resume", |sound| set_playing(sound, sound.flag("playing") || sound.flag("_paused"))),
-    ];
+    type Switch = fn(&Host, &Obj);
+    let switches: [(&str, Switch); 3] =
+        [("pause", |_, sound| pause(sound)), ("stop", |_, sound| stop(sound)), ("resume", resume)];
     for (name, switch) in switches {
-        sound.chained(name, move |_, this, _| {
-            switch(this);
+        sound.chained(name, move |host, this, _| {
+            switch(host, this);
             Ok(())
         });
     }
     sound
         .init(|_, this| {
-            this.store("volume", 1);
+            reset(this);
             this.store("pitch", 1);
             Ok(())
         })
-        .update(update)
         .setter("volume", |_, this, volume| {
             this.store("volume", volume.number().clamp(0.0, 1.0));
             Ok(())
         })
         .method("getActualVolume", |_, this, _| Ok(this.field("volume")))
-        .action("destroy", |_, this, _| {
-            stop(this);
+        .action("destroy", |_, this, _| reset(this))
+        .action("kill", |_, this, _| {
+            rewind(this);
             this.store("exists", false);
+            this.store("alive", false);
         })
         .chained("loadEmbedded", |_, this, args| {
             load(this, &args[0], [1, 2, 3].map(|index| args[index].clone()));
@@ -238,14 +255,17 @@ fn define_front_end(classes: &mut Definitions) {
         .no_effect(&["cache", "cacheAll", "showSoundTray"])
         .action("toggleMuted", |_, this, _| this.store("muted", !this.flag("muted")))
         .method("play", |host, this, args| {
-            listed(host, this, args.all(), &args[5]).inspect(|sound| play(host, sound, false, 0.0))
+            recycle(host, this, args.all(), &args[5]).inspect(|sound| play(host, sound, false, 0.0))
         })
         .method("load", |host, this, args| {
-            let sound = listed(host, this, args.all(), &args[7])?;
+            if args[0].is_null() && args[6].is_null() {
+                return Ok(None);
+            }
+            let sound = recycle(host, this, args.all(), &args[7])?;
             if args.flag(5) {
                 play(host, &sound, false, 0.0);
             }
-            Ok(sound)
+            Ok(Some(sound))
         })
         .method("playMusic", |host, this, args| {
             let music = this.child("music").or_else(|_| host.allocate(SOUND))?;

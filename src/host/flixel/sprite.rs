@@ -93,6 +93,7 @@ pub(super) fn reset_size(host: &Host, sprite: &Obj, (width, height): (f64, f64))
 }
 
 pub fn set_frames(host: &Host, sprite: &Obj, frames: Option<Obj>) -> Outcome {
+    host.note_change(sprite, "frames");
     sprite.try_child("animation").inspect(|controller| animation::clear(host, controller));
     sprite.store("graphic", frames.as_ref().map(|frames| frames.field("parent")));
     sprite.store("frames", frames);
@@ -136,6 +137,12 @@ pub fn destroy(this: &Obj) {
     }
 }
 
+/// Flixel rounds the rectangle that it is given.
+pub(super) fn set_clip_rect(host: &Host, sprite: &Obj, rect: &Value) -> Outcome {
+    sprite.store("clipRect", rect);
+    rect.as_object().map_or(Ok(()), |rect| host.invoke(rect, "round", &[]).map(drop))
+}
+
 fn side(value: i32) -> u32 {
     value.max(0).unsigned_abs()
 }
@@ -157,6 +164,7 @@ pub(super) fn define(classes: &mut Definitions) {
         .update(update)
         .action("destroy", |_, this, _| destroy(this))
         .no_effect(&["drawFrame", "graphicLoaded", "updateFramePixels"])
+        .setter("clipRect", |host, this, rect| set_clip_rect(host, this, &rect))
         .setter("blend", |host, this, blend| {
             if let Some(name) = blend.as_str() {
                 host.warn(format!(

@@ -29,7 +29,17 @@ fn prepare(host: &Host, this: &Obj, member: &Value) -> Outcome {
     host.set(&member, "alpha", member.num("alpha") * this.num("alpha"))?;
     let (x, y) = this.child("scrollFactor")?.xy();
     host.set_xy(&member.child("scrollFactor")?, x, y)?;
-    host.set(&member, "cameras", this.field("_cameras"))
+    host.set(&member, "cameras", this.field("_cameras"))?;
+    this.try_child("clipRect").map_or(Ok(()), |rect| clip_member(host, this, &member, &rect.into()))
+}
+
+/// A member gets the group's rectangle in its own coordinates.
+fn clip_member(host: &Host, this: &Obj, member: &Obj, rect: &Value) -> Outcome {
+    let Some(rect) = rect.as_object() else { return host.set(member, "clipRect", Value::Null) };
+    let [x, y] = ["x", "y"].map(|axis| (rect.num(axis) - member.num(axis) + this.num(axis)).into());
+    let own =
+        host.construct(rect.shape().path, &[x, y, rect.field("width"), rect.field("height")])?;
+    host.set(member, "clipRect", own)
 }
 
 fn set_alpha(host: &Host, this: &Obj, value: Value) -> Outcome {
@@ -59,6 +69,17 @@ fn extent(host: &Host, this: &Obj, axis: &'static str, size: &str) -> Outcome<(f
         bounds = Some(bounds.map_or((low, high), |(min, max)| (min.min(low), max.max(high))));
     }
     Ok(bounds.unwrap_or((this.num(axis), this.num(axis))))
+}
+
+/// A group's size is that of its members, and its offset goes to each of them.
+fn centre_offsets(host: &Host, this: &Obj) -> Outcome {
+    let ((width, height), frame) = (host.size_of(this)?, sprite::frame_size(this));
+    sprite::set_point(host, this, "offset", (frame.0 - width) / 2.0, (frame.1 - height) / 2.0)
+}
+
+fn set_clip_rect(host: &Host, this: &Obj, rect: Value) -> Outcome {
+    each_member(host, this, |member| clip_member(host, this, member, &rect))?;
+    sprite::set_clip_rect(host, this, &rect)
 }
 
 pub(super) fn define(classes: &mut Definitions) {
@@ -105,6 +126,13 @@ pub(super) fn define(classes: &mut Definitions) {
             .method(min, move |host, this, _| Ok(extent(host, this, axis, size)?.0))
             .method(max, move |host, this, _| Ok(extent(host, this, axis, size)?.1));
     }
+    class
+        .setter("clipRect", set_clip_rect)
+        .method("centerOffsets", |host, this, _| centre_offsets(host, this))
+        .method("updateHitbox", |host, this, _| {
+            centre_offsets(host, this)?;
+            sprite::centre_origin(host, this)
+        });
     class.setter("alpha", set_alpha).setter("camera", |host, this, camera| {
         basic::set_camera(host, this, camera.clone());
         each_member(host, this, |member| host.set(member, "camera", &camera))

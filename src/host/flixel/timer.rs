@@ -1,7 +1,7 @@
 //! `FlxTimer` and its manager.
 
 use super::late::Due;
-use crate::host::{Definitions, Host, Obj, Outcome, Value};
+use crate::host::{Definitions, Host, Location, Obj, Outcome, Thrown, Value};
 
 const TIMER: &str = "flixel.util.FlxTimer";
 const MANAGER: &str = "flixel.util.FlxTimerManager";
@@ -44,6 +44,7 @@ fn start(host: &Host, timer: &Obj, seconds: f64, on_complete: Value, loops: i32)
         timer.store(field, value.abs());
     }
     timer.store("onComplete", on_complete);
+    timer.set_native(host.location().into());
     Ok(())
 }
 
@@ -57,16 +58,26 @@ pub fn cancel(host: &Host, timer: &Obj) -> Outcome {
     Ok(())
 }
 
+/// Flixel repeats a timer until it has used up the frame's time, which one of 0 seconds never does.
+fn endless_timer(host: &Host, timer: &Obj) -> Thrown {
+    timer.native::<Location>().inspect(|started_at| host.blame(started_at));
+    let timers = host.current_state().ok().and_then(|state| state.try_child("modchartTimers"));
+    let mut entries = timers.iter().flat_map(Obj::entries);
+    let tag = entries.find(|(_, tagged)| tagged.as_object() == Some(timer));
+    let name = tag.map_or("a timer".into(), |(tag, _)| format!("the timer '{tag}'"));
+    Thrown::exception(format!(
+        "{name} lasts 0 seconds and loops for ever, which freezes the game; give it a time above 0, or a number of loops"
+    ))
+}
+
 /// Tells whether the timer completed a loop.
-fn advance(timer: &Obj, elapsed: f64) -> Outcome<bool> {
+fn advance(host: &Host, timer: &Obj, elapsed: f64) -> Outcome<bool> {
     timer.increase("_timeCounter", elapsed);
     let (time, loops, before) = (timer.num("time"), timer.num("loops"), timer.num("_loopsCounter"));
     let due = if time > 0.0 { (timer.num("_timeCounter") / time).floor() } else { f64::INFINITY };
     let done = if loops > 0.0 { due.min((loops - before).max(1.0)) } else { due };
     if done.is_infinite() {
-        return Err(crate::host::Thrown::exception(
-            "an endless timer of 0 seconds freezes the game",
-        ));
+        return Err(endless_timer(host, timer));
     }
     if done >= 1.0 {
         timer.increase("_timeCounter", -time * done);
@@ -82,7 +93,7 @@ pub(super) fn update_all(host: &Host, elapsed: f64) -> Outcome {
     let mut looped = Vec::new();
     for timer in manager.child("_timers")?.objects() {
         let runs = manager.flag("active") && timer.flag("active") && !timer.flag("finished");
-        if runs && timer.num("time") >= 0.0 && advance(&timer, elapsed)? {
+        if runs && timer.num("time") >= 0.0 && advance(host, &timer, elapsed)? {
             looped.push(timer);
         }
     }
@@ -91,6 +102,24 @@ pub(super) fn update_all(host: &Host, elapsed: f64) -> Outcome {
             cancel(host, &timer)?;
         }
         if !host.postpones(Due::TimerEnd, &timer) {
+            host.notify(&timer, "onComplete", &[(&timer).into()])?;
+        }
+    }
+    Ok(())
+}
+
+/// Runs the remaining loops of every timer that has an end.
+fn complete_all(host: &Host, manager: &Obj) -> Outcome {
+    let mut timers = manager.child("_timers")?.objects();
+    timers.retain(|timer| timer.int("loops") > 0 && timer.flag("active"));
+    for timer in timers {
+        while !timer.flag("finished") {
+            host.spend(1)?;
+            timer.store("_timeCounter", timer.field("time"));
+            advance(host, &timer, 0.0)?;
+            if timer.flag("finished") {
+                cancel(host, &timer)?;
+            }
             host.notify(&timer, "onComplete", &[(&timer).into()])?;
         }
     }
@@ -107,19 +136,26 @@ pub(super) fn define(classes: &mut Definitions) {
         .init(|host, this| {
             host.allocate(MANAGER).map(|manager| this.store("globalManager", manager))
         })
+        .method("loop", |host, _, args| {
+            let on_loop = args[1].clone();
+            host.start_timer(args.num(0), args.int(2), move |host, timer| {
+                host.call(&on_loop, &[timer.field("_loopsCounter")]).map(drop)
+            })
+        })
         .method("wait", |host, _, args| {
             let on_complete = args[1].clone();
             host.start_timer(args.num(0), 1, move |host, _| host.call(&on_complete, &[]).map(drop))
         });
-    classes.class(MANAGER).method("clear", |host, _, _| clear_all(host)).method(
-        "forEach",
-        |host, this, args| {
+    classes
+        .class(MANAGER)
+        .method("completeAll", |host, this, _| complete_all(host, this))
+        .method("clear", |host, _, _| clear_all(host))
+        .method("forEach", |host, this, args| {
             this.child("_timers")?
                 .objects()
                 .iter()
                 .try_for_each(|timer| host.call(&args[0], &[timer.into()]).map(drop))
-        },
-    );
+        });
     classes
         .class(TIMER)
         .constructor(|host, this, _| manager(host).map(|manager| this.store("manager", manager)))

@@ -47,6 +47,7 @@ impl Frame<'_> {
         let (code, variables, locals) =
             (function.clone(), self.variables.clone(), self.locals.clone());
         let author = self.host.current_script().map(|script| Rc::downgrade(&script));
+        let made_at = self.host.location();
         let closure = Value::function(move |host, arguments| {
             let run = || {
                 let locals = bind(&code, locals.clone(), arguments)?;
@@ -54,7 +55,9 @@ impl Frame<'_> {
                     .run(&code.body)
             };
             match author.as_ref().and_then(std::rc::Weak::upgrade) {
-                Some(author) if host.current_script().is_none() => author.run_for_engine(host, run),
+                Some(author) if host.current_script().is_none() => {
+                    author.run_for_engine(host, run).inspect_err(|_| host.blame(&made_at))
+                }
                 _ => run(),
             }
         });

@@ -172,7 +172,7 @@ impl Frame<'_> {
         let subject = self.eval(subject)?;
         for case in cases {
             for value in &case.values {
-                if super::operators::are_equal(&self.eval(value)?, &subject) {
+                if self.eval(value)?.equals(&subject) {
                     return self.eval(&case.body);
                 }
             }

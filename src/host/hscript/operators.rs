@@ -8,19 +8,9 @@ use crate::host::library::reflection::{compare, is_of_type};
 use crate::host::{Host, Kind, Obj, Outcome, Thrown, Value};
 use crate::hscript::{Expr, ExprKind};
 
-/// hxcpp compares a Bool with a number as 1 or 0.
-pub fn are_equal(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Bool(_), Value::Number(_)) | (Value::Number(_), Value::Bool(_)) => {
-            a.number() == b.number()
-        }
-        _ => a == b,
-    }
-}
-
 /// A condition is `== true`, so an object or a string is false.
 pub fn is_true(value: &Value) -> bool {
-    are_equal(value, &true.into())
+    value.equals(&true.into())
 }
 
 fn combine(host: &Host, operator: &str, a: &Value, b: &Value) -> Outcome<Value> {
@@ -41,8 +31,8 @@ fn combine(host: &Host, operator: &str, a: &Value, b: &Value) -> Outcome<Value> 
         "<<" => a.int().wrapping_shl(shift()).into(),
         ">>" => a.int().wrapping_shr(shift()).into(),
         ">>>" => ((a.int() as u32).wrapping_shr(shift()) as i32).into(),
-        "==" => are_equal(a, b).into(),
-        "!=" => (!are_equal(a, b)).into(),
+        "==" => a.equals(b).into(),
+        "!=" => a.differs_from(b).into(),
         "<" => order().is_some_and(Ordering::is_lt).into(),
         "<=" => order().is_some_and(Ordering::is_le).into(),
         ">" => order().is_some_and(Ordering::is_gt).into(),
@@ -91,7 +81,7 @@ impl Frame<'_> {
 
     pub fn prefix(&mut self, operator: &str, operand: &Expr) -> Evaluated {
         Ok(match operator {
-            "!" => (!self.test(operand)?).into(),
+            "!" => self.eval(operand)?.differs_from(&true.into()).into(),
             "-" => (-self.eval(operand)?.number()).into(),
             "~" => (!self.eval(operand)?.int()).into(),
             _ => self.step(operator, operand)?.1,

@@ -23,6 +23,7 @@ pub fn compare(a: &Value, b: &Value) -> Option<Ordering> {
     match (a, b) {
         (Value::Null, _) | (_, Value::Null) => (a == b).then_some(Ordering::Equal),
         (Value::String(a), Value::String(b)) => Some(a.cmp(b)),
+        _ if a.is_incomparable_with(b) => None,
         _ => a.number().partial_cmp(&b.number()),
     }
 }

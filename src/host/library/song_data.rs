@@ -76,9 +76,6 @@ fn load_song(host: &Host, name: &str, folder: &str) -> Outcome<Value> {
 }
 
 pub(super) fn define(classes: &mut Definitions) {
-    classes
-        .statics("states.LoadingState")
-        .action("loadAndSwitchState", |host, _, args| host.switch_state(Some(&args[0])));
     classes.class(WEEK_DATA).constructor(|host, this, args| {
         let known = args
             .object(0)?

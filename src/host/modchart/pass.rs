@@ -8,6 +8,7 @@ use crate::host::flixel::each_alive;
 use crate::host::flixel::sprite::{
     centre_offsets, centre_origin, frame_size, set_point, update_hitbox,
 };
+use crate::host::library::math::round;
 use crate::host::song::{LANE_WIDTH, sustain_shift};
 use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE};
 
@@ -179,9 +180,9 @@ impl<'a> Pass<'a> {
         if receptor.flag("sustainReduce") {
             let clip =
                 note.child("clipRect").or_else(|_| self.host.allocate("flixel.math.FlxRect"))?;
-            clip.store_xy(0.0, height - shown);
+            clip.store_xy(0.0, round(height - shown));
             clip.store("width", width);
-            clip.store("height", shown);
+            clip.store("height", round(shown));
             note.store("clipRect", clip);
         }
         Ok(())

@@ -194,11 +194,11 @@ fn on_figure_of_eight(fraction: f64) -> Option<(f64, f64)> {
                 MIDDLE.0 + 600.0 * fast_sin(angle),
                 MIDDLE.1 + 600.0 * fast_sin(angle) * fast_cos(angle),
             );
-            path.push([
-                x,
-                y,
-                path.last().map_or(0.0, |last| last[2] + (x - last[0]).hypot(y - last[1])),
-            ]);
+            // The engine moves each corner by half a lane only after it has measured the side that ends there.
+            let side = |last: &[f64; 3]| {
+                (x + LANE_WIDTH / 2.0 - last[0]).hypot(y + LANE_WIDTH / 2.0 - last[1])
+            };
+            path.push([x, y, path.last().map_or(0.0, |last| last[2] + side(last))]);
         }
         path
     });

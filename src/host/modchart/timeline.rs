@@ -6,7 +6,7 @@ use super::values::{get_value, players, set_value};
 use super::{MANAGER, Manager};
 use crate::host::flixel::ease::{self, Ease};
 use crate::host::flixel::lerp;
-use crate::host::{Args, Definitions, Host, Obj, Outcome, Text};
+use crate::host::{Args, Definitions, Host, Location, Obj, Outcome, Text};
 
 /// A set is an ease that ended long ago.
 #[derive(Clone, Copy)]
@@ -22,7 +22,8 @@ struct Change {
 
 #[derive(Default)]
 pub struct Timeline {
-    changes: IndexMap<Text, Vec<Change>>,
+    /// By modifier, with the line that first queued one.
+    changes: IndexMap<Text, (Vec<Change>, Location)>,
     /// `CallbackEvent`s, which their functions are handed.
     calls: Vec<Obj>,
 }
@@ -48,7 +49,8 @@ fn insert_by_step<T>(host: &Host, queue: &mut Vec<T>, event: T, step_of: fn(&T) 
 fn queue_change(host: &Host, manager: &Obj, name: &str, change: Change) -> Outcome {
     let manager = Manager::of(manager);
     let mut timeline = manager.timeline.borrow_mut();
-    let queue = timeline.changes.entry(name.into()).or_default();
+    let (queue, _) =
+        timeline.changes.entry(name.into()).or_insert_with(|| (Vec::new(), host.location()));
     players(change.player)
         .try_for_each(|player| insert_by_step(host, queue, Change { player, ..change }, |c| c.step))
 }
@@ -102,11 +104,10 @@ fn run(host: &Host, object: &Obj, step: f64) -> Outcome {
     let manager = Manager::of(object);
     let due: Vec<Obj> = {
         let mut timeline = manager.timeline.borrow_mut();
-        timeline
-            .changes
-            .iter_mut()
-            .try_for_each(|(name, queue)| run_changes(object, name, queue, step))?;
-        timeline.changes.retain(|_, queue| !queue.is_empty());
+        timeline.changes.iter_mut().try_for_each(|(name, (queue, queued_at))| {
+            run_changes(object, name, queue, step).inspect_err(|_| host.blame(queued_at))
+        })?;
+        timeline.changes.retain(|_, (queue, _)| !queue.is_empty());
         timeline
             .calls
             .iter()

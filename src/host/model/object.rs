@@ -158,7 +158,7 @@ impl Obj {
     /// The object in a field, or the exception that using null gives.
     #[inline(always)]
     pub fn child(&self, name: &'static str) -> Outcome<Obj> {
-        self.try_child(name).ok_or_else(Thrown::null_reference)
+        self.try_child(name).ok_or_else(|| Thrown::null_field(self, name))
     }
 
     #[inline(always)]

@@ -43,6 +43,9 @@ impl Host {
                 if member.is_writable() && kind != Kind::Array =>
             {
                 let value = self.coerce(field.slot, value, name);
+                if value.is_null() {
+                    self.note_change(object, member.name);
+                }
                 match &field.setter {
                     Some(setter) if through_setter => {
                         return self.nested(|| setter(self, object, value));
@@ -103,6 +106,9 @@ impl Host {
     ) -> Outcome<Value> {
         let args = method.signature(member).receive(self, arguments);
         if let Some(body) = &method.body {
+            if member.name == "destroy" {
+                self.note_change(this, member.name);
+            }
             return self.nested(|| body(self, this, &args));
         }
         let owner = member.owner.rsplit('.').next().unwrap_or(member.owner);

@@ -196,6 +196,31 @@ impl Value {
         self.as_object().cloned().ok_or_else(Thrown::null_reference)
     }
 
+    /// Whether hxcpp makes every comparison of the two false, even `!=`: it does so for a string
+    /// against a number or a Bool.
+    pub fn is_incomparable_with(&self, other: &Self) -> bool {
+        matches!(
+            (self, other),
+            (Self::String(_), Self::Number(_) | Self::Bool(_))
+                | (Self::Number(_) | Self::Bool(_), Self::String(_))
+        )
+    }
+
+    /// hxcpp's `==` on dynamic values, for which a Bool is 1 or 0.
+    pub fn equals(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Bool(_), Self::Number(_)) | (Self::Number(_), Self::Bool(_)) => {
+                self.number() == other.number()
+            }
+            _ => self == other,
+        }
+    }
+
+    /// hxcpp's `!=` on dynamic values.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        !self.equals(other) && !self.is_incomparable_with(other)
+    }
+
     /// A copy of an array's elements. Anything else has none.
     pub fn elements(&self) -> Vec<Value> {
         self.as_object().map(|array| array.items().to_vec()).unwrap_or_default()
@@ -262,7 +287,19 @@ pub enum Thrown {
     Exception(Text),
     /// An ordinary Lua error that an engine function raises.
     LuaError(Text),
+    /// The exception for using a field that holds null.
+    NullField(Rc<NullField>),
 }
+
+#[derive(Debug)]
+pub struct NullField {
+    /// The id of the object that has the field.
+    pub owner: u32,
+    pub class: &'static str,
+    pub field: &'static str,
+}
+
+const NULL_REFERENCE: &str = "Null Object Reference";
 
 pub type Outcome<T = ()> = Result<T, Thrown>;
 
@@ -273,13 +310,31 @@ impl Thrown {
 
     #[cold]
     pub fn null_reference() -> Self {
-        Self::exception("Null Object Reference")
+        Self::exception(NULL_REFERENCE)
+    }
+
+    /// A null reference whose cause is known.
+    #[cold]
+    pub fn null_because(cause: impl fmt::Display) -> Self {
+        Self::exception(format!("{NULL_REFERENCE}: {cause}"))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn null_field(owner: &Obj, field: &'static str) -> Self {
+        Self::NullField(Rc::new(NullField {
+            owner: owner.id(),
+            class: owner.shape().short_name(),
+            field,
+        }))
     }
 }
 
 impl fmt::Display for Thrown {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (Self::Exception(message) | Self::LuaError(message)) = self;
-        f.write_str(message)
+        match self {
+            Self::Exception(message) | Self::LuaError(message) => f.write_str(message),
+            Self::NullField(_) => f.write_str(NULL_REFERENCE),
+        }
     }
 }

@@ -148,7 +148,7 @@ pub fn apply_antialiasing(host: &Host, sprite: &Obj) -> Outcome {
 pub(super) fn define(classes: &mut Definitions) {
     classes.statics(ATLAS_FRAME_MAKER).method("construct", |host, _, args| {
         host.not_simulated("AtlasFrameMaker.construct", &args.all()[..1], false);
-        Ok(host.stand_in_atlas(args.str(0)))
+        host.animate_atlas(args.str(0))
     });
     classes
         .class(MODCHART_SPRITE)

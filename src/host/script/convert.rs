@@ -224,8 +224,8 @@ impl Script {
 
     #[cold]
     fn raise(&self, thrown: Thrown) -> mlua::Error {
-        if let Thrown::Exception(message) = &thrown {
-            self.unwinding.replace(Some((message.to_string(), self.lines().take(1).collect())));
+        if !matches!(thrown, Thrown::LuaError(_)) {
+            self.unwinding.replace(Some((thrown.to_string(), self.lines().take(1).collect())));
         }
         mlua::Error::runtime(thrown)
     }

@@ -119,12 +119,17 @@ impl Host {
             }
             match script.call(self, name, arguments) {
                 value if how.honours_stops && value.as_str() == Some(stop) => break,
-                // In the engine's comparison with Function_Continue these count as equal to it.
-                Value::Bool(_) if dialect == Dialect::Lua => {}
-                Value::Number(number)
-                    if dialect == Dialect::Lua
-                        && (number.get() == 0.0 || name != "eventEarlyTrigger") => {}
+                Value::Number(early) if name == "eventEarlyTrigger" && early.get() != 0.0 => {
+                    let text = "the game ignores a number that eventEarlyTrigger returns; return it as a string, such as '500'";
+                    self.report(
+                        MessageKind::Warning,
+                        Location { script: Some(script.shown_path.clone()), line: None },
+                        text.into(),
+                    );
+                }
+                // The engine keeps a result if it is `!= Function_Continue`, which is a string.
                 Value::Null => {}
+                value if !value.differs_from(&CONTINUE.into()) => {}
                 value => result = value,
             }
         }

@@ -1,6 +1,6 @@
 //! Steps, beats and sections: `MusicBeatState`'s counters, and what the song does on each.
 
-use super::{camera, character, conductor, pause};
+use super::{camera, character, conductor, pause, transition};
 use crate::host::flixel::{self, default_camera, sprite};
 use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
 
@@ -176,8 +176,8 @@ pub(super) fn define(classes: &mut Definitions) {
     }
     classes
         .statics(MUSIC_BEAT_STATE)
-        .action("switchState", |host, _, args| host.switch_state(Some(&args[0])))
-        .action("resetState", |host, _, _| host.switch_state(None))
+        .method("switchState", |host, _, args| transition::switch_state(host, Some(&args[0])))
+        .method("resetState", |host, _, _| transition::switch_state(host, None))
         .method("getState", |host, _, _| host.current_state())
         .method("getVariables", |host, _, _| Ok(host.current_state()?.field("variables")));
     classes

@@ -18,14 +18,7 @@ pub(super) const HIDDEN_ALPHA: f64 = 0.00001;
 
 fn stand_in(name: &str) -> Option<CharacterData> {
     let base = catalog::base_character(name)?;
-    let animation = |(name, looped): (&str, bool)| CharacterAnimation {
-        name: name.to_owned(),
-        prefix: name.to_owned(),
-        fps: 24.0,
-        looped,
-        indices: Vec::new(),
-        offsets: [0.0; 2],
-    };
+
     Some(CharacterData {
         image: base.image.to_owned(),
         scale: base.scale,
@@ -35,34 +28,46 @@ fn stand_in(name: &str) -> Option<CharacterData> {
         camera_position: base.camera_position,
         flip_x: base.flip_x,
         flip_y: false,
-        no_antialiasing: base.scale > 1.0,
+        no_antialiasing: base.no_antialiasing,
         healthbar_colors: base.health_colour,
         vocals_file: String::new(),
-        animations: base.animations.into_iter().map(animation).collect(),
+        animations: base
+            .animations
+            .into_iter()
+            .map(|animation| CharacterAnimation {
+                name: animation.name.to_owned(),
+                prefix: animation.prefix.to_owned(),
+                fps: animation.fps,
+                looped: animation.loops,
+                indices: animation.indices,
+                offsets: animation.offsets,
+            })
+            .collect(),
     })
 }
 
-/// A character's data with its frames. One that has no file is `bf` under another name.
-fn find(host: &Host, name: &str) -> Outcome<(Arc<CharacterData>, Option<Obj>)> {
-    match (host.files().character(name), stand_in(name)) {
-        (Some(data), _) => {
-            let data = data.map_err(|error| Thrown::exception(error.to_string()))?;
-            let has = |suffix: &str| host.has_asset(&format!("images/{}{suffix}", data.image));
-            let frames = match (has(".xml"), has(".txt")) {
-                (false, true) => host.atlas(&data.image, "txt"),
-                (false, _) if has("/Animation.json") || has(".json") => {
-                    host.stand_in_atlas(&data.image)
-                }
-                _ => host.atlas(&data.image, "xml"),
-            };
-            Ok((data, frames))
-        }
-        (None, Some(data)) => Ok((Arc::new(data.clone()), host.stand_in_atlas(&data.image))),
-        (None, None) if name == "bf" => Err(Thrown::null_reference()),
-        (None, None) => {
+/// A character's data. The game loads `bf` for a character that has no file.
+fn find_data(host: &Host, name: &str) -> Outcome<Arc<CharacterData>> {
+    if let Some(data) = host.files().character(name) {
+        return data.map_err(|error| Thrown::exception(error.to_string()));
+    }
+    match stand_in(name) {
+        Some(data) => Ok(Arc::new(data)),
+        None if name == "bf" => Err(Thrown::exception("characters/bf.json does not exist")),
+        None => {
             host.warn(format!("characters/{name}.json does not exist, so bf takes the part"));
-            find(host, "bf")
+            find_data(host, "bf")
         }
+    }
+}
+
+fn find_frames(host: &Host, image: &str) -> Outcome<Option<Obj>> {
+    let has = |suffix: &str| host.has_asset(&format!("images/{image}{suffix}"));
+    match (has(".xml"), has(".txt")) {
+        (false, true) => host.atlas(image, "txt"),
+        (false, _) if has("/Animation.json") => host.animate_atlas(image),
+        (false, _) if has(".json") => host.texture_packer_atlas(image, "json"),
+        _ => host.atlas(image, "xml"),
     }
 }
 
@@ -100,7 +105,10 @@ fn add_animation(host: &Host, character: &Obj, animation: &CharacterAnimation) -
 
 fn load(host: &Host, this: &Obj, place: &[Value], is_player: bool) -> Outcome {
     let name = place[2].text();
-    let (data, frames) = find(host, &name)?;
+    let data = find_data(host, &name)?;
+    let frames = find_frames(host, &data.image).map_err(|thrown| {
+        Thrown::exception(format!("{thrown} (the image of characters/{name}.json)"))
+    })?;
     this.store_xy(place[0].number(), place[1].number());
     sprite::set_frames(host, this, frames)?;
     if data.scale != 1.0 {
@@ -227,6 +235,10 @@ pub(super) fn dance_on_beat(host: &Host, game: &Obj, beat: i32) -> Outcome {
         let Some(character) = game.try_child(who) else { continue };
         let period = speed.saturating_mul(character.int("danceEveryNumBeats"));
         let phase = beat.checked_rem(period).ok_or_else(|| {
+            host.blame_change(character.id(), &["danceEveryNumBeats"]);
+            if speed == 0 {
+                host.blame_change(game.id(), &["gfSpeed"]);
+            }
             Thrown::exception(format!("Mod by 0 Error: {who} dances every 0 beats"))
         })?;
         let is_free =
@@ -339,6 +351,13 @@ pub(super) fn understudy(host: &Host, game: &Obj, slot: usize, name: &str) -> Ou
 }
 
 pub(super) fn define(classes: &mut Definitions) {
+    for (class, field) in [(CHARACTER, "danceEveryNumBeats"), (PLAY_STATE, "gfSpeed")] {
+        classes.class(class).setter(field, move |host, this, beats| {
+            host.note_change(this, field);
+            this.store(field, beats);
+            Ok(())
+        });
+    }
     classes
         .class(CHARACTER)
         .constructor(|host, this, args| load(host, this, args.all(), args.flag(3)))

@@ -95,7 +95,11 @@ pub fn create(host: &Host, song: &Song) -> Outcome {
     host.call_on_all("onCreatePost", &[]);
     host.call_on_lscripts("onLoad", &[]);
     host.call_on_luas("onLoad", &[]);
-    Ok(())
+    // `FlxUIState.create` adds an empty `FlxUI`, which is a sprite group.
+    let ui = host.allocate(SPRITE_GROUP)?;
+    game.store("_ui", &ui);
+    host.add(game, &ui)?;
+    super::transition::enter(host, game)
 }
 
 fn choose_difficulty(host: &Host, name: &str) {

@@ -55,7 +55,10 @@ fn end(host: &Host, game: &Obj) -> Outcome {
     if answer.as_str() != Some(STOP) && !game.flag("transitioning") {
         host.set(game, "playbackRate", 1)?;
         game.store("transitioning", true);
-        host.finish(End::Finished, "");
+        host.invoke(&host.class(PLAY_STATE), "cancelMusicFadeTween", &[])?;
+        super::transition::leave(host, End::Finished, String::new())?;
+        // The song follows the menu's music from its start, so its first steps fire again.
+        host.invoke(&host.sounds()?, "playMusic", &[host.audio("music/freakyMenu.ogg").into()])?;
     }
     Ok(())
 }

@@ -232,6 +232,13 @@ fn trigger(host: &Host, game: &Obj, arguments: &[Value]) -> Outcome {
         }
         "Play Video" => play_video(host, game, first, second != "0")?,
         "Dadbattle Spotlight" | "Philly Glow" | "Trigger BG Ghouls" | "BG Freaks Expression" => {
+            match (name, parse_int(first)) {
+                ("Dadbattle Spotlight", Some(1..=3)) => {
+                    drop(host.start_timer(0.12, 1, |_, _| Ok(()))?)
+                }
+                ("Dadbattle Spotlight", _) => drop(host.placeholder_tween(1.0, 0.0)?),
+                _ => {}
+            }
             host.not_simulated(&format!("event {name}"), &arguments[1..], false);
         }
         _ => {}

@@ -118,7 +118,7 @@ fn spawn_notes(host: &Host, game: &Obj) -> Outcome {
 pub fn sustain_shift(host: &Host, game: &Obj, piece: &Obj, missing_pixels: f64) -> Outcome<f64> {
     let (speed, bpm) = (game.num("songSpeed"), host.chart()?.num("bpm"));
     let shift = LANE_WIDTH / 2.0 + (27.5 * (bpm / 100.0 - 1.0) - 60.5) * (speed - 1.0);
-    if note::is_sustain_middle(piece) {
+    if note::is_sustain_middle(host, piece)? {
         return Ok(shift);
     }
     let beat = 60_000.0 / bpm;
@@ -129,8 +129,11 @@ pub fn sustain_shift(host: &Host, game: &Obj, piece: &Obj, missing_pixels: f64) 
 
 fn place(host: &Host, game: &Obj, note: &Obj, early_by: f64) -> Outcome {
     let side = if note.flag("mustPress") { "playerStrums" } else { "opponentStrums" };
-    let receptor = receptor::in_lane(game, side, note.int("noteData") as usize)
-        .ok_or_else(Thrown::null_reference)?;
+    let lane = note.int("noteData") as usize;
+    let receptor = receptor::in_lane(game, side, lane).ok_or_else(|| {
+        game.try_child(side).map(|group| host.blame_change(group.id(), &["members", "destroy"]));
+        Thrown::null_because(format!("a note needs receptor {lane} of {side}, and there is none"))
+    })?;
     let (direction, is_downscroll) = (receptor.num("direction"), receptor.flag("downScroll"));
     let distance = NOTE_SPEED
         * early_by

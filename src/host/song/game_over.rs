@@ -96,6 +96,14 @@ fn retry(host: &Host, this: &Obj) -> Outcome {
         character::play(host, &this.child("boyfriend")?, "deathConfirm", true)?;
         host.invoke(&host.music()?, "stop", &[])?;
         host.invoke(&host.sounds()?, "play", &[music_named(host, "endSoundName")])?;
+        host.start_timer(0.7, 1, |host, _| {
+            host.invoke(
+                &default_camera(host)?,
+                "fade",
+                &[crate::host::flixel::BLACK.into(), 2.into()],
+            )
+            .map(drop)
+        })?;
         host.call_on_luas("onGameOverConfirm", &[true.into()]);
     }
     Ok(())

@@ -98,7 +98,10 @@ fn load_audio(host: &Host, game: &Obj, song: &Song, notes: &Obj) -> Outcome {
     let key = format!("{folder}/Inst.ogg");
     let last_note = notes.objects().last().map_or(0.0, |note| note.num("strumTime"));
     let charted = song.events.iter().map(|event| event.time).fold(last_note, f64::max) + TAIL;
-    let measured = host.files().sound_length(&key).and_then(Result::ok);
+    let measured = host
+        .files()
+        .sound_length(&key)
+        .map_or_else(|| crate::catalog::base_sound_length(&key), Result::ok);
     host.provide_audio(&key, Some(measured.unwrap_or(charted)));
 
     let voices = |suffix: &str| {

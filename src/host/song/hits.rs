@@ -110,7 +110,7 @@ pub(super) fn opponent_hit(host: &Host, game: &Obj, note: &Obj) -> Outcome {
         game,
         true,
         note::lane(note),
-        if note::is_sustain_middle(note) { 0.4 } else { 0.2 },
+        if note::is_sustain_middle(host, note)? { 0.4 } else { 0.2 },
     )?;
     note.store("hitByOpponent", true);
     announce(host, game, "opponentNoteHit", note)?;
@@ -159,7 +159,10 @@ pub(super) fn player_hit(host: &Host, game: &Obj, note: &Obj) -> Outcome {
             cheer(host, game.try_child("gf"), "cheer")?;
         }
     }
-    if !is_botplay {
+    if is_botplay {
+        // The engine does not use the answer, but asking can crash it.
+        note::is_sustain_middle(host, note)?;
+    } else {
         game.increase("health", note.num("hitHealth") * game.num("healthGain"));
         let receptor = receptor::in_lane(game, "playerStrums", note::lane(note));
         receptor.map_or(Ok(()), |receptor| receptor::play(host, &receptor, "confirm", true))?;

@@ -4,7 +4,7 @@ use super::{props, store_all};
 use crate::host::flixel::{
     BAR, BLACK, SCREEN_HEIGHT, SCREEN_WIDTH, SPRITE, TEXT, WHITE, current_animation, lerp, sprite,
 };
-use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
+use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Thrown, Value};
 
 /// How far a bar lies inside its background.
 const INSET: f64 = 4.0;
@@ -207,7 +207,12 @@ pub(super) fn update_health(host: &Host, game: &Obj, elapsed: f64) -> Outcome {
             "x",
             edge + if field == "iconP1" { 75.0 * scale - 101.0 } else { -75.0 * scale - 52.0 },
         );
-        let Some((animation, _)) = current_animation(&icon) else { continue };
+        let (animation, _) = current_animation(&icon).ok_or_else(|| {
+            host.blame_change(icon.id(), &["frames"]);
+            Thrown::null_because(format!(
+                "{field} has no animation; a new image removes it, so use changeIcon"
+            ))
+        })?;
         let face = if share < 20.0 {
             1
         } else if share > 80.0 && animation.child("frames")?.len() == 3 {

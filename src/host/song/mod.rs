@@ -14,13 +14,16 @@ mod generate;
 mod hits;
 mod hud;
 pub mod keys;
+mod keystrokes;
 mod note;
 mod paths;
 mod pause;
+mod pop_ups;
 pub mod prefs;
 mod props;
 mod receptor;
 mod score;
+mod transition;
 
 use super::{Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
 pub use beats::update_music_beat_state;
@@ -56,6 +59,7 @@ pub fn define(classes: &mut Definitions) {
         game_over::define,
         hits::define,
         hud::define,
+        keystrokes::define,
         note::define,
         paths::define,
         pause::define,
@@ -63,6 +67,7 @@ pub fn define(classes: &mut Definitions) {
         props::define,
         receptor::define,
         score::define,
+        transition::define,
     ];
     parts.iter().for_each(|define| define(classes));
 }

@@ -2,7 +2,7 @@
 
 use super::{LANE_WIDTH, PIXEL_ZOOM, store_all};
 use crate::host::flixel::{current_animation, play_animation, sprite};
-use crate::host::{Args, Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
+use crate::host::{Args, Definitions, Host, Obj, Outcome, PLAY_STATE, Text, Thrown, Value};
 
 pub const NOTE: &str = "obj.Note";
 pub(super) const COLOURS: [&str; 4] = ["purple", "blue", "green", "red"];
@@ -12,38 +12,60 @@ pub(super) fn lane(note: &Obj) -> usize {
     note.int("noteData").unsigned_abs() as usize % 4
 }
 
-pub(super) fn is_sustain_middle(note: &Obj) -> bool {
-    note.flag("isSustainNote")
-        && current_animation(note).is_some_and(|(_, name)| !name.ends_with("end"))
+/// The image that a note or receptor last tried to load.
+struct SkinImage(String);
+
+/// `animation.curAnim.name`, which the engine reads of sustains and receptors without a null check.
+pub(super) fn animation_name(host: &Host, arrow: &Obj) -> Outcome<Text> {
+    current_animation(arrow).map(|(_, name)| name).ok_or_else(|| missing_animation(host, arrow))
+}
+
+#[cold]
+fn missing_animation(host: &Host, arrow: &Obj) -> Thrown {
+    let is_from_script = host.blame_change(arrow.id(), &["frames", "destroy"]).is_some();
+    let image = arrow.native::<SkinImage>().map_or(String::new(), |image| image.0.clone());
+    let (what, prefix) = match arrow.is_a(NOTE) {
+        true => ("sustain", format!("{} hold", COLOURS[lane(arrow)])),
+        false => ("receptor", "arrow".to_owned()),
+    };
+    let fault = match host.find_image(&image) {
+        None => format!("images/{image}.png does not exist"),
+        Some(skin) if arrow.try_child("graphic").is_some_and(|shown| shown != skin) => {
+            "its frames were replaced".to_owned()
+        }
+        Some(_) => format!("images/{image}.xml lacks frames that begin with '{prefix}'"),
+    };
+    let origin = if is_from_script { "" } else { " (see arrowSkin in the chart)" };
+    Thrown::null_because(format!("a {what} has no animation, because {fault}{origin}"))
+}
+
+pub(super) fn is_sustain_middle(host: &Host, note: &Obj) -> Outcome<bool> {
+    Ok(note.flag("isSustainNote") && !animation_name(host, note)?.ends_with("end"))
 }
 
 /// Loads an arrow skin, as an atlas or on a pixel stage as a grid of four columns.
-///
-/// A missing skin crashes the game. Here the default stands in, so that the rest of the mod can be tried.
 pub(super) fn load_skin(host: &Host, arrow: &Obj, skin: &str, is_sustain: bool) -> Outcome {
-    let missing = || {
-        host.warn(format!(
-            "the arrow skin {skin} is missing, which can crash the game; the default stands in"
-        ))
-    };
-    if !host.is_pixel_stage() {
-        let frames = host.find_image(skin).and_then(|_| host.atlas(skin, "xml")).or_else(|| {
-            missing();
-            host.stand_in_atlas(DEFAULT_SKIN)
-        });
-        arrow.store("antialiasing", host.prefs().field("globalAntialiasing"));
+    let is_pixel = host.is_pixel_stage();
+    let (suffix, rows) = if is_sustain { ("ENDS", 2) } else { ("", 5) };
+    let image = if is_pixel { format!("pixelUI/{skin}{suffix}") } else { skin.to_owned() };
+    let graphic = host.find_image(&image);
+    if graphic.is_none() {
+        host.warn(format!("the arrow skin {skin} is missing, which can crash the game"));
+    }
+    arrow.set_native(SkinImage(image).into());
+    arrow.store("antialiasing", !is_pixel && host.prefs().flag("globalAntialiasing"));
+    if !is_pixel {
+        let frames = if graphic.is_some() { host.atlas(skin, "xml")? } else { None };
         sprite::set_frames(host, arrow, frames)?;
         return sprite::scale_by(host, arrow, 0.7);
     }
-    let (suffix, rows) = if is_sustain { ("ENDS", 2) } else { ("", 5) };
-    let graphic = host.find_image(&format!("pixelUI/{skin}{suffix}")).or_else(|| {
-        missing();
-        host.find_image(&format!("pixelUI/{DEFAULT_SKIN}{suffix}"))
-    });
     let tile = graphic
         .as_ref()
         .map(|it| [it.int("width").unsigned_abs() / 4, it.int("height").unsigned_abs() / rows]);
-    arrow.store("antialiasing", false);
+    if graphic.is_none() {
+        // The arrow keeps its old frames, and the engine divides its old size.
+        arrow.store("width", arrow.num("width") / 4.0);
+    }
     sprite::load_graphic(host, arrow, graphic, tile)?;
     sprite::scale_by(host, arrow, PIXEL_ZOOM)
 }
@@ -177,7 +199,7 @@ fn stretch(host: &Host, note: &Obj, factor: f64) -> Outcome {
 }
 
 pub(super) fn resize_by_ratio(host: &Host, note: &Obj, ratio: f64) -> Outcome {
-    if is_sustain_middle(note) { stretch(host, note, ratio) } else { Ok(()) }
+    if is_sustain_middle(host, note)? { stretch(host, note, ratio) } else { Ok(()) }
 }
 
 /// The x of the leftmost lane, less the 50 that every arrow adds.

@@ -108,12 +108,10 @@ pub(super) fn define(classes: &mut Definitions) {
         paths.method(name, move |host, _, args| Ok(host.audio_or_warning(folder, args.str(0))));
     }
     for (name, extension) in [("getSparrowAtlas", "xml"), ("getPackerAtlas", "txt")] {
-        paths.method(name, move |host, _, args| Ok(host.atlas(args.str(0), extension)));
+        paths.method(name, move |host, _, args| host.atlas(args.str(0), extension));
     }
-    for name in ["getXMLAtlas", "getJSONAtlas"] {
-        paths.method(name, |host, _, args| {
-            Ok(host.image(args.str(0)).and_then(|_| host.stand_in_atlas(args.str(0))))
-        });
+    for (name, extension) in [("getXMLAtlas", "xml"), ("getJSONAtlas", "json")] {
+        paths.method(name, move |host, _, args| host.texture_packer_atlas(args.str(0), extension));
     }
     for (name, extension) in [("getShaderFragment", "frag"), ("getShaderVertex", "vert")] {
         paths.method(name, move |host, _, args| {

@@ -14,15 +14,14 @@ pub(super) fn pause_audio(host: &Host, game: &Obj) -> Outcome {
 }
 
 pub(super) fn align_vocals(host: &Host, game: &Obj) -> Outcome {
-    let (position, vocals) =
-        (host.song_position(), [game.try_child("vocals"), game.try_child("opponentVocals")]);
+    host.on_vocals(game, "pause")?;
+    let position = host.song_position();
+    let vocals = [game.try_child("vocals"), game.try_child("opponentVocals")];
     for sound in vocals.iter().flatten().filter(|sound| position <= sound.num("length")) {
-        store_all(
-            sound,
-            [("time", position.into()), ("playing", true.into()), ("_paused", false.into())],
-        );
+        sound.store("time", position);
+        sound.store("pitch", game.field("playbackRate"));
     }
-    Ok(())
+    host.on_vocals(game, "play")
 }
 
 /// Snaps the song to the music, and so starts music that has ended from its beginning.
@@ -91,7 +90,20 @@ pub(super) fn open_menu(host: &Host, game: &Obj) -> Outcome {
             ("paused", true.into()),
         ],
     );
+    start_menu_tweens(host)?;
     open_substate(host, game, host.allocate(PAUSE_MENU)?.into())
+}
+
+/// The menu fades in its backdrop, its shade and three labels, and then slides in each entry.
+fn start_menu_tweens(host: &Host) -> Outcome {
+    let fades = [(0.5, 0.0), (0.4, 0.0), (0.4, 0.3), (0.4, 0.5), (0.4, 0.7)];
+    let offers_difficulties = host.class("backend.CoolUtil").child("difficulties")?.len() > 1;
+    let slides =
+        (0..5 + i32::from(offers_difficulties)).map(|entry| (0.5 + f64::from(entry) * 0.1, 0.2));
+    fades
+        .into_iter()
+        .chain(slides)
+        .try_for_each(|(seconds, delay)| host.placeholder_tween(seconds, delay).map(drop))
 }
 
 pub(super) fn define(classes: &mut Definitions) {
@@ -107,8 +119,14 @@ pub(super) fn define(classes: &mut Definitions) {
         let resumes = this.num("cantUnpause") <= 0.0 && host.control("accept", Status::JustPressed);
         if resumes { host.invoke(this, "close", &[]).map(drop) } else { Ok(()) }
     });
-    classes.statics(PAUSE_MENU).method("restartSong", |host, _, _| {
-        host.switch_state(None);
-        host.game().map(|game| game.store("paused", true))
+    classes.statics(PAUSE_MENU).method("restartSong", |host, _, args| {
+        let game = host.game()?;
+        game.store("paused", true);
+        [host.music()?, game.child("vocals")?].iter().for_each(|sound| sound.store("volume", 0));
+        if args.flag(0) {
+            host.switch_state(None);
+            return Ok(());
+        }
+        super::transition::switch_state(host, None)
     });
 }

@@ -71,7 +71,7 @@ fn set_up_splash(host: &Host, splash: &Obj, args: &[Value]) -> Outcome {
         .find(|skin| !skin.is_empty())
         .unwrap_or("noteSplashes");
     let lane = args[2].int().unsigned_abs() as usize % 4;
-    sprite::set_frames(host, splash, host.atlas(skin, "xml"))?;
+    sprite::set_frames(host, splash, host.atlas(skin, "xml")?)?;
     let name = format!("note{lane}-1");
     add_by_prefix(host, splash, &name, &format!("note splash {} 1", COLOURS[lane]), false)?;
     play_animation(host, splash, &name, true)?;
@@ -106,7 +106,7 @@ fn follow_tracker(host: &Host, this: &Obj, elapsed: f64) -> Outcome {
 fn construct_scenery(host: &Host, this: &Obj, args: &Args) -> Outcome {
     this.store_xy(args.num(1), args.num(2));
     if let Some(animations) = args[5].as_object() {
-        sprite::set_frames(host, this, host.atlas(args.str(0), "xml"))?;
+        sprite::set_frames(host, this, host.atlas(args.str(0), "xml")?)?;
         let names: Vec<_> = animations.items().iter().map(Value::text).collect();
         names.iter().try_for_each(|name| add_by_prefix(host, this, name, name, args.flag(6)))?;
         this.store("idleAnim", names.first().cloned());
@@ -151,7 +151,7 @@ pub(super) fn define(classes: &mut Definitions) {
         .method("setupNoteSplash", |host, this, args| set_up_splash(host, this, args.all()));
     classes.class(ATTACHED).update(follow_tracker).constructor(|host, this, args| {
         if let Some(prefix) = args[1].as_str() {
-            sprite::set_frames(host, this, host.atlas(args.str(0), "xml"))?;
+            sprite::set_frames(host, this, host.atlas(args.str(0), "xml")?)?;
             add_by_prefix(host, this, "idle", prefix, args.flag(3))?;
             play_animation(host, this, "idle", false)?;
         } else {

@@ -16,7 +16,7 @@ pub(super) fn play(host: &Host, receptor: &Obj, name: &str, force: bool) -> Outc
 fn reload(host: &Host, receptor: &Obj) -> Outcome {
     let (playing, lane) = (current_animation(receptor), note::lane(receptor));
     note::load_skin(host, receptor, &receptor.text("texture"), false)?;
-    let direction = DIRECTIONS[lane];
+    let (direction, is_pixel) = (DIRECTIONS[lane], host.is_pixel_stage());
     note::add_animation(
         host,
         receptor,
@@ -31,7 +31,7 @@ fn reload(host: &Host, receptor: &Obj) -> Outcome {
         "pressed",
         &format!("{direction} press"),
         &[lane + 4, lane + 8],
-        Some(24),
+        Some(if is_pixel { 12 } else { 24 }),
     )?;
     note::add_animation(
         host,
@@ -39,7 +39,7 @@ fn reload(host: &Host, receptor: &Obj) -> Outcome {
         "confirm",
         &format!("{direction} confirm"),
         &[lane + 12, lane + 16],
-        Some(24),
+        Some(if is_pixel && direction == "up" { 12 } else { 24 }),
     )?;
     note::remember_scale(receptor, receptor)?;
     sprite::update_hitbox(host, receptor)?;
@@ -136,9 +136,7 @@ fn update(host: &Host, receptor: &Obj, elapsed: f64) -> Outcome {
             play(host, receptor, "static", false)?;
         }
     }
-    if current_animation(receptor).is_some_and(|(_, name)| &*name == "confirm")
-        && !host.is_pixel_stage()
-    {
+    if &*note::animation_name(host, receptor)? == "confirm" && !host.is_pixel_stage() {
         sprite::centre_origin(host, receptor)?;
     }
     sprite::update(host, receptor, elapsed)

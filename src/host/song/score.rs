@@ -1,8 +1,8 @@
 //! Judging, the rating, the score text and the pop-ups.
 
-use super::{PIXEL_ZOOM, camera, hits, store_all};
+use super::{camera, hits, pop_ups, store_all};
 use crate::catalog::Dialect;
-use crate::host::flixel::{SCREEN_HEIGHT, SCREEN_WIDTH, SPRITE, ease, sprite, tween};
+use crate::host::flixel::{ease, sprite, tween};
 use crate::host::model::number_text;
 use crate::host::script::{Broadcast, STOP};
 use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Thrown, Value};
@@ -22,7 +22,6 @@ const RANKS: [(&str, f64); 10] = [
     ("Sick!", 1.0),
     ("Perfect!!", 1.0),
 ];
-const POP_UP_X: f64 = SCREEN_WIDTH * 0.35;
 
 pub(super) fn create_ratings(host: &Host, game: &Obj) -> Outcome {
     for (name, weight, score) in JUDGEMENTS {
@@ -58,6 +57,7 @@ pub(super) fn score_hit(host: &Host, game: &Obj, note: &Obj) -> Outcome {
         (note.num("strumTime") - host.song_position() + host.prefs().num("ratingOffset")).abs();
     let (rating, is_rated) =
         (judge(game, error / game.num("playbackRate"))?, !note.flag("ratingDisabled"));
+    game.child("vocals")?.store("volume", 1);
     game.increase("totalNotesHit", rating.num("ratingMod"));
     store_all(note, [("ratingMod", rating.field("ratingMod")), ("rating", rating.field("name"))]);
     host.add_to(game, &rating.text("counter"), f64::from(is_rated))?;
@@ -71,77 +71,7 @@ pub(super) fn score_hit(host: &Host, game: &Obj, note: &Obj) -> Outcome {
             recalculate(host, game, false)?;
         }
     }
-    pop_up(host, game, &rating.text("image"))
-}
-
-/// In the game it flies off at random and fades. Here it stands still, which costs a frame nothing.
-fn pop_up_sprite(host: &Host, image: &str, [x, y]: [f64; 2], scale: f64) -> Outcome<Obj> {
-    let (popup, is_pixel) = (host.allocate(SPRITE)?, host.is_pixel_stage());
-    let graphic = if is_pixel {
-        host.find_image(&format!("pixelUI/{image}-pixel"))
-    } else {
-        host.find_image(image)
-    };
-    sprite::load_graphic(host, &popup, graphic, None)?;
-    popup.store_xy(POP_UP_X + x, (SCREEN_HEIGHT - popup.num("height")) / 2.0 + y);
-    popup.store("active", false);
-    sprite::scale_by(host, &popup, if is_pixel { PIXEL_ZOOM * 0.85 } else { scale })?;
-    sprite::update_hitbox(host, &popup).map(|()| popup)
-}
-
-/// The one dead sprite that stands in the draw order for every spent pop-up.
-#[derive(Default)]
-struct SpentPopUp(std::cell::OnceCell<Obj>);
-
-fn bury(host: &Host, popup: &Obj) -> Outcome {
-    let (members, spent) = (host.game()?.child("members")?, host.state::<SpentPopUp>());
-    if let Some(index) = members.last_index_of(popup) {
-        members.edit_items(|items| items[index] = spent.0.get_or_init(|| popup.clone()).into());
-    }
-    Ok(())
-}
-
-/// Like `insert`, without its search of a list that grows with every hit.
-fn show(game: &Obj, popup: &Obj) -> Outcome<Obj> {
-    let members = game.child("members")?;
-    let index = members.last_index_of(&game.child("strumLineNotes")?).unwrap_or(members.len());
-    members.edit_items(|items| items.insert(index, popup.into()));
-    game.increase("length", 1.0);
-    Ok(popup.clone())
-}
-
-/// The engine destroys its pop-ups but never removes them, which shifts every later draw-order index.
-fn pop_up(host: &Host, game: &Obj, image: &str) -> Outcome {
-    let (offsets, combo) = (game.child("ratingOffsets")?, game.int("combo").max(0));
-    let offset = |index| offsets.item(index).number();
-    let (x, y) = (offset(0) + game.num("ratingX"), game.num("ratingY") - offset(1));
-    let rating = pop_up_sprite(host, image, [x - 40.0, y - 60.0], 0.7)?;
-    let digits = format!("{combo:03}");
-    let label = pop_up_sprite(host, "combo", [43.0 * digits.len() as f64 - 83.0, y + 60.0], 0.7)?;
-    rating.store("visible", game.field("showRating"));
-    let mut shown = vec![show(game, &rating)?];
-    if game.flag("showCombo") && combo >= 2 {
-        shown.push(show(game, &label)?);
-    }
-    let mut sprites = vec![rating.clone(), label.clone()];
-    for (index, digit) in digits.chars().enumerate() {
-        let place = [
-            43.0 * index as f64 - 90.0 + offset(2) + game.num("numScoreX"),
-            80.0 - offset(3) + game.num("numScoreY"),
-        ];
-        let number = pop_up_sprite(host, &format!("num{digit}"), place, 0.5)?;
-        if game.flag("showComboNum") {
-            shown.push(show(game, &number)?);
-        }
-        sprites.push(number.clone());
-        host.call_on_lscripts("popUpScore", &[(&rating).into(), (&label).into(), number.into()]);
-    }
-    let seconds = (host.conductor().num("crochet") / 1000.0 + 0.2) / game.num("playbackRate");
-    host.start_timer(seconds, 1, move |host, _| {
-        sprites.iter().for_each(sprite::destroy);
-        shown.iter().try_for_each(|popup| bury(host, popup))
-    })
-    .map(drop)
+    pop_ups::show(host, game, &rating.text("image"))
 }
 
 /// Whether both dialects answer `Function_Stop`, which is what it takes to block some callbacks.

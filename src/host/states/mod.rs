@@ -72,7 +72,7 @@ fn beat_if_due(host: &Host, state: &Obj) {
 }
 
 fn destroy(host: &Host, state: &Obj) {
-    if !stops(host, state, "onDestroy", &[]) {
+    if call(host, state, "onDestroy", &[]).differs_from(&STOP.into()) {
         call(host, state, "onDestroyPost", &[]);
     }
     script_of(state).inspect(|script| script.close());

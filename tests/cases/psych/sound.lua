@@ -1,11 +1,11 @@
 function onCreatePost()
-	playSound('scrollMenu', 0.5, 'tick')
+	playSound('cancelMenu', 0.5, 'tick')
 	playSound('scrollMenu', 1, 'cut')
-	playSound('scrollMenu', 1, 'x')
+	playSound('cancelMenu', 1, 'x')
 	stopSound('cut')
 	stopSound('x') --! a tag of one letter
 	debugPrint(getSoundVolume('tick'), ' ', luaSoundExists('cut')) --> 0.5 false
-	setSoundTime('tick', 500)
+	setSoundTime('tick', 100)
 	soundFadeOut('tick', 0.1, 0.25)
 	runTimer('faded', 0.2)
 end

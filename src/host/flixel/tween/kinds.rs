@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::{MANAGER, TWEEN, advance, cancel, delay, launch, running};
+use super::{MANAGER, TWEEN, advance, cancel, complete, delay, launch, running};
 use crate::host::library::colour;
 use crate::host::{Args, Definitions, Host, Location, Obj, Outcome, Text, Thrown, Value};
 
@@ -190,8 +190,7 @@ pub(super) fn define(classes: &mut Definitions) {
             })
             .method("cancelTweensOf", |host, _, args| tweens_of(host, args)?.iter().try_for_each(|tween| cancel(host, tween)))
             .method("completeTweensOf", |host, _, args| {
-                let ends = |tween: &&Obj| tween.flag("active") && tween.int("type") & (super::LOOPING | super::PING_PONG) == 0;
-                tweens_of(host, args)?.iter().filter(ends).try_for_each(|tween| host.update(tween, f64::MAX))
+                tweens_of(host, args)?.iter().try_for_each(|tween| complete(host, tween))
             });
     }
     classes.class(VAR_TWEEN).update(update_fields);

@@ -39,6 +39,12 @@ impl Host {
         tween.store("ease", ease.map(ease::function));
         Ok(tween)
     }
+
+    /// Stands for a tween of something that is not simulated. Its place in the list still matters:
+    /// when a tween ends, the last one takes its place, which reorders the scripts' own.
+    pub fn placeholder_tween(&self, seconds: f64, delay: f64) -> Outcome<Obj> {
+        launch(self, TWEEN, seconds, &Value::Null).inspect(|tween| tween.store("startDelay", delay))
+    }
 }
 
 pub(super) fn running(host: &Host) -> Outcome<Obj> {
@@ -142,9 +148,16 @@ fn chain_after(host: &Host, tween: &Obj, next: &Obj) {
 }
 
 fn destroy(tween: &Obj) {
-    for field in
-        ["onStart", "onUpdate", "onComplete", "ease", "manager", "_chainedTweens", "sprite"]
-    {
+    for field in [
+        "onStart",
+        "onUpdate",
+        "onComplete",
+        "ease",
+        "manager",
+        "_chainedTweens",
+        "sprite",
+        "_tweenFunction",
+    ] {
         tween.store(field, Value::Null);
     }
     kinds::forget_fields(tween);
@@ -206,6 +219,12 @@ pub(super) fn update_all(host: &Host, elapsed: f64) -> Outcome {
     finished.iter().try_for_each(|tween| finish(host, tween))
 }
 
+/// Moves a tween to its end, unless it loops. Its `onComplete` follows on the next frame.
+fn complete(host: &Host, tween: &Obj) -> Outcome {
+    let has_end = tween.flag("active") && tween.int("type") & (LOOPING | PING_PONG) == 0;
+    if has_end { host.update(tween, f64::MAX) } else { Ok(()) }
+}
+
 pub(super) fn clear_all(host: &Host) -> Outcome {
     let tweens = running(host)?;
     for tween in tweens.objects() {
@@ -220,15 +239,18 @@ pub(super) fn define(classes: &mut Definitions) {
     classes.statics(TWEEN).init(|host, this| {
         host.allocate(MANAGER).map(|manager| this.store("globalManager", manager))
     });
-    classes.class(MANAGER).method("clear", |host, _, _| clear_all(host)).method(
-        "forEach",
-        |host, _, args| {
+    classes
+        .class(MANAGER)
+        .method("completeAll", |host, _, _| {
+            running(host)?.objects().iter().try_for_each(|tween| complete(host, tween))
+        })
+        .method("clear", |host, _, _| clear_all(host))
+        .method("forEach", |host, _, args| {
             running(host)?
                 .objects()
                 .iter()
                 .try_for_each(|tween| host.call(&args[0], &[tween.into()]).map(drop))
-        },
-    );
+        });
     kinds::define(classes);
     let elapsed = |tween: &Obj| (tween.num("_secondsSinceStart") - delay(tween)).max(0.0);
     classes
