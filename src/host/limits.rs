@@ -1,4 +1,5 @@
-//! What a run may use. Work is counted in steps rather than seconds, so that runs repeat exactly.
+//! Limits on a run's work and memory. Work is counted in steps rather than seconds, so that runs
+//! repeat exactly.
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -6,13 +7,14 @@ use std::sync::Arc;
 use super::Host;
 use super::watchdog::{CALLBACK_SECONDS, Heartbeat};
 
-/// Luau calls and loop turns for one callback, with all that it sets off.
+/// The Luau calls and loop iterations that one callback may use, including the callbacks that it
+/// causes.
 pub const STEPS: u64 = 60_000_000;
 /// More than this in every frame makes the game unplayable.
 const STEPS_IN_FRAME: u64 = 1_000_000;
-/// For the later callbacks of a script that was cut short, so that each repeat is quick.
+/// The smaller allowance of a script that has already had a callback skipped for doing too much.
 pub const STEPS_AFTER_A_CUT: u64 = STEPS / 16;
-/// How far the frames together may run over.
+/// The total by which all frames may exceed `STEPS_IN_FRAME` before the script is stopped.
 const BACKLOG: u64 = 3 * STEPS;
 /// A call into the engine takes about as long as this many steps.
 pub const ENGINE_CALL_STEPS: u64 = 12;
@@ -55,7 +57,7 @@ impl Limit {
 pub struct Budget {
     steps: Cell<u64>,
     ceiling: Cell<u64>,
-    /// For the callback that is running.
+    /// The steps that the running callback may use before the backlog is too large.
     allowed: Cell<u64>,
     backlog: Cell<u64>,
     exceeded: Cell<Option<Limit>>,
@@ -106,7 +108,7 @@ impl Budget {
         self.exceeded.get()
     }
 
-    /// Haxe's loops do not show on a script's stack.
+    /// Whether the steps ran out in Haxe code, whose loops do not show on the Lua stack.
     pub fn ran_out_in_haxe(&self) -> bool {
         self.ran_out_in_haxe.get()
     }
@@ -124,13 +126,14 @@ impl Budget {
         self.steps.get().saturating_sub(spent) > spent
     }
 
-    /// Lets the callers of a stopped script go on.
+    /// Takes back the steps of a script that was stopped, so that the scripts that called it can go
+    /// on.
     pub fn go_back_to(&self, spent: u64) {
         self.steps.set(spent);
         self.exceeded.set(None);
     }
 
-    /// Starts the count for the next callback. A light one is never held to the backlog of others.
+    /// Starts the count for the next callback, which may always use at least `STEPS_IN_FRAME`.
     pub fn renew(&self) {
         let backlog = self.backlog.get().saturating_add(self.steps.take()).min(BACKLOG);
         self.backlog.set(backlog);
@@ -152,7 +155,7 @@ impl Host {
         self.budget.exceeded.set(self.budget.exceeded.get().or(Some(limit)));
     }
 
-    /// For a loop in Rust whose length a script decides.
+    /// Counts the work of a Rust loop whose length a script decides.
     #[inline]
     pub fn spend(&self, steps: u64) -> super::Outcome {
         self.budget.spend(steps).map_err(|limit| super::Thrown::exception(limit.reason()))
@@ -167,7 +170,8 @@ impl Host {
     }
 }
 
-/// For a loop of the frame that scripts keep feeding, such as events that queue events.
+/// The exception for an engine loop that scripts keep from ending, such as events that queue more
+/// events.
 pub fn runaway(what: &str) -> super::Thrown {
     super::Thrown::exception(format!(
         "more than {REPEATS_IN_FRAME} {what} in one frame, which freezes the game"

@@ -1,4 +1,5 @@
-//! What a run has to tell: messages, effects that leave no state, and names that are not simulated.
+//! The output of a run: messages, effects such as sounds, and the names of calls that are not
+//! simulated.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -17,7 +18,7 @@ const MAX_EFFECTS_IN_FRAME: usize = 10_000;
 pub enum MessageKind {
     Print,
     Error,
-    /// Something that the game does in silence, and that the author hardly meant.
+    /// Something that the game accepts without a message, but that is probably a mistake.
     Warning,
 }
 
@@ -48,7 +49,7 @@ pub struct Message {
     pub location: Location,
     pub kind: MessageKind,
     pub text: String,
-    /// An error or warning that repeats is listed once.
+    /// How often it occurred: an error or warning that repeats is listed once.
     pub count: u64,
     #[serde(skip)]
     pub is_after_death: bool,
@@ -58,7 +59,8 @@ pub struct Message {
 pub struct NotSimulated {
     pub name: String,
     pub count: u64,
-    /// It gives a result, or sends callbacks, that a script could act on.
+    /// Whether the real call returns a value or sends callbacks, so that scripts may act
+    /// differently in the game.
     pub affects_flow: bool,
 }
 
@@ -74,7 +76,7 @@ pub struct Effect {
 #[derive(Default)]
 pub struct Log {
     pub messages: RefCell<Vec<Message>>,
-    /// What no player sees, each with the number of messages that came before it.
+    /// Console output, which no player sees. Each line comes with the number of messages before it.
     console: RefCell<Vec<(usize, Message)>>,
     pub not_simulated: RefCell<BTreeMap<String, NotSimulated>>,
     /// Of the current frame only.

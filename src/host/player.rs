@@ -1,4 +1,5 @@
-//! Who presses the keys: a perfect player, a list of timed inputs, and a nudge for a script that waits.
+//! Simulated input: a perfect player, a list of timed inputs, and key presses for a script that
+//! waits for one.
 
 use super::flixel::input::{MOUSE_BUTTONS, Polled, Status};
 use super::flixel::{SCREEN_HEIGHT, SCREEN_WIDTH};
@@ -8,10 +9,10 @@ use crate::catalog;
 
 /// Seconds that a tapped key stays down.
 const TAP: f64 = 0.08;
-/// Seconds of waiting before the first nudge, and between nudges.
-const PATIENCE: f64 = 1.0;
-/// Keys that leave a menu or kill the player, and those of the editors, which mods punish as cheating.
-const NEVER_NUDGED: [&str; 5] = ["ESCAPE", "BACKSPACE", "R", "SEVEN", "EIGHT"];
+/// While a script keeps the song waiting, a key is pressed this often.
+const SECONDS_BETWEEN_PRESSES: f64 = 1.0;
+/// Keys that would end the run: they leave a menu, kill the player or open an editor.
+const NEVER_PRESSED: [&str; 5] = ["ESCAPE", "BACKSPACE", "R", "SEVEN", "EIGHT"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Play {
@@ -60,7 +61,7 @@ pub(super) struct Player {
     pending: Vec<Input>,
     /// When the perfect player pressed each lane that it still holds.
     pressed_at: [Option<f64>; 4],
-    nudges: usize,
+    presses_while_waiting: usize,
 }
 
 fn send(host: &Host, key: &'static str, is_down: bool) -> Outcome {
@@ -76,8 +77,8 @@ fn send_lane(host: &Host, lane: usize, is_down: bool) -> Outcome {
     host.keys_for(LANE_ACTIONS[lane]).last().map_or(Ok(()), |key| send(host, key, is_down))
 }
 
-/// Places to click, which cover the screen evenly however many are taken.
-fn spot(number: usize) -> (f64, f64) {
+/// The nth place to click. The sequence spreads evenly over the screen.
+fn click_position(number: usize) -> (f64, f64) {
     let share = |step: f64| (0.5 + step * number as f64).fract();
     (SCREEN_WIDTH * share(0.754_877_67), SCREEN_HEIGHT * share(0.569_840_29))
 }
@@ -87,7 +88,7 @@ impl Player {
         let mut pending = inputs.to_vec();
         pending.sort_by(|a, b| a.time.total_cmp(&b.time));
         pending.reverse();
-        Self { pending, pressed_at: [None; 4], nudges: 0 }
+        Self { pending, pressed_at: [None; 4], presses_while_waiting: 0 }
     }
 
     pub fn has_inputs_left(&self) -> bool {
@@ -113,7 +114,7 @@ impl Player {
 
     fn play_notes(&mut self, host: &Host, game: &Obj) -> Outcome {
         let horizon = host.song_position() + 500.0 / f64::from(host.options.fps);
-        let (mut strikes, mut holds) = ([false; 4], [false; 4]);
+        let (mut taps, mut holds) = ([false; 4], [false; 4]);
         for note in game
             .child("notes")?
             .child("members")?
@@ -130,17 +131,17 @@ impl Player {
                     || (!note.flag("tooLate")
                         && note.try_child("parent").is_some_and(|head| head.flag("wasGoodHit")));
             } else {
-                strikes[lane] |= note.num("strumTime") <= horizon && is_hittable(game, note);
+                taps[lane] |= note.num("strumTime") <= horizon && is_hittable(game, note);
             }
         }
         for (lane, pressed_at) in self.pressed_at.iter_mut().enumerate() {
             if pressed_at
-                .take_if(|at| strikes[lane] || (!holds[lane] && host.time() - *at >= TAP))
+                .take_if(|at| taps[lane] || (!holds[lane] && host.time() - *at >= TAP))
                 .is_some()
             {
                 send_lane(host, lane, false)?;
             }
-            if strikes[lane] || (holds[lane] && pressed_at.is_none()) {
+            if taps[lane] || (holds[lane] && pressed_at.is_none()) {
                 *pressed_at = Some(host.time());
                 send_lane(host, lane, true)?;
             }
@@ -150,21 +151,26 @@ impl Player {
 
     /// While the song waits, taps in turn the keys that its scripts ask about, and clicks around.
     pub fn nudge(&mut self, host: &Host, waited: f64) {
-        if waited < PATIENCE {
-            self.nudges = 0;
+        if waited < SECONDS_BETWEEN_PRESSES {
+            self.presses_while_waiting = 0;
         }
-        if self.has_inputs_left() || waited < PATIENCE * (self.nudges + 1) as f64 {
+        if self.has_inputs_left()
+            || waited < SECONDS_BETWEEN_PRESSES * (self.presses_while_waiting + 1) as f64
+        {
             return;
         }
         let mut keys = host.state::<Polled>().0.borrow().clone();
-        keys.retain(|key| !NEVER_NUDGED.contains(key) && *key != "SPACE");
+        keys.retain(|key| !NEVER_PRESSED.contains(key) && *key != "SPACE");
         keys.sort_by_key(|key| *key != "ENTER");
         keys.insert(0, "SPACE");
-        let (key, round) = (keys[self.nudges % keys.len()], self.nudges / keys.len());
+        let (key, round) = (
+            keys[self.presses_while_waiting % keys.len()],
+            self.presses_while_waiting / keys.len(),
+        );
         if MOUSE_BUTTONS.contains(&key) && round > 0 {
-            host.move_pointer(spot(round));
+            host.move_pointer(click_position(round));
         }
         self.pending.extend(Input::hold(host.time(), key, None).into_iter().rev());
-        self.nudges += 1;
+        self.presses_while_waiting += 1;
     }
 }

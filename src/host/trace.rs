@@ -20,7 +20,7 @@ pub enum Edge<'a> {
 
 type Observer = dyn Fn(&Host, Edge);
 
-/// The default only records coverage.
+/// What a traced run records. Without an observer, that is only coverage.
 #[derive(Default)]
 pub struct Trace {
     observer: Option<Box<Observer>>,
@@ -35,7 +35,7 @@ impl Trace {
     }
 
     #[inline(never)]
-    fn note_call(&self, script: &Script, function: &'static str) {
+    fn record_call(&self, script: &Script, function: &'static str) {
         let (calls, call) = (&self.calls, |line| (script.object.id(), line, function));
         if let Some(line) = script.calling_line(|line| !calls.borrow().contains(&call(line))) {
             calls.borrow_mut().insert(call(line));
@@ -43,7 +43,7 @@ impl Trace {
     }
 }
 
-/// What ran of one script.
+/// The coverage of one script.
 #[derive(Clone, Debug, Default)]
 pub struct Ran {
     pub lines: BTreeSet<usize>,
@@ -68,7 +68,7 @@ impl Host {
     #[inline]
     pub(super) fn trace_call(&self, script: &Script, function: &'static str) {
         if let Some(trace) = &self.trace {
-            trace.note_call(script, function);
+            trace.record_call(script, function);
         }
     }
 

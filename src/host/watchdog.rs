@@ -1,11 +1,13 @@
-//! Catches what counting steps cannot: a slow call into Luau's library, and memory that piles up.
+//! A thread that catches what counting steps cannot: a slow call into Luau's library, and growing
+//! memory use.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
-/// Ticks are counted rather than the clock read, so that a laptop's sleep is no timeout.
+/// Time is counted in ticks and not read from the clock, so that a laptop going to sleep causes no
+/// timeout.
 const TICK: Duration = Duration::from_millis(100);
 const TICKS_IN_SECOND: u32 = 10;
 pub const CALLBACK_SECONDS: u32 = 20;

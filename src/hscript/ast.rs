@@ -11,7 +11,8 @@ pub type Name = Arc<str>;
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
-    /// Bounded, so that any recursion over the tree is.
+    /// The depth of the tree below this node. It is limited, so that recursion over the tree cannot
+    /// overflow the stack.
     height: u16,
 }
 
@@ -70,7 +71,7 @@ pub struct Function {
 #[derive(Debug)]
 pub struct Param {
     pub name: Name,
-    /// Only `?` makes it so: hscript ignores a default value.
+    /// Only `?` makes a parameter optional: hscript ignores a default value.
     pub optional: bool,
 }
 

@@ -6,7 +6,8 @@ use crate::source::Span;
 pub const ASSIGNMENTS: &[&str] =
     &["=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", ">>>=", "|=", "&=", "^=", "=>"];
 
-/// From the tightest. Unlike in C, `%` binds before `*`, and `&` before `==`.
+/// The operators by precedence, highest first. Unlike in C, `%` binds before `*`, and `&` before
+/// `==`.
 pub const LEVELS: &[&[&str]] = &[
     &["!", "~"],
     &["++", "--"],

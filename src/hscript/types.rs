@@ -1,4 +1,4 @@
-//! Type annotations, which are checked for form and then forgotten.
+//! Type annotations, which are parsed and then dropped.
 
 use super::Parsed;
 use super::lexer::Token;

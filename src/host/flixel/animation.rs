@@ -124,7 +124,7 @@ pub(super) fn update(host: &Host, controller: &Obj, elapsed: f64) -> Outcome {
     if duration <= 0.0 || animation.flag("finished") || animation.flag("paused") {
         return Ok(());
     }
-    // Every note loops a single frame, which changes nothing unless someone listens.
+    // Every note loops a single frame. That has no effect unless a script has set a `callback`.
     if animation.flag("looped") && last_frame(&animation)? == 0 && controller.lacks("callback") {
         return Ok(());
     }

@@ -33,7 +33,7 @@ fn set_range(host: &Host, bar: &Obj, min: f64, max: f64) -> Outcome {
     set_value(host, bar, bar.num("value"))
 }
 
-fn paint(bar: &Obj, empty: Option<i32>, filled: Option<i32>) {
+fn set_colours(bar: &Obj, empty: Option<i32>, filled: Option<i32>) {
     let colours = bar.native_or_default::<BarColours>();
     let [old_empty, old_filled] = colours.0.get();
     colours.0.set([empty.unwrap_or(old_empty), filled.unwrap_or(old_filled)]);
@@ -56,7 +56,7 @@ pub(super) fn define(classes: &mut Definitions) {
     ] {
         bar.chained(name, move |_, this, args| {
             let pick = |index: Option<usize>| colour(&args[index?]);
-            paint(this, pick(empty), pick(filled));
+            set_colours(this, pick(empty), pick(filled));
             Ok(())
         });
     }
@@ -73,7 +73,7 @@ pub(super) fn define(classes: &mut Definitions) {
             this.store(field, &args[index]);
         }
         sprite::reset_size(host, this, (args.num(3), args.num(4)))?;
-        paint(this, Some(0xFF00_5100_u32 as i32), Some(0xFF00_F400_u32 as i32));
+        set_colours(this, Some(0xFF00_5100_u32 as i32), Some(0xFF00_F400_u32 as i32));
         set_range(host, this, args.num(7), args.num(8))
     })
     .update(|host, this, elapsed| {

@@ -5,7 +5,7 @@ use crate::host::{Args, Definitions, FLX_G, Host, Obj, Outcome, Value};
 
 const FRONT_END: &str = "flixel.system.frontEnds.CameraFrontEnd";
 
-/// Flixel's stand-in for an effect that has no duration.
+/// The duration that Flixel gives a camera effect of 0 seconds.
 const INSTANT: f64 = 0.000_001;
 
 /// `FlxG.camera`.
@@ -22,7 +22,7 @@ pub fn cameras_of(host: &Host, object: &Obj) -> Outcome<Obj> {
     object.child("_cameras").or_else(|_| front_end(host)?.child("defaults"))
 }
 
-/// Left, top, right and bottom of what the zoom leaves visible, without the scroll.
+/// The left, top, right and bottom edges of the visible area after zooming, before scrolling.
 pub(super) fn view_margins(camera: &Obj) -> [f64; 4] {
     let (width, height) = (camera.num("width"), camera.num("height"));
     let margin = |side: f64, scale| {

@@ -9,7 +9,7 @@ fn each(group: &Obj, mut visit: impl FnMut(&Obj) -> Outcome) -> Outcome {
     for index in (0..).take_while(|&index| index < members.len()) {
         match members.item(index) {
             Value::Null => {}
-            // The 0 that assigning nil leaves behind throws here.
+            // Assigning nil to a member stores 0, which throws here, as in the game.
             member => visit(&member.object()?)?,
         }
     }
@@ -25,7 +25,8 @@ pub fn each_alive(group: &Obj, mut visit: impl FnMut(&Obj) -> Outcome) -> Outcom
     each(group, |member| if is_alive(member) { visit(member) } else { Ok(()) })
 }
 
-/// The next member at or after `index` that exists and is active, or that is no object at all.
+/// The index of the next member to update, from `index` on. A member that is not an object counts
+/// too, so that it throws.
 fn next_to_update(members: &Obj, mut index: usize) -> Option<usize> {
     let items = members.items();
     loop {

@@ -122,7 +122,8 @@ pub fn load_graphic(
 pub fn update(host: &Host, this: &Obj, elapsed: f64) -> Outcome {
     basic::update_object(host, this, elapsed)?;
     animation::update(host, &this.child("animation")?, elapsed)?;
-    // Drawing does these two, and a scale made null is what a table assigned to it leaves.
+    // The game does these two things when it draws a sprite. It crashes if `scale` is null, which
+    // assigning a table to it causes, and it gives a sprite without frames Flixel's logo.
     if this.flag("visible") && this.child("scale").map(|_| this.lacks("frames"))? {
         load_graphic(host, this, host.placeholder_graphic(), None)?;
     }

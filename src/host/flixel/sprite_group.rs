@@ -10,7 +10,7 @@ const CALLBACK_POINT: &str = "flixel.math.FlxCallbackPoint";
 /// Points that every member shares with the group.
 const SHARED_POINTS: [&str; 4] = ["offset", "origin", "scale", "scrollFactor"];
 
-/// Which point of which group a callback point is.
+/// The group that owns a `FlxCallbackPoint`, and the name of the field that holds it.
 struct SharedPoint(Obj, &'static str);
 
 fn members(this: &Obj) -> Vec<Obj> {

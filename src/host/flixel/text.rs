@@ -1,4 +1,5 @@
-//! `FlxText`. It is measured in its own font if that is at hand, and else as in the game's.
+//! `FlxText`. A text is measured with its own font if the file is found, and otherwise with the
+//! metrics of the game's font.
 
 use std::cell::RefCell;
 
@@ -46,7 +47,8 @@ impl Host {
     }
 }
 
-/// Like Flixel, only when the size is needed, and then it resets the hitbox.
+/// Measures a text that has changed, and resets its hitbox. Like Flixel, callers do this only when
+/// they need the size.
 fn regenerate(host: &Host, text: &Obj) -> Outcome {
     if !text.flag("_regen") {
         return Ok(());

@@ -31,7 +31,8 @@ impl Frame<'_> {
                 .entry(path)
                 .map_or_else(|| fail(format!("EUnknownVariable({path})")), Ok)?,
         };
-        // hxcpp makes null of a null class, which is what a failed `addHaxeLibrary` leaves.
+        // In hxcpp, `new` of a null class gives null. A failed `addHaxeLibrary` leaves such a
+        // class.
         let class = class.as_object().filter(|class| class.kind() == Kind::Class);
         Ok(class
             .map(|class| self.host.construct(class.shape().path, &arguments))
@@ -46,7 +47,7 @@ impl Frame<'_> {
         }
         let (code, variables, locals) =
             (function.clone(), self.variables.clone(), self.locals.clone());
-        let author = self.host.current_script().map(|script| Rc::downgrade(&script));
+        let script = self.host.current_script().map(|script| Rc::downgrade(&script));
         let made_at = self.host.location();
         let closure = Value::function(move |host, arguments| {
             let run = || {
@@ -54,9 +55,9 @@ impl Frame<'_> {
                 Frame { host, variables: variables.clone(), locals, in_function: true }
                     .run(&code.body)
             };
-            match author.as_ref().and_then(std::rc::Weak::upgrade) {
-                Some(author) if host.current_script().is_none() => {
-                    author.run_for_engine(host, run).inspect_err(|_| host.blame(&made_at))
+            match script.as_ref().and_then(std::rc::Weak::upgrade) {
+                Some(script) if host.current_script().is_none() => {
+                    script.run_for_engine(host, run).inspect_err(|_| host.blame(&made_at))
                 }
                 _ => run(),
             }
@@ -70,7 +71,8 @@ impl Frame<'_> {
     }
 }
 
-/// Optional parameters get only the arguments that the others can spare.
+/// Binds arguments to parameters. An optional parameter takes an argument only if enough are left
+/// for the required ones.
 fn bind(function: &Function, mut locals: Scope, arguments: &[Value]) -> Outcome<Scope> {
     let required = function.params.iter().filter(|param| !param.optional).count();
     let Some(mut spare) = arguments.len().checked_sub(required) else {

@@ -116,7 +116,7 @@ impl Frame<'_> {
             ExprKind::While(test, body) => self.repeat(test, body, false),
             ExprKind::DoWhile(test, body) => self.repeat(test, body, true),
             ExprKind::For(head, body) => self.iterate(head, body),
-            ExprKind::Try(body, name, handler) => self.attempt(body, name, handler),
+            ExprKind::Try(body, name, handler) => self.try_catch(body, name, handler),
             ExprKind::Throw(value) => Err(Exit::Throw(self.eval(value)?)),
             ExprKind::Return(value) => Err(Exit::Return(self.eval_or_null(value.as_deref())?)),
             ExprKind::Break => Err(Exit::Break),
@@ -181,7 +181,7 @@ impl Frame<'_> {
     }
 
     /// Runs a loop's body, and tells whether the loop goes on.
-    fn turn(&mut self, body: &Expr) -> Evaluated<bool> {
+    fn run_iteration(&mut self, body: &Expr) -> Evaluated<bool> {
         match self.scoped(|frame| frame.eval(body)) {
             Ok(_) | Err(Exit::Continue) => Ok(true),
             Err(Exit::Break) => Ok(false),
@@ -189,9 +189,9 @@ impl Frame<'_> {
         }
     }
 
-    fn repeat(&mut self, test: &Expr, body: &Expr, mut is_first_turn_free: bool) -> Evaluated {
-        while (std::mem::take(&mut is_first_turn_free) || self.scoped(|frame| frame.test(test))?)
-            && self.turn(body)?
+    fn repeat(&mut self, test: &Expr, body: &Expr, mut skips_first_test: bool) -> Evaluated {
+        while (std::mem::take(&mut skips_first_test) || self.scoped(|frame| frame.test(test))?)
+            && self.run_iteration(body)?
         {}
         Ok(Value::Null)
     }
@@ -215,7 +215,7 @@ impl Frame<'_> {
                 frame
                     .locals
                     .declare(name, if key.is_some() { frame.field(&item, "value")? } else { item });
-                frame.turn(body)
+                frame.run_iteration(body)
             });
             if !goes_on? {
                 break;
@@ -241,8 +241,9 @@ impl Frame<'_> {
         }
     }
 
-    /// A limit that was passed fails the handler too, so it cannot be caught.
-    fn attempt(&mut self, body: &Expr, name: &Name, handler: &Expr) -> Evaluated {
+    /// `try` and `catch`. A script cannot catch a limit of the run, since the handler exceeds it
+    /// too.
+    fn try_catch(&mut self, body: &Expr, name: &Name, handler: &Expr) -> Evaluated {
         let caught = match self.scoped(|frame| frame.eval(body)) {
             Err(Exit::Throw(value)) => value,
             Err(Exit::Failure(thrown)) => thrown.to_string().into(),

@@ -20,7 +20,7 @@ pub use shared::{add_library, run_code};
 const INTERP: &str = "hscript.Interp";
 const PARSER: &str = "hscript.Parser";
 
-/// Scripts run the same text on every frame, and often a slightly different one each time.
+/// A cache of parsed code, since scripts often run the same text on every frame.
 #[derive(Default)]
 struct Parsed(RefCell<FxHashMap<(Text, Dialect), Tree>>);
 
@@ -63,13 +63,13 @@ pub fn define(classes: &mut Definitions) {
         )?)));
         Ok(program)
     });
-    classes.class(INTERP).init(give_constants).method("execute", |host, this, args| {
+    classes.class(INTERP).init(define_constants).method("execute", |host, this, args| {
         let program = args.object(0)?.native::<Program>().ok_or_else(Thrown::null_reference)?;
         eval::execute(host, this.child("variables")?, &program.0)
     });
 }
 
-fn give_constants(_: &Host, interpreter: &Obj) -> Outcome {
+fn define_constants(_: &Host, interpreter: &Obj) -> Outcome {
     let variables = interpreter.child("variables")?;
     // `trace` writes to the console, which no player sees.
     let trace = Value::function(|_, _| Ok(Value::Null));

@@ -32,23 +32,24 @@ impl Scope {
 
 thread_local! {
     /// The locals that wait to be freed, while some are being freed.
-    static DOOMED: RefCell<Option<Vec<Local>>> = const { RefCell::new(None) };
+    static PENDING_DROPS: RefCell<Option<Vec<Local>>> = const { RefCell::new(None) };
 }
 
 /// Frees in a loop: a script can chain more locals and closures than the stack has room for.
 impl Drop for Scope {
     fn drop(&mut self) {
         let Some(local) = self.0.take().and_then(Rc::into_inner) else { return };
-        let is_outermost = DOOMED.with_borrow_mut(|doomed| {
-            let is_outermost = doomed.is_none();
-            doomed.get_or_insert_default().push(local);
+        let is_outermost = PENDING_DROPS.with_borrow_mut(|pending| {
+            let is_outermost = pending.is_none();
+            pending.get_or_insert_default().push(local);
             is_outermost
         });
         if is_outermost {
-            while let Some(local) = DOOMED.with_borrow_mut(|doomed| doomed.as_mut()?.pop()) {
+            while let Some(local) = PENDING_DROPS.with_borrow_mut(|pending| pending.as_mut()?.pop())
+            {
                 drop(local);
             }
-            DOOMED.set(None);
+            PENDING_DROPS.set(None);
         }
     }
 }

@@ -70,7 +70,7 @@ fn preset_function(name: &str) -> Option<Value> {
         "createGlobalCallback" => Value::function(move |host, args| {
             host.create_global_callback(&key(args), argument(args, 1)).map(Value::from)
         }),
-        // It needs its owning script, which the engine never sets.
+        // This function needs the script that owns the interpreter, and the engine never sets one.
         "createCallback" => Value::function(|_, _| Err(Thrown::null_reference())),
         _ => return None,
     })

@@ -8,7 +8,7 @@ fn position(index: i32, length: usize) -> usize {
     usize::try_from(index).map_or_else(|_| from_end(), |index| index.min(length))
 }
 
-/// The length, after charging for one pass over the elements.
+/// Counts the work of one pass over an array, and returns its length.
 fn scan(host: &Host, array: &Obj) -> Outcome<usize> {
     host.spend(array.len() as u64 / 8).map(|()| array.len())
 }

@@ -61,7 +61,7 @@ impl Host {
     /// The engine path to change. A change outside the game folder is only recorded.
     fn changeable(&self, operation: &str, path: &str) -> Outcome<Option<String>> {
         let changes = self.state::<Changes>();
-        // Each change copies the list of the earlier ones.
+        // Each change copies the list of earlier changes, so its cost grows with their number.
         changes.count.set(changes.count.get() + 1);
         self.spend(changes.count.get().min(100_000) + path.len() as u64)?;
         let inside = inside(path);

@@ -14,7 +14,8 @@ type Listener = (Obj, Value, Value);
 struct Listeners(RefCell<Vec<Listener>>);
 
 impl Host {
-    /// The game's own listener was added first, so these run after its frame.
+    /// Calls the scripts' `enterFrame` listeners. They run after the game's frame, whose listener
+    /// was added first.
     pub fn enter_frame(&self) -> Outcome {
         let listeners = self.state::<Listeners>().0.borrow().clone();
         for (target, name, function) in listeners {

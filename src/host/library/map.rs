@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use crate::host::{Definitions, Host, Obj, Outcome, Text, Value};
 
-/// Entries are stored under text. These are the keys that were something else, by map.
+/// Map entries are stored under string keys. This holds the original keys that were not strings, by
+/// the map's id.
 #[derive(Default)]
 struct OriginalKeys(RefCell<FxHashMap<(u32, Text), Value>>);
 

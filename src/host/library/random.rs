@@ -40,7 +40,7 @@ impl Stream {
 
 #[derive(Default)]
 struct Streams {
-    /// By the id of the script's object; the engine's own has none.
+    /// By the id of the script's object. The engine's own stream is under `None`.
     by_script: RefCell<FxHashMap<Option<u32>, Rc<Stream>>>,
     instances: RefCell<FxHashMap<String, u32>>,
 }
@@ -82,7 +82,7 @@ fn reseed(host: &Host, generator: &Obj, seed: f64) -> f64 {
     seed
 }
 
-/// Draws until the number is not among the third argument's.
+/// Draws random numbers until one is not in the list of exclusions, which is the third argument.
 fn draw_except(host: &Host, args: &Args, draw: impl Fn() -> f64) -> Outcome<f64> {
     loop {
         let number = draw();

@@ -14,7 +14,7 @@ fn load_weeks(host: &Host, class: &Obj) -> Outcome {
     {
         for entry in files.list(&format!("{root}/weeks")) {
             let Some(name) = entry.name.strip_suffix(".json") else { continue };
-            // A broken week is no reason to refuse a song that does not need it.
+            // A broken week file is skipped, since the song may not need it.
             let text = host.read_file(&format!("{root}/weeks/{}", entry.name));
             if let Ok(file @ Value::Object(_)) = text.and_then(|text| host.parse_json(&text)) {
                 add_week(host, class, name, file)?.store("folder", folder);

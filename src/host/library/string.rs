@@ -6,7 +6,7 @@ use crate::host::{Host, Outcome, Text, Value};
 type Method = fn(&Host, &str, &[Value]) -> Outcome<Value>;
 
 impl Host {
-    /// Charges for a string whose length a script decides.
+    /// Counts the work of building a string, and refuses one that is too long.
     pub fn new_text(&self, text: String) -> Outcome<String> {
         self.allow_length(text.len())?;
         self.spend(text.len() as u64 / 8).map(|()| text)

@@ -37,7 +37,8 @@ fn colour_from_string(text: &str) -> i32 {
     colour::from_string(text).or_else(|| colour::from_string(&format!("#{text}"))).unwrap_or(WHITE)
 }
 
-/// Stores the score of the first argument if it is a record, and gives its key then.
+/// For the arguments (name, score, difficulty): stores the score if it is the best so far, and then
+/// returns its key.
 fn save_record(host: &Host, scores: &Obj, args: &Args) -> Outcome<Option<String>> {
     let key = score_key(host, args.str(0), &args[2])?;
     let is_record = scores.entry(&key).is_none_or(|best| best.number() < args.num(1));

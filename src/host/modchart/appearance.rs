@@ -9,7 +9,7 @@ const FADE_DISTANCE: f64 = 120.0;
 impl Lane<'_> {
     /// Factors for the sprite's `defScale`.
     pub fn scale(&self) -> (f64, f64) {
-        if !self.is_stirred(Family::Mini) {
+        if !self.is_active(Family::Mini) {
             return (1.0, 1.0);
         }
         let size = 1.0 - self.value("mini");
@@ -23,7 +23,7 @@ impl Lane<'_> {
 
     /// `own` is the submodifier that turns only this kind of arrow.
     pub fn angle(&self, own: &str) -> f64 {
-        if self.is_stirred(Family::Confusion) {
+        if self.is_active(Family::Confusion) {
             self.sum(&["confusion", "confusion#", own])
         } else {
             0.0
@@ -32,7 +32,7 @@ impl Lane<'_> {
 
     /// `own` are the submodifiers that fade only this kind of arrow.
     pub fn opacity(&self, own: [&str; 2]) -> f64 {
-        if !self.is_stirred(Family::Stealth) {
+        if !self.is_active(Family::Stealth) {
             return 1.0;
         }
         ["alpha", "alpha#"].into_iter().chain(own).map(|name| 1.0 - self.value(name)).product()

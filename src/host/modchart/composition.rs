@@ -1,7 +1,8 @@
-//! How a script's writes to an arrow survive the modchart's.
+//! How a script's writes to a note or receptor are combined with the modchart's.
 //!
-//! An arrow remembers what the modchart last wrote. Any difference found on the next write joins a
-//! running offset, or for the scale a running ratio.
+//! An arrow remembers the value that the modchart last wrote. If it has changed by the next frame,
+//! a script changed it, and the difference is added to an offset that the modchart keeps applying.
+//! For the scale it is a ratio.
 
 use super::MANAGER;
 use crate::host::flixel::sprite::set_point;
@@ -17,15 +18,15 @@ const SCALE_X: Tracked = ["x", "modAppliedScaleX", "modExternalScaleX"];
 const SCALE_Y: Tracked = ["y", "modAppliedScaleY", "modExternalScaleY"];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Writing {
+pub enum WriteMode {
     Composed,
     /// With `composeExternals` off: offsets are dropped, and the value is still remembered.
     Overriding,
-    /// For a sprite that remembers nothing.
+    /// For a sprite that is not a note or receptor: the value is simply written.
     Plain,
 }
 
-impl Writing {
+impl WriteMode {
     pub fn of(manager: &Obj) -> Self {
         if manager.flag("composeExternals") { Self::Composed } else { Self::Overriding }
     }
@@ -84,7 +85,7 @@ impl Writing {
     }
 }
 
-pub fn forget(sprite: &Obj) {
+pub fn reset_composition(sprite: &Obj) {
     for ([_, applied, external], neutral) in
         [(X, 0.0), (Y, 0.0), (ANGLE, 0.0), (SCALE_X, 1.0), (SCALE_Y, 1.0)]
     {
@@ -94,38 +95,42 @@ pub fn forget(sprite: &Obj) {
     sprite.store("modchartTouched", false);
 }
 
-fn forget_all(host: &Host) -> Outcome {
+fn reset_all(host: &Host) -> Outcome {
     for group in ["opponentStrums", "playerStrums", "notes"] {
-        host.game()?.child(group)?.child("members")?.objects().iter().for_each(forget);
+        host.game()?.child(group)?.child("members")?.objects().iter().for_each(reset_composition);
     }
     Ok(())
 }
 
 pub(super) fn define(classes: &mut Definitions) {
     for class in [NOTE, RECEPTOR] {
-        classes.class(class).action("resetModchartComposition", |_, this, _| forget(this));
+        classes
+            .class(class)
+            .action("resetModchartComposition", |_, this, _| reset_composition(this));
     }
     classes
         .class(MANAGER)
-        .action("syncComposition", |_, _, args| args[0].as_object().into_iter().for_each(forget))
+        .action("syncComposition", |_, _, args| {
+            args[0].as_object().into_iter().for_each(reset_composition)
+        })
         .method("resetComposition", |host, _, args| {
-            args.object(0).map(|sprite| forget(&sprite)).or_else(|_| forget_all(host))
+            args.object(0).map(|sprite| reset_composition(&sprite)).or_else(|_| reset_all(host))
         })
         .method("applyPosition", |_, this, args| {
             let Some(sprite) = args[0].as_object() else { return Ok(()) };
             args.object(1).map(|at| {
-                Writing::for_sprite(this, sprite).position(sprite, at.num("x"), at.num("y"))
+                WriteMode::for_sprite(this, sprite).position(sprite, at.num("x"), at.num("y"))
             })
         })
         .action("applyAngle", |_, this, args| {
             args[0]
                 .as_object()
-                .inspect(|sprite| Writing::for_sprite(this, sprite).angle(sprite, args.num(1)));
+                .inspect(|sprite| WriteMode::for_sprite(this, sprite).angle(sprite, args.num(1)));
         })
         .method("applyScale", |host, this, args| {
             let Some(sprite) = args[0].as_object() else { return Ok(()) };
             let (x, y) =
-                Writing::for_sprite(this, sprite).scale(sprite, (args.num(1), args.num(2)))?;
+                WriteMode::for_sprite(this, sprite).scale(sprite, (args.num(1), args.num(2)))?;
             set_point(host, sprite, "scale", x, y)
         });
 }

@@ -20,7 +20,7 @@ const MANAGER: &str = "modchart.ModManager";
 /// What a `ModManager` keeps outside its fields.
 #[derive(Default)]
 struct Manager {
-    stack: RefCell<values::Stack>,
+    stack: RefCell<values::Modifiers>,
     timeline: RefCell<timeline::Timeline>,
 }
 

@@ -1,8 +1,9 @@
-//! The frame's pass over receptors and notes. With every modifier at rest it looks up none of them.
+//! Applies the modifiers to receptors and notes in each frame. Modifiers whose values are all 0 are
+//! skipped.
 
-use super::composition::{Writing, forget};
-use super::position::{Approach, Moment, Position, base_x, pixels_away};
-use super::values::{Family, Lane, Stack};
+use super::composition::{WriteMode, reset_composition};
+use super::position::{NoteDistance, Position, SongTime, base_x, pixels_away};
+use super::values::{Family, Lane, Modifiers};
 use super::{MANAGER, Manager};
 use crate::host::flixel::each_alive;
 use crate::host::flixel::sprite::{
@@ -21,16 +22,16 @@ pub struct Pass<'a> {
     host: &'a Host,
     game: &'a Obj,
     manager: Obj,
-    moment: Moment,
+    song_time: SongTime,
     chart: Obj,
 }
 
-fn lane_of<'a>(stack: &'a Stack, arrow: &Obj, player: usize) -> Lane<'a> {
+fn lane_of<'a>(stack: &'a Modifiers, arrow: &Obj, player: usize) -> Lane<'a> {
     Lane { stack, player, index: arrow.int("noteData") as usize }
 }
 
-fn moment(host: &Host, game: &Obj) -> Moment {
-    Moment {
+fn song_time(host: &Host, game: &Obj) -> SongTime {
+    SongTime {
         position: host.song_position(),
         beat: game.num("curBeat"),
         downscroll: host.prefs().flag("downScroll"),
@@ -40,7 +41,7 @@ fn moment(host: &Host, game: &Obj) -> Moment {
 impl<'a> Pass<'a> {
     pub fn new(host: &'a Host, game: &'a Obj) -> Outcome<Self> {
         let (manager, chart) = (game.child("modManager")?, host.class(PLAY_STATE).child("SONG")?);
-        Ok(Self { host, game, manager, moment: moment(host, game), chart })
+        Ok(Self { host, game, manager, song_time: song_time(host, game), chart })
     }
 
     /// The opponent's receptors, and then the player's.
@@ -53,23 +54,24 @@ impl<'a> Pass<'a> {
 
     fn place_receptor(&self, receptor: &Obj, player: usize) -> Outcome {
         if receptor.flag("active") {
-            let (manager, writing) = (Manager::of(&self.manager), Writing::of(&self.manager));
+            let (manager, mode) = (Manager::of(&self.manager), WriteMode::of(&self.manager));
             let stack = manager.stack.borrow();
             let lane = lane_of(&stack, receptor, player);
-            let at = lane.position(self.moment, Approach::default());
-            self.resize(receptor, writing, lane.scale(), at)?;
+            let at = lane.position(self.song_time, NoteDistance::default());
+            self.resize(receptor, mode, lane.scale(), at)?;
             receptor.child("colorSwap")?.store("daAlpha", lane.opacity(["dark", "dark#"]));
-            writing.angle(receptor, lane.angle("receptor#Angle"));
-            writing.position(receptor, at.x, at.y);
+            mode.angle(receptor, lane.angle("receptor#Angle"));
+            mode.position(receptor, at.x, at.y);
         }
         centre_origin(self.host, receptor)?;
         centre_offsets(self.host, receptor)
     }
 
-    /// The perspective scales after the composition, so the next frame takes that for a script's write.
-    fn resize(&self, arrow: &Obj, writing: Writing, factors: (f64, f64), at: Position) -> Outcome {
+    /// The engine applies the perspective after it has remembered the scale, so the next frame
+    /// mistakes that change for a script's.
+    fn resize(&self, arrow: &Obj, mode: WriteMode, factors: (f64, f64), at: Position) -> Outcome {
         let normal = arrow.child("defScale")?.xy();
-        let (x, y) = writing.scale(arrow, (normal.0 * factors.0, normal.1 * factors.1))?;
+        let (x, y) = mode.scale(arrow, (normal.0 * factors.0, normal.1 * factors.1))?;
         arrow.child("scale").map(|scale| scale.store_xy(x / at.z, y / at.z))
     }
 
@@ -82,32 +84,37 @@ impl<'a> Pass<'a> {
         let stack = manager.stack.borrow();
         let lane = lane_of(&stack, note, usize::from(!note.flag("mustPress")));
         let is_sustain = note.flag("isSustainNote");
-        let sustain_shift = if is_sustain && lane.reversal(self.moment) > 0.0 {
+        let sustain_shift = if is_sustain && lane.reversal(self.song_time) > 0.0 {
             sustain_shift(self.host, self.game, note, 0.0)?
         } else {
             0.0
         };
         let (time_left, speed) =
-            (note.num("strumTime") - self.moment.position, self.chart.num("speed"));
+            (note.num("strumTime") - self.song_time.position, self.chart.num("speed"));
         let position = |milliseconds| {
             lane.position(
-                self.moment,
-                Approach { pixels: pixels_away(milliseconds, speed), milliseconds, sustain_shift },
+                self.song_time,
+                NoteDistance {
+                    pixels: pixels_away(milliseconds, speed),
+                    milliseconds,
+                    sustain_shift,
+                },
             )
         };
         let at = position(time_left);
 
-        // A note that follows its receptor forgets every script's write, that to its scale too.
+        // A note that follows its receptor loses every change that a script made, even to its
+        // scale.
         let follows = note.flag("copyX") && note.flag("copyY");
-        let writing = if follows && !note.flag("modchartTouched") {
-            Writing::Plain
+        let mode = if follows && !note.flag("modchartTouched") {
+            WriteMode::Plain
         } else {
-            Writing::of(&self.manager)
+            WriteMode::of(&self.manager)
         };
-        self.dress_note(note, lane, writing, at)?;
-        writing.position(note, at.x + note.num("offsetX"), at.y + note.num("offsetY"));
-        if follows && writing != Writing::Plain {
-            forget(note);
+        self.apply_appearance(note, lane, mode, at)?;
+        mode.position(note, at.x + note.num("offsetX"), at.y + note.num("offsetY"));
+        if follows && mode != WriteMode::Plain {
+            reset_composition(note);
         }
         if is_sustain {
             let next = position(time_left - LOOK_AHEAD);
@@ -117,27 +124,26 @@ impl<'a> Pass<'a> {
         Ok(())
     }
 
-    fn dress_note(&self, note: &Obj, lane: Lane, writing: Writing, at: Position) -> Outcome {
+    fn apply_appearance(&self, note: &Obj, lane: Lane, mode: WriteMode, at: Position) -> Outcome {
         let scale = lane.scale();
         if note.flag("isSustainNote") {
-            self.resize(note, writing, (scale.0, 1.0), at)?;
+            self.resize(note, mode, (scale.0, 1.0), at)?;
             self.clip_sustain(note, lane, at.y + note.num("offsetY"))?;
             if note.num("mAngle") != 0.0 {
-                writing.angle(note, note.num("mAngle"));
+                mode.angle(note, note.num("mAngle"));
             }
         } else {
-            self.resize(note, writing, scale, at)?;
-            writing.angle(note, lane.angle("note#Angle"));
+            self.resize(note, mode, scale, at)?;
+            mode.angle(note, lane.angle("note#Angle"));
         }
         let mut visibility = 1.0;
-        if lane.is_stirred(Family::Stealth) {
-            let milliseconds = note.num("strumTime") - self.moment.position;
+        if lane.is_active(Family::Stealth) {
+            let milliseconds = note.num("strumTime") - self.song_time.position;
             let pixels = pixels_away(milliseconds, self.game.num("songSpeed"));
-            visibility =
-                lane.visibility(lane.unreversed_y(
-                    self.moment,
-                    Approach { pixels, milliseconds, sustain_shift: 0.0 },
-                ));
+            visibility = lane.visibility(lane.unreversed_y(
+                self.song_time,
+                NoteDistance { pixels, milliseconds, sustain_shift: 0.0 },
+            ));
         }
         let shader = note.child("colorSwap")?;
         shader.store(
@@ -172,7 +178,7 @@ impl<'a> Pass<'a> {
         let (centre, scale) = (receptor.num("y") + LANE_WIDTH / 2.0, note.child("scale")?.num("y"));
         let (lead, (width, height)) = (note.child("offset")?.num("y") * scale, frame_size(note));
         let passed = (centre - y) / scale;
-        let shown = match lane.reversal(self.moment) >= 0.5 {
+        let shown = match lane.reversal(self.song_time) >= 0.5 {
             true if y - lead + note.num("height") >= centre => passed,
             false if y + lead <= centre => height - passed,
             _ => return Ok(()),
@@ -209,8 +215,8 @@ pub(super) fn define(classes: &mut Definitions) {
                 index: args.int(4) as usize,
             };
             let approach =
-                Approach { pixels: args.num(1), milliseconds: args.num(2), sustain_shift: 0.0 };
-            let at = lane.position(moment(host, &host.game()?), approach);
+                NoteDistance { pixels: args.num(1), milliseconds: args.num(2), sustain_shift: 0.0 };
+            let at = lane.position(song_time(host, &host.game()?), approach);
             host.construct(VECTOR, &[at.x, at.y, at.z].map(Into::into))
         });
 }

@@ -22,7 +22,7 @@ pub struct Position {
 
 /// The song at one moment.
 #[derive(Clone, Copy)]
-pub struct Moment {
+pub struct SongTime {
     /// In milliseconds.
     pub position: f64,
     pub beat: f64,
@@ -31,7 +31,7 @@ pub struct Moment {
 
 /// How far an arrow is from being hit. All 0 for a receptor.
 #[derive(Clone, Copy, Default)]
-pub struct Approach {
+pub struct NoteDistance {
     pub pixels: f64,
     pub milliseconds: f64,
     /// What a fully reversed sustain piece is moved down by.
@@ -57,9 +57,9 @@ impl Lane<'_> {
     }
 
     /// 0 scrolls up and 1 down.
-    pub fn reversal(&self, moment: Moment) -> f64 {
+    pub fn reversal(&self, song_time: SongTime) -> f64 {
         let mut amount = 0.0;
-        if self.is_stirred(Family::Reverse) {
+        if self.is_active(Family::Reverse) {
             let parts = [
                 ("split", self.index >= 2),
                 ("alternate", self.index % 2 == 1),
@@ -76,31 +76,31 @@ impl Lane<'_> {
                 amount = if amount > 1.0 { 2.0 - amount } else { amount };
             }
         }
-        if moment.downscroll { 1.0 - amount } else { amount }
+        if song_time.downscroll { 1.0 - amount } else { amount }
     }
 
     /// The result's `z` is the perspective's divisor, 1 at rest.
-    pub fn position(&self, moment: Moment, approach: Approach) -> Position {
-        let reversal = self.reversal(moment);
+    pub fn position(&self, song_time: SongTime, approach: NoteDistance) -> Position {
+        let reversal = self.reversal(song_time);
         let mut line = lerp(TOP, BOTTOM, reversal);
-        if self.is_stirred(Family::Reverse) {
+        if self.is_active(Family::Reverse) {
             line = lerp(line, MIDDLE.1, self.value("centered"));
         }
         let y = line
             + approach.pixels * (1.0 - 2.0 * reversal)
             + approach.sustain_shift * reversal.max(0.0);
-        self.bend(y, moment, approach)
+        self.apply_modifiers(y, song_time, approach)
     }
 
     /// As if the song scrolled up, which is how `stealth` measures.
-    pub fn unreversed_y(&self, moment: Moment, approach: Approach) -> f64 {
-        self.bend(TOP + approach.pixels, moment, approach).y
+    pub fn unreversed_y(&self, song_time: SongTime, approach: NoteDistance) -> f64 {
+        self.apply_modifiers(TOP + approach.pixels, song_time, approach).y
     }
 
-    fn bend(&self, y: f64, moment: Moment, approach: Approach) -> Position {
+    fn apply_modifiers(&self, y: f64, song_time: SongTime, approach: NoteDistance) -> Position {
         let mut at = Position { x: self.base_x(), y, z: 0.0 };
-        for family in self.stirred() {
-            self.apply(*family, &mut at, moment, approach);
+        for family in self.active() {
+            self.apply(*family, &mut at, song_time, approach);
         }
         if at.z == 0.0 {
             return Position { z: 1.0, ..at };
@@ -113,7 +113,13 @@ impl Lane<'_> {
         }
     }
 
-    fn apply(&self, family: Family, at: &mut Position, moment: Moment, approach: Approach) {
+    fn apply(
+        &self,
+        family: Family,
+        at: &mut Position,
+        song_time: SongTime,
+        approach: NoteDistance,
+    ) {
         let (lane, player) = (self.index as f64, self.player as i32);
         match family {
             Family::Flip => at.x += 2.0 * LANE_WIDTH * (1.5 - lane) * self.value("flip"),
@@ -123,8 +129,8 @@ impl Lane<'_> {
             Family::OpponentSwap => {
                 at.x += (base_x(lane, 1 - player) - self.base_x()) * self.value("opponentSwap")
             }
-            // The engine feeds it the whole beat, so it never pulses.
-            Family::Beat if moment.beat >= 0.0 => {
+            // The engine passes this modifier the beat as a whole number, so it never pulses.
+            Family::Beat if song_time.beat >= 0.0 => {
                 at.x -= 40.0 * self.value("beat") * fast_sin(approach.pixels / 30.0 + FRAC_PI_2);
             }
             Family::Transform => {
@@ -132,7 +138,7 @@ impl Lane<'_> {
                 at.y += self.sum(&["transformY", "transform#Y", "transformY-a", "transform#Y-a"]);
                 at.z += self.sum(&["transformZ", "transform#Z", "transformZ-a", "transform#Z-a"]);
             }
-            Family::Drunk => self.stagger(at, moment.position / 1000.0, approach.pixels),
+            Family::Drunk => self.apply_drunk(at, song_time.position / 1000.0, approach.pixels),
             Family::Rotate => self.rotate(at, self.base_x(), ["rotateX", "rotateY", "rotateZ"]),
             Family::CentreRotate => {
                 self.rotate(at, MIDDLE.0, ["centerrotateX", "centerrotateY", "centerrotateZ"])
@@ -156,7 +162,7 @@ impl Lane<'_> {
         }
     }
 
-    fn stagger(&self, at: &mut Position, seconds: f64, pixels: f64) {
+    fn apply_drunk(&self, at: &mut Position, seconds: f64, pixels: f64) {
         let (lane, more) = (self.index as f64, |name| 1.0 + self.value(name));
         let drunk = seconds * more("drunkSpeed")
             + 0.2 * lane * more("drunkOffset")

@@ -8,7 +8,8 @@ use crate::host::flixel::ease::{self, Ease};
 use crate::host::flixel::lerp;
 use crate::host::{Args, Definitions, Host, Location, Obj, Outcome, Text};
 
-/// A set is an ease that ended long ago.
+/// A queued change of a modifier. `queueSet` makes one whose `end_step` is minus infinity, so that
+/// it ends at once.
 #[derive(Clone, Copy)]
 struct Change {
     step: f64,
@@ -24,13 +25,13 @@ struct Change {
 pub struct Timeline {
     /// By modifier, with the line that first queued one.
     changes: IndexMap<Text, (Vec<Change>, Location)>,
-    /// `CallbackEvent`s, which their functions are handed.
+    /// The queued `CallbackEvent`s. Each is passed to its own callback.
     calls: Vec<Obj>,
 }
 
 impl Timeline {
-    /// Registering a name empties its queue.
-    pub fn forget(&mut self, host: &Host, name: &str) {
+    /// Drops a modifier's queued changes, as registering the modifier does.
+    pub fn clear_queue(&mut self, host: &Host, name: &str) {
         if self.changes.shift_remove(name).is_some() {
             host.warn("sets and eases queued before their modifier is registered are lost; queue them in postModifierRegister");
         }

@@ -1,4 +1,4 @@
-//! The modifiers' names and values, and which of them are at work.
+//! The modifiers' names and values, and which of them are active.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -35,7 +35,7 @@ pub enum Family {
 }
 
 impl Family {
-    fn headed_by(name: &str) -> Option<Self> {
+    fn of_main_modifier(name: &str) -> Option<Self> {
         Some(match name {
             "mini" => Self::Mini,
             "reverse" => Self::Reverse,
@@ -68,7 +68,8 @@ impl Family {
         }
     }
 
-    /// The others run only once the manager has seen their value change.
+    /// Whether a direct write to the modifier takes effect. The other families apply only after a
+    /// write through the manager.
     fn always_runs(self) -> bool {
         matches!(
             self,
@@ -100,18 +101,18 @@ impl Modifier {
 }
 
 #[derive(Default)]
-pub struct Stack {
+pub struct Modifiers {
     /// By catalogued name, in which `#` stands for the lane: one modifier, or one for each lane.
     built_in: FxHashMap<&'static str, Vec<Rc<Modifier>>>,
     families: Vec<(Family, Vec<Rc<Modifier>>)>,
     /// For each player, the families with a value other than 0, in the order in which they apply.
-    stirred: [Vec<Family>; 2],
+    active: [Vec<Family>; 2],
 }
 
 /// The values that apply to one player's lane.
 #[derive(Clone, Copy)]
 pub struct Lane<'a> {
-    pub stack: &'a Stack,
+    pub stack: &'a Modifiers,
     pub player: usize,
     pub index: usize,
 }
@@ -127,16 +128,16 @@ impl Lane<'_> {
         names.iter().map(|name| self.value(name)).sum()
     }
 
-    pub fn stirred(&self) -> &[Family] {
-        &self.stack.stirred[self.player]
+    pub fn active(&self) -> &[Family] {
+        &self.stack.active[self.player]
     }
 
-    pub fn is_stirred(&self, family: Family) -> bool {
-        self.stirred().contains(&family)
+    pub fn is_active(&self, family: Family) -> bool {
+        self.active().contains(&family)
     }
 }
 
-impl Stack {
+impl Modifiers {
     fn refresh(&mut self, family: Family, player: usize) {
         let mut members = self
             .families
@@ -144,12 +145,11 @@ impl Stack {
             .filter(|(known, _)| *known == family)
             .flat_map(|(_, members)| members);
         let has_value = members.any(|member| member.by_player[player].get() != 0.0);
-        let stirred = &mut self.stirred[player];
+        let active = &mut self.active[player];
         if !has_value {
-            stirred.retain(|known| *known != family);
-        } else if !stirred.contains(&family) {
-            stirred
-                .insert(stirred.partition_point(|known| known.order() <= family.order()), family);
+            active.retain(|known| *known != family);
+        } else if !active.contains(&family) {
+            active.insert(active.partition_point(|known| known.order() <= family.order()), family);
         }
     }
 }
@@ -193,16 +193,16 @@ pub fn set_value(manager: &Obj, name: &str, value: f64, player: i32) -> Outcome 
 fn register(host: &Host, manager: &Obj, name: &str, modifier: &Obj) -> Outcome {
     manager.child("register")?.set_entry(name, modifier);
     manager.child("modArray")?.push(modifier);
-    Manager::of(manager).timeline.borrow_mut().forget(host, name);
+    Manager::of(manager).timeline.borrow_mut().clear_queue(host, name);
     set_value(manager, name, 0.0, BOTH_PLAYERS)
 }
 
 /// The catalog lists each family's own name first, and then its submodifiers.
 fn register_built_in(host: &Host, manager: &Obj) -> Outcome {
-    let (mut stack, mut head) = (Stack::default(), None::<Obj>);
+    let (mut stack, mut head) = (Modifiers::default(), None::<Obj>);
     for &pattern in catalog::words("modifier") {
-        let heads =
-            Family::headed_by(pattern).inspect(|&family| stack.families.push((family, Vec::new())));
+        let heads = Family::of_main_modifier(pattern)
+            .inspect(|&family| stack.families.push((family, Vec::new())));
         let Some((family, members)) = stack.families.last_mut() else { continue };
         for lane in 0..if pattern.contains('#') { LANES } else { 1 } {
             let name = pattern.replace('#', &lane.to_string());

@@ -1,4 +1,5 @@
-//! Conversion by the receiving slot. The engine reports none of it, so we warn where it loses a value.
+//! Converting a value to the type of the field or parameter that receives it. The game converts
+//! silently; we warn where that loses the value.
 
 use std::ops::Index;
 use std::sync::LazyLock;
@@ -151,7 +152,8 @@ impl Host {
     }
 }
 
-/// We do not know the ancestry of a class that the catalog does not describe.
+/// An object of a class that the catalog does not describe is accepted anywhere, since its base
+/// classes are unknown.
 fn accepts(class: &str, object: &Obj) -> bool {
     object.is_a(class) || object.shape().opaque
 }
@@ -167,7 +169,7 @@ fn too_large_for_int(number: f64, name: &str) -> String {
     )
 }
 
-/// The parameters of a method or function, ready to receive a call.
+/// The name, type and default of each parameter of a method or function.
 pub struct Signature(Vec<(&'static str, Slot, Literal)>);
 
 impl Signature {

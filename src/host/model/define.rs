@@ -36,13 +36,13 @@ impl Behaviour {
         self
     }
 
-    /// Handles the arguments of `new`. Only the nearest one runs.
+    /// Handles the arguments of `new`. A subclass's constructor replaces its parent's.
     pub fn constructor(&mut self, constructor: Constructor) -> &mut Self {
         self.constructor = Some(constructor);
         self
     }
 
-    /// One frame. Only the nearest one runs, so it calls its parent's itself.
+    /// One frame. A subclass's function replaces its parent's, so it must call the parent's itself.
     pub fn update(&mut self, update: Update) -> &mut Self {
         self.update = Some(update);
         self.method("update", move |host, this, args| update(host, this, args.num(0)))

@@ -1,12 +1,13 @@
-//! From a member's name to its slot. For a name literal the compiler works the hash out, so the
-//! frame loop pays one load and one comparison.
+//! A hash table from a member's name to its slot. The compiler computes the hash of a literal name,
+//! so a lookup costs one load and one comparison.
 
 use super::fingerprint;
 
 const SIZE: usize = 1024;
 const SLOT_MASK: u64 = 1023;
 
-/// An open-addressed table. A line holds a name's fingerprint and its slot, or 0.
+/// Open addressing. An entry holds the high bits of a name's hash with its slot in the low bits, or
+/// 0 if it is empty.
 pub(super) struct FieldIndex([u64; SIZE]);
 
 /// Never 0, and with the low bits free for a slot.

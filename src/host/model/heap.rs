@@ -11,16 +11,16 @@ use crate::catalog::{self, ClassKind};
 use crate::host::{CLIENT_PREFS, CONDUCTOR, FLX_G, Host, PLAY_STATE, limits};
 
 /// Classes that every frame reads many times.
-const BUSY_CLASSES: [&str; 4] = [PLAY_STATE, CONDUCTOR, CLIENT_PREFS, FLX_G];
+const HOT_CLASSES: [&str; 4] = [PLAY_STATE, CONDUCTOR, CLIENT_PREFS, FLX_G];
 
 #[derive(Default)]
 pub struct Heap {
     last_id: Cell<u32>,
-    /// Engine objects refer to each other in cycles, which only the end of the run breaks.
+    /// Every object, so that the end of the run can break the reference cycles between them.
     made: RefCell<Vec<Weak<Object>>>,
     sweep_at: Cell<usize>,
     classes: RefCell<FxHashMap<&'static str, Obj>>,
-    busy_classes: [OnceCell<Obj>; BUSY_CLASSES.len()],
+    hot_classes: [OnceCell<Obj>; HOT_CLASSES.len()],
     /// By the class's path.
     templates: RefCell<FxHashMap<&'static str, Rc<Template>>>,
 }
@@ -81,7 +81,7 @@ impl Host {
         }
     }
 
-    fn blank(&self, Template { shape, slots, collections }: &Template) -> Obj {
+    fn instantiate(&self, Template { shape, slots, collections }: &Template) -> Obj {
         let mut slots = slots.clone();
         for &index in collections {
             slots[index] = shape.defaults[index].value(self);
@@ -108,7 +108,7 @@ impl Host {
         let template = self.instance_template(class).ok_or_else(|| unknown_class(class))?;
         let object = match template.shape.kind {
             Kind::Array => self.array([]),
-            _ => self.blank(&template),
+            _ => self.instantiate(&template),
         };
         self.initialise(&object)?;
         Ok(object)
@@ -135,12 +135,10 @@ impl Host {
     /// If the path is not catalogued. A script's paths go through [`Host::resolve_class`].
     #[inline(always)]
     pub fn class(&self, path: &str) -> Obj {
-        // Inlined with a constant path, this search folds away.
-        let busy = BUSY_CLASSES
-            .iter()
-            .position(|busy| *busy == path)
-            .map(|at| &self.heap.busy_classes[at]);
-        busy.and_then(OnceCell::get).cloned().unwrap_or_else(|| self.find_class(path, busy))
+        // When `path` is a constant, the compiler does this search.
+        let hot =
+            HOT_CLASSES.iter().position(|hot| *hot == path).map(|at| &self.heap.hot_classes[at]);
+        hot.and_then(OnceCell::get).cloned().unwrap_or_else(|| self.find_class(path, hot))
     }
 
     fn find_class(&self, path: &str, keep_in: Option<&OnceCell<Obj>>) -> Obj {
@@ -171,7 +169,7 @@ impl Host {
         if shape.path != path {
             return self.class_object(shape.path);
         }
-        let class = self.blank(&self.template(shape));
+        let class = self.instantiate(&self.template(shape));
         self.heap.classes.borrow_mut().insert(shape.path, class.clone());
         let enumeration = catalog::class(path).filter(|class| class.kind == ClassKind::Enum);
         for member in enumeration.iter().flat_map(|class| &class.members) {

@@ -16,7 +16,7 @@ pub(super) enum Literal {
 
 impl Literal {
     pub fn initial_value(member: &'static Member, slot: Slot) -> Self {
-        // The library's private maps are internals that would cost every sprite an allocation.
+        // Flixel's private maps stay null, since making them would cost every sprite an allocation.
         if member.ty.starts_with("Map<") && !member.name.starts_with('_') {
             return Self::EmptyMap;
         }

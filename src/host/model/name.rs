@@ -1,4 +1,4 @@
-//! Hashing and comparing names. Nearly all are short, and need neither a call nor a loop.
+//! Fast hashing and comparing of member names, without a loop for the short ones.
 
 /// Up to this length, `ends` holds every byte.
 const SHORT: usize = 16;
@@ -21,7 +21,7 @@ pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     a.len() == b.len() && if a.len() <= SHORT { ends(a) == ends(b) } else { a == b }
 }
 
-/// Tells all catalogued names apart. For a literal, the compiler works it out.
+/// A hash under which no two catalogued names collide. The compiler computes it for a literal.
 #[inline(always)]
 pub fn fingerprint(name: &str) -> u64 {
     let bytes = name.as_bytes();

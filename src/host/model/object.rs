@@ -21,7 +21,7 @@ pub(super) struct Object {
     slots: RefCell<Vec<Value>>,
     /// What only Rust sees: a map's entries, an array's element type, a behaviour's own state.
     native: RefCell<Option<Rc<dyn Any>>>,
-    /// The start and length of the last long run of one element, until the array changes.
+    /// For an array: the start and length of a stretch that repeats one element. See `run_length`.
     known_run: Cell<(u32, u32)>,
 }
 
@@ -270,7 +270,7 @@ impl Obj {
         let items = self.items();
         let ahead = |steps: usize| items.get(index.saturating_add(steps))?.as_object();
         let Some((near, far)) = ahead(2).zip(ahead(4)) else { return };
-        // An object's head spans two lines of the cache.
+        // The reference counts and the fields of an object can lie in different cache lines.
         prefetch(Rc::as_ptr(&far.0).wrapping_byte_sub(2 * size_of::<usize>()));
         prefetch(&far.0.slots);
         if let Some(slot) = near.0.shape.fields.slot_of(field) {
@@ -291,8 +291,8 @@ impl Obj {
         }
     }
 
-    /// How often the element at `index` stands there in a row. A song's spent pop-ups are
-    /// thousands of copies of one dead sprite, which every frame must get past.
+    /// How many times the element at `index` repeats from there on. The song's `members` holds
+    /// thousands of copies of one destroyed pop-up, which every frame must skip.
     pub fn run_length(&self, index: usize) -> usize {
         let (items, (start, length)) = (self.items(), self.0.known_run.get());
         if length > 0 && start as usize == index {

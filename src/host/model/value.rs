@@ -14,7 +14,7 @@ use crate::host::Host;
 pub struct Text(Rc<String>);
 
 impl Text {
-    /// Becomes another text, in the same memory if nothing else holds it.
+    /// Replaces the text, reusing its memory if nothing else holds it.
     pub fn replace(&mut self, text: &str) {
         match Rc::get_mut(&mut self.0) {
             Some(own) => text.clone_into(own),
@@ -89,8 +89,8 @@ impl Flag {
     }
 }
 
-/// Each payload is one integer or pointer, so that a value travels in two registers. With a bare
-/// `f64` or `bool` it is copied through memory, in pieces that stall the processor.
+/// A Haxe `Dynamic`. Each payload is one integer or pointer, so that a value is passed in two
+/// registers; a bare `f64` or `bool` would force a slower copy through memory.
 #[derive(Clone, Default)]
 pub enum Value {
     #[default]

@@ -18,7 +18,8 @@ fn steps_in_section(host: &Host, index: i32) -> i32 {
     ((beats.unwrap_or(4.0) * 4.0).round() as i32).max(1)
 }
 
-/// Counts steps from the song's position, fires what they cross, and updates the members.
+/// Computes the step from the song's position, sends the step, beat and section callbacks that are
+/// due, and updates the members.
 pub fn update_music_beat_state(host: &Host, state: &Obj, elapsed: f64) -> Outcome {
     let (old_step, position) = (state.int("curStep"), host.song_position());
     let exact =

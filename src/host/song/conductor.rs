@@ -20,7 +20,8 @@ pub(super) fn change_bpm(conductor: &Obj, bpm: f64) {
     conductor.store("stepCrochet", beat_length(bpm) / 4.0);
 }
 
-/// The last change whose `field` is at or before `limit`. Before the first, the *current* tempo counts.
+/// The last tempo change whose `field` is at or before `limit`. If there is none, the engine uses
+/// the current tempo, not the song's first.
 fn last_change(host: &Host, field: &'static str, limit: f64) -> Option<Obj> {
     let changes = host.conductor().try_child("bpmChangeMap")?;
     let changes = changes.items();

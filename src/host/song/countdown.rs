@@ -19,7 +19,7 @@ const MIDDLE_SCROLL_MODIFIERS: [(&str, f64, i32); 6] = [
 ];
 
 /// The field, image and pixel image of the sprites of ticks 1 to 3.
-const SIGNS: [[&str; 3]; 3] = [
+const COUNTDOWN_IMAGES: [[&str; 3]; 3] = [
     ["countdownReady", "ready", "pixelUI/ready-pixel"],
     ["countdownSet", "set", "pixelUI/set-pixel"],
     ["countdownGo", "go", "pixelUI/date-pixel"],
@@ -83,7 +83,11 @@ fn create_receptors(host: &Host, game: &Obj) -> Outcome {
     Ok(())
 }
 
-fn show_sign(host: &Host, game: &Obj, [field, image, pixel_image]: [&'static str; 3]) -> Outcome {
+fn show_countdown_image(
+    host: &Host,
+    game: &Obj,
+    [field, image, pixel_image]: [&'static str; 3],
+) -> Outcome {
     let (sign, is_pixel) = (host.allocate(SPRITE)?, host.is_pixel_stage());
     sprite::load_graphic(
         host,
@@ -121,8 +125,8 @@ fn tick(host: &Host, timer: &Obj) -> Outcome {
     let (game, prefs) = (&host.game()?, host.prefs());
     let count = (timer.int("_loopsCounter") - 1).max(0) as usize;
     character::dance_on_beat(host, game, host.get(timer, "loopsLeft")?.int())?;
-    if let Some(&sign) = SIGNS.get(count.wrapping_sub(1)) {
-        show_sign(host, game, sign)?;
+    if let Some(&sign) = COUNTDOWN_IMAGES.get(count.wrapping_sub(1)) {
+        show_countdown_image(host, game, sign)?;
     }
     if let Some(name) = ["intro3", "intro2", "intro1", "introGo"].get(count) {
         host.play_sound(&format!("{name}{}", game.text("introSoundsSuffix")), 0.6)?;

@@ -67,7 +67,7 @@ pub fn create(host: &Host, song: &Song) -> Outcome {
     let stage = set_stage(host, game, &song.chart.stage)?;
     load_folder(host, "scripts")?;
     load_named(host, "stages", [&*host.class(PLAY_STATE).text("curStage")])?;
-    let camera_start = create_cast(host, game, &stage)?;
+    let camera_start = create_characters(host, game, &stage)?;
     hud::create_time_bar(host, game)?;
     create_arrow_groups(host, game)?;
     generate::generate(host, game, song)?;
@@ -171,7 +171,7 @@ fn enter(host: &Host, song: &Song) -> Outcome<Obj> {
     Ok(game)
 }
 
-/// A base stage's file is not at hand without a game folder, so its measurements stand in.
+/// A stage's JSON. Without a game folder, a base stage's values come from the catalog.
 fn stage_data(host: &Host, name: &str) -> Outcome<StageData> {
     let files = host.files();
     let mut stage = files.stage(name).map_err(|error| Thrown::exception(error.to_string()))?;
@@ -243,7 +243,7 @@ fn set_stage(host: &Host, game: &Obj, name: &str) -> Outcome<StageData> {
 }
 
 /// Returns where the camera starts.
-fn create_cast(host: &Host, game: &Obj, stage: &StageData) -> Outcome<(f64, f64)> {
+fn create_characters(host: &Host, game: &Obj, stage: &StageData) -> Outcome<(f64, f64)> {
     let slots = [(2, "gfVersion"), (1, "player2"), (0, "player1")]
         .into_iter()
         .skip(usize::from(stage.hide_girlfriend));
@@ -265,7 +265,8 @@ fn create_cast(host: &Host, game: &Obj, stage: &StageData) -> Outcome<(f64, f64)
         dad.store_xy(game.num("GF_X"), game.num("GF_Y"));
         gf.inspect(|gf| gf.store("visible", false));
     }
-    // The engine divides by the menu's position, which gives a tiny negative number.
+    // The engine sets it to -5000 divided by the menu music's position, which is a small negative
+    // number.
     host.conductor().store("songPosition", -1);
     Ok(start)
 }

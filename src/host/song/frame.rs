@@ -1,4 +1,4 @@
-//! `PlayState.update`: one frame of the song, and the notes' way to the receptors.
+//! `PlayState.update`: one frame of the song, including the movement of the notes.
 
 use super::{
     LANE_WIDTH, PIXEL_ZOOM, beats, camera, countdown, events, game_over, hits, hud, keys, note,
@@ -108,7 +108,7 @@ fn spawn_notes(host: &Host, game: &Obj) -> Outcome {
         };
         host.invoke(&game.child("notes")?, "insert", &[0.into(), (&note).into()])?;
         note.store("spawned", true);
-        hits::announce(host, game, "onSpawnNote", &note)?;
+        hits::call_note_callback(host, game, "onSpawnNote", &note)?;
         game.child("unspawnNotes")?.remove_item(&note.into());
     }
     Err(limits::runaway("notes"))

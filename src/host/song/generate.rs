@@ -67,7 +67,7 @@ fn add_note(
                 ("gfNote", (section.gf_section && entry.lane < 4).into()),
             ],
         );
-        // Scripts read the type of every note, which is quicker while they share one text.
+        // Notes of one type share one string, which makes it faster for scripts to read.
         let known = previous_type.filter(|known| *known == kind);
         host.set(&note, "noteType", known.as_ref().unwrap_or(&kind))?;
         note.child("scrollFactor")?.store_xy(0.0, 0.0);

@@ -5,7 +5,7 @@ use crate::host::flixel::{each_alive, has_animation, midpoint, sprite};
 use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
 
 /// Sends a note callback: the note's index and kind to a `.lua`, the note itself to a `.lscript`.
-pub(super) fn announce(host: &Host, game: &Obj, callback: &str, note: &Obj) -> Outcome {
+pub(super) fn call_note_callback(host: &Host, game: &Obj, callback: &str, note: &Obj) -> Outcome {
     let index = game
         .child("notes")?
         .child("members")?
@@ -113,7 +113,7 @@ pub(super) fn opponent_hit(host: &Host, game: &Obj, note: &Obj) -> Outcome {
         if note::is_sustain_middle(host, note)? { 0.4 } else { 0.2 },
     )?;
     note.store("hitByOpponent", true);
-    announce(host, game, "opponentNoteHit", note)?;
+    call_note_callback(host, game, "opponentNoteHit", note)?;
     discard(host, game, note)
 }
 
@@ -169,11 +169,11 @@ pub(super) fn player_hit(host: &Host, game: &Obj, note: &Obj) -> Outcome {
     }
     note.store("wasGoodHit", true);
     game.child("vocals")?.store("volume", 1);
-    announce(host, game, "goodNoteHit", note)?;
+    call_note_callback(host, game, "goodNoteHit", note)?;
     discard(host, game, note)
 }
 
-fn punish(host: &Host, game: &Obj, damage: f64, counts: bool) -> Outcome {
+fn apply_miss(host: &Host, game: &Obj, damage: f64, counts: bool) -> Outcome {
     game.store("combo", 0);
     game.increase("health", -damage * game.num("healthLoss"));
     if game.flag("instakillOnMiss") {
@@ -204,10 +204,10 @@ pub(super) fn miss(host: &Host, game: &Obj, note: &Obj) -> Outcome {
             && (other.num("strumTime") - note.num("strumTime")).abs() < 1.0;
         if is_double { discard(host, game, other) } else { Ok(()) }
     })?;
-    punish(host, game, note.num("missHealth"), true)?;
+    apply_miss(host, game, note.num("missHealth"), true)?;
     let singer = singer(game, note, "boyfriend").filter(|_| !note.flag("noMissAnimation"));
     play_miss(host, game, singer, note::lane(note), &note.text("animSuffix"))?;
-    announce(host, game, "noteMiss", note)
+    call_note_callback(host, game, "noteMiss", note)
 }
 
 /// A key press that found no note.
@@ -222,7 +222,7 @@ pub(super) fn miss_press(host: &Host, game: &Obj, lane: usize) -> Outcome {
         {
             character::play(host, &gf, "sad", false)?;
         }
-        punish(host, game, 0.05, !game.flag("endingSong"))?;
+        apply_miss(host, game, 0.05, !game.flag("endingSong"))?;
         host.play_sound("missnote1", 0.15)?;
         play_miss(host, game, game.try_child("boyfriend"), lane, "")?;
     }

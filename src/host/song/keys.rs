@@ -11,7 +11,7 @@ fn is_blocked(game: &Obj, lane: usize) -> bool {
     game.try_child("strumsBlocked").is_some_and(|blocked| blocked.item(lane).flag())
 }
 
-/// Whether a key of the note's lane would take it now.
+/// Whether pressing the key of the note's lane would hit it now.
 pub fn is_hittable(game: &Obj, note: &Obj) -> bool {
     note.flag("canBeHit")
         && note.flag("mustPress")
@@ -55,7 +55,8 @@ pub fn key_event(host: &Host, key: &str, is_down: bool) -> Outcome {
         return Ok(());
     }
     if is_down && !game.child("boyfriend")?.flag("stunned") && !game.flag("endingSong") {
-        // A press is judged against the music, not against the last frame.
+        // A press is judged by the music's time, which is newer than the last frame's song
+        // position.
         let (conductor, position) = (host.conductor(), host.song_position());
         conductor.store("songPosition", host.music()?.field("time"));
         hit_nearest(host, game, lane)?;
@@ -72,7 +73,7 @@ pub fn key_event(host: &Host, key: &str, is_down: bool) -> Outcome {
     Ok(())
 }
 
-/// Held keys take sustain pieces. With none held, the player goes back to dancing.
+/// Held keys hit sustain pieces. If none is held, boyfriend goes back to dancing.
 pub(super) fn hold_notes(host: &Host, game: &Obj) -> Outcome {
     let (boyfriend, is_played) = (game.child("boyfriend")?, !game.flag("cpuControlled"));
     if is_played && (!game.flag("startedCountdown") || boyfriend.flag("stunned")) {

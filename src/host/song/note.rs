@@ -146,8 +146,8 @@ fn reload(host: &Host, note: &Obj, prefix: &str, texture: &str, suffix: &str) ->
     playing.map_or(Ok(()), |(_, name)| play_animation(host, note, &name, true))
 }
 
-/// Gives an arrow the shader that tints it, and the modchart's record of its scale.
-pub(super) fn equip(host: &Host, arrow: &Obj) -> Outcome {
+/// Gives an arrow its `ColorSwap` shader and its `defScale`, the scale that modifiers start from.
+pub(super) fn init_arrow(host: &Host, arrow: &Obj) -> Outcome {
     let swap = host.allocate("shaders.ColorSwap")?;
     arrow.store("shader", swap.field("shader"));
     arrow.store("colorSwap", swap);
@@ -231,7 +231,7 @@ fn construct(host: &Host, note: &Obj, args: &Args) -> Outcome {
         ],
     );
     previous.store("nextNote", note);
-    equip(host, note)?;
+    init_arrow(host, note)?;
     reload(host, note, "", "", "")?;
     if args.flag(3) {
         become_sustain_end(host, note, &previous)?;

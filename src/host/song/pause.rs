@@ -1,4 +1,4 @@
-//! Pausing: what freezes under a substate, and what wakes when it closes.
+//! Pausing: what stops when a substate opens, and what resumes when it closes.
 
 use super::store_all;
 use crate::host::flixel::input::Status;
@@ -24,7 +24,8 @@ pub(super) fn align_vocals(host: &Host, game: &Obj) -> Outcome {
     host.on_vocals(game, "play")
 }
 
-/// Snaps the song to the music, and so starts music that has ended from its beginning.
+/// `resyncVocals`: sets the song's position to the music's. Music that has ended starts again from
+/// its beginning.
 pub(super) fn resync(host: &Host, game: &Obj) -> Outcome {
     if !game.lacks("finishTimer") {
         return Ok(());
@@ -36,29 +37,30 @@ pub(super) fn resync(host: &Host, game: &Obj) -> Outcome {
     align_vocals(host, game)
 }
 
-/// Only these clocks stop. One that a script made through Flixel and did not register runs on.
-fn set_clocks_active(host: &Host, game: &Obj, active: bool) -> Outcome {
+/// A pause stops only these timers and tweens. One that a script starts through Flixel runs on,
+/// unless it is put into `modchartTweens` or `modchartTimers`.
+fn set_timers_and_tweens_active(host: &Host, game: &Obj, active: bool) -> Outcome {
     let timers = ["startTimer", "finishTimer"]
         .map(|field| game.try_child(field).filter(|timer| !timer.flag("finished")));
     let colour_tweens = super::CAST.map(|[who, ..]| game.try_child(who)?.try_child("colorTween"));
-    let mut clocks: Vec<Obj> = timers
+    let mut paused_objects: Vec<Obj> = timers
         .into_iter()
         .chain(colour_tweens)
         .chain([game.try_child("songSpeedTween")])
         .flatten()
         .collect();
     for registry in ["modchartTweens", "modchartTimers"] {
-        for (_, clock) in game.child(registry)?.entries() {
-            clocks.push(clock.object()?);
+        for (_, timer_or_tween) in game.child(registry)?.entries() {
+            paused_objects.push(timer_or_tween.object()?);
         }
     }
-    clocks.iter().try_for_each(|clock| host.set(clock, "active", active))
+    paused_objects.iter().try_for_each(|timer_or_tween| host.set(timer_or_tween, "active", active))
 }
 
 pub(super) fn open_substate(host: &Host, game: &Obj, substate: Value) -> Outcome {
     if game.flag("paused") {
         pause_audio(host, game)?;
-        set_clocks_active(host, game, false)?;
+        set_timers_and_tweens_active(host, game, false)?;
     }
     request_substate(game, substate);
     Ok(())
@@ -69,7 +71,7 @@ fn close_substate(host: &Host, game: &Obj) -> Outcome {
         if !game.flag("startingSong") {
             resync(host, game)?;
         }
-        set_clocks_active(host, game, true)?;
+        set_timers_and_tweens_active(host, game, true)?;
         game.store("paused", false);
         host.call_on_all("onResume", &[]);
     }
@@ -113,7 +115,7 @@ pub(super) fn define(classes: &mut Definitions) {
         .method("closeSubState", |host, this, _| close_substate(host, this))
         .method("openPauseMenu", |host, this, _| open_menu(host, this))
         .method("resyncVocals", |host, this, _| resync(host, this));
-    // Of the menu there is only its first entry, Resume.
+    // Only the menu's first entry, Resume, is simulated.
     classes.class(PAUSE_MENU).constructor(|_, _, _| Ok(())).update(|host, this, elapsed| {
         this.increase("cantUnpause", -elapsed);
         let resumes = this.num("cantUnpause") <= 0.0 && host.control("accept", Status::JustPressed);

@@ -11,7 +11,7 @@ pub(super) const SCENERY: &str = "obj.BGSprite";
 
 const ICON_SIZE: f64 = 150.0;
 
-fn smooth_and_scroll(host: &Host, this: &Obj, x: f64, y: f64) -> Outcome {
+fn set_antialiasing_and_scroll(host: &Host, this: &Obj, x: f64, y: f64) -> Outcome {
     this.store("antialiasing", host.prefs().field("globalAntialiasing"));
     sprite::set_point(host, this, "scrollFactor", x, y)
 }
@@ -115,7 +115,7 @@ fn construct_scenery(host: &Host, this: &Obj, args: &Args) -> Outcome {
         sprite::load_graphic(host, this, host.image(image), None)?;
         this.store("active", false);
     }
-    smooth_and_scroll(host, this, args.num(3), args.num(4))
+    set_antialiasing_and_scroll(host, this, args.num(3), args.num(4))
 }
 
 pub(super) fn define(classes: &mut Definitions) {
@@ -123,7 +123,7 @@ pub(super) fn define(classes: &mut Definitions) {
         .class(ICON)
         .constructor(|host, this, args| {
             this.store("isPlayer", &args[1]);
-            smooth_and_scroll(host, this, 0.0, 0.0)?;
+            set_antialiasing_and_scroll(host, this, 0.0, 0.0)?;
             change_icon(host, this, args.str(0))
         })
         .update(|host, this, elapsed| {
@@ -139,7 +139,7 @@ pub(super) fn define(classes: &mut Definitions) {
     classes
         .class(SPLASH)
         .constructor(|host, this, args| {
-            super::note::equip(host, this)?;
+            super::note::init_arrow(host, this)?;
             set_up_splash(host, this, args.all())
         })
         .update(|host, this, elapsed| {
@@ -162,7 +162,7 @@ pub(super) fn define(classes: &mut Definitions) {
                 None,
             )?;
         }
-        smooth_and_scroll(host, this, 0.0, 0.0)
+        set_antialiasing_and_scroll(host, this, 0.0, 0.0)
     });
     classes.class(SCENERY).constructor(construct_scenery).method("dance", |host, this, args| {
         play_animation(host, this, &this.text("idleAnim"), args.flag(0))

@@ -56,7 +56,7 @@ fn construct(host: &Host, receptor: &Obj, args: &Args) -> Outcome {
         [("noteData", args[2].clone()), ("player", args[3].clone()), ("texture", skin.into())],
     );
     receptor.child("scrollFactor")?.store_xy(0.0, 0.0);
-    note::equip(host, receptor)?;
+    note::init_arrow(host, receptor)?;
     reload(host, receptor)
 }
 

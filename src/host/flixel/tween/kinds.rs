@@ -1,9 +1,9 @@
-//! What each kind of tween does with its clock: fields, a number, a colour or an angle.
+//! The kinds of tween: of fields, of a number, of a colour and of an angle.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::{MANAGER, TWEEN, advance, cancel, complete, delay, launch, running};
+use super::{MANAGER, TWEEN, advance, cancel, complete, create, delay, running};
 use crate::host::library::colour;
 use crate::host::{Args, Definitions, Host, Location, Obj, Outcome, Text, Thrown, Value};
 
@@ -22,11 +22,11 @@ struct Field {
 
 struct Fields {
     fields: Vec<Field>,
-    /// The line to blame when the tween takes the game down on a later frame.
+    /// The script line to name if the tween crashes the game on a later frame.
     started_at: Location,
 }
 
-pub(super) fn forget_fields(tween: &Obj) {
+pub(super) fn clear_fields(tween: &Obj) {
     tween.store("_object", Value::Null);
     tween.set_native(Rc::new(()));
 }
@@ -67,7 +67,7 @@ pub(super) fn of_fields(
         })
     };
     let fields = values.into_iter().map(field).collect::<Outcome<_>>()?;
-    let tween = launch(host, VAR_TWEEN, seconds, options)?;
+    let tween = create(host, VAR_TWEEN, seconds, options)?;
     tween.store("_object", target);
     tween.set_native(Rc::new(Fields { fields, started_at: host.location() }));
     Ok(tween)
@@ -176,17 +176,17 @@ pub(super) fn define(classes: &mut Definitions) {
             .method("num", |host, _, args| {
                 let (from, range) = (args[0].clone(), (args.num(1) - args.num(0)).into());
                 let fields = [("value", from.clone()), ("_start", from), ("_range", range), ("_tweenFunction", args[4].clone())];
-                Ok(with_fields(launch(host, NUM_TWEEN, args.num(2), &args[3])?, fields))
+                Ok(with_fields(create(host, NUM_TWEEN, args.num(2), &args[3])?, fields))
             })
             .method("color", |host, _, args| {
                 let fields = [("sprite", 0), ("color", 2), ("startColor", 2), ("endColor", 3)];
-                Ok(with_fields(launch(host, COLOR_TWEEN, args.num(1), &args[4])?, fields.map(|(f, i)| (f, args[i].clone()))))
+                Ok(with_fields(create(host, COLOR_TWEEN, args.num(1), &args[4])?, fields.map(|(f, i)| (f, args[i].clone()))))
             })
             .method("angle", |host, _, args| {
                 let (from, range) = (args[1].clone(), (args.num(2) - args.num(1)).into());
                 args[0].as_object().map(|sprite| host.set(sprite, "angle", &from)).transpose()?;
                 let fields = [("sprite", args[0].clone()), ("angle", from.clone()), ("_start", from), ("_range", range)];
-                Ok(with_fields(launch(host, ANGLE_TWEEN, args.num(3), &args[4])?, fields))
+                Ok(with_fields(create(host, ANGLE_TWEEN, args.num(3), &args[4])?, fields))
             })
             .method("cancelTweensOf", |host, _, args| tweens_of(host, args)?.iter().try_for_each(|tween| cancel(host, tween)))
             .method("completeTweensOf", |host, _, args| {

@@ -1,4 +1,4 @@
-//! `FlxTween` and its manager: the clock that every kind of tween shares.
+//! `FlxTween` and its manager: the timing, looping and callbacks that all kinds of tween share.
 
 mod kinds;
 
@@ -43,7 +43,7 @@ impl Host {
     /// Stands for a tween of something that is not simulated. Its place in the list still matters:
     /// when a tween ends, the last one takes its place, which reorders the scripts' own.
     pub fn placeholder_tween(&self, seconds: f64, delay: f64) -> Outcome<Obj> {
-        launch(self, TWEEN, seconds, &Value::Null).inspect(|tween| tween.store("startDelay", delay))
+        create(self, TWEEN, seconds, &Value::Null).inspect(|tween| tween.store("startDelay", delay))
     }
 }
 
@@ -62,7 +62,7 @@ fn set_type(tween: &Obj, kind: i32) {
 }
 
 /// Makes a tween of `class`, and starts it.
-fn launch(host: &Host, class: &str, seconds: f64, options: &Value) -> Outcome<Obj> {
+fn create(host: &Host, class: &str, seconds: f64, options: &Value) -> Outcome<Obj> {
     let tween = host.allocate(class)?;
     let option =
         |name| options.as_object().and_then(|options| options.entry(name)).unwrap_or_default();
@@ -99,7 +99,7 @@ fn start(tween: &Obj) {
     }
 }
 
-/// Moves the clock on, and sets `scale`.
+/// Adds `elapsed` to the tween's time, and sets `scale`, its eased progress from 0 to 1.
 fn advance(host: &Host, tween: &Obj, elapsed: f64) -> Outcome {
     let (seconds, delay, duration) =
         (tween.num("_secondsSinceStart") + elapsed, delay(tween), tween.num("duration"));
@@ -160,10 +160,10 @@ fn destroy(tween: &Obj) {
     ] {
         tween.store(field, Value::Null);
     }
-    kinds::forget_fields(tween);
+    kinds::clear_fields(tween);
 }
 
-fn retire(host: &Host, tween: &Obj) -> Outcome {
+fn remove(host: &Host, tween: &Obj) -> Outcome {
     if !tween.lacks("manager") {
         destroy(tween);
         swap_remove(&running(host)?, tween);
@@ -173,7 +173,7 @@ fn retire(host: &Host, tween: &Obj) -> Outcome {
 
 pub fn cancel(host: &Host, tween: &Obj) -> Outcome {
     end(host, tween)?;
-    retire(host, tween)
+    remove(host, tween)
 }
 
 pub(super) fn finish(host: &Host, tween: &Obj) -> Outcome {
@@ -184,7 +184,7 @@ pub(super) fn finish(host: &Host, tween: &Obj) -> Outcome {
             end(host, tween)?;
             tween.store("_secondsSinceStart", tween.num("duration") + tween.num("startDelay"));
             if kind == ONE_SHOT {
-                retire(host, tween)?;
+                remove(host, tween)?;
             }
         }
         kind @ (LOOPING | PING_PONG) => {

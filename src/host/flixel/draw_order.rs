@@ -3,7 +3,8 @@
 use super::{GROUP, SPRITE, SPRITE_GROUP, SUBSTATE, camera};
 use crate::host::{Host, Obj};
 
-/// Scripts can put a group into itself, or into another many times over.
+/// Limits for the walk, since a script can put a group into itself, or into another group many
+/// times.
 const MAX_VISITS: usize = 200_000;
 const MAX_DEPTH: usize = 64;
 
@@ -34,7 +35,8 @@ impl Walk {
     fn visit(&mut self, object: &Obj, inherited: &Obj) {
         let own = object.try_child("_cameras");
         if object.is_a(SPRITE_GROUP) {
-            // It hands its cameras to its members when they are set, not when it draws.
+            // A sprite group copies its cameras to its members when they are set, so they are not
+            // passed down here.
             object.try_child("group").inspect(|group| self.visit_members(group, inherited));
         } else if object.is_a(GROUP) {
             self.visit_members(object, inherited);
