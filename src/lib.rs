@@ -6,8 +6,11 @@ mod analysis;
 mod catalog;
 mod check;
 mod cli;
+mod explain;
 mod host;
 mod hscript;
+#[cfg(test)]
+mod layers;
 mod lower;
 mod lsp;
 mod migrate;

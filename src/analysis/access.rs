@@ -37,7 +37,7 @@ pub enum Root {
     Game,
     /// A class; `root_type` is unknown if it does not resolve.
     Class,
-    /// A name that the state lacks or that this script made: a tag, a variable or a slip.
+    /// A name that is no field of the state: a tag, a variable or a typo.
     Tag(Pattern),
     /// A proxy from a variable or a call.
     Value(ExprId),
@@ -69,7 +69,7 @@ pub struct Step {
 pub enum Usage {
     Read,
     Write(Assigned),
-    /// Holds the call.
+    /// A method is called; this is the call expression.
     Call(ExprId),
     /// A Psych function acts on the object that this argument names.
     Object(ExprId),
@@ -146,18 +146,13 @@ fn is_always_set(step: &Step, moment: Moment) -> bool {
     if step.ty.is_number() || matches!(step.ty, Ty::Bool | Ty::Method(..)) {
         return true;
     }
-    match (step.song_field(), step.owner) {
-        // A stage can hide her, and a character's script runs before the next character exists.
-        (Some("gf"), _) => false,
-        (Some("dad" | "boyfriend"), _) => moment > Moment::Characters,
-        (Some(field), _) => catalog::exists_from(field).is_some_and(|from| from <= moment),
-        (None, Ty::Class(class)) => {
-            class.path == "flixel.FlxG" || matches!(member.name, "instance" | "SONG")
-        }
-        _ => {
-            step.ty.is_a("flixel.math.FlxBasePoint")
-                || matches!(member.name, "animation" | "members")
-        }
+    match step.song_field() {
+        // A stage can hide the girlfriend.
+        Some("gf") => false,
+        // A character's script runs before the next character exists.
+        Some("dad" | "boyfriend") => moment > Moment::Characters,
+        Some(field) => catalog::exists_from(field).map_or(member.is_never_nil, |it| it <= moment),
+        None => member.is_never_nil,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Who calls each function, and so which callbacks reach each piece of code.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Scopes, VarKind, Variable};
 use crate::catalog::{self, Callback};
@@ -49,7 +49,7 @@ struct Node {
     callback: Option<&'static Callback>,
     /// Direct calls by name.
     callers: Vec<ExprId>,
-    /// It can be called in other ways than `callers`.
+    /// It is stored, handed over or called by other scripts, so `callers` may not be all.
     is_open: bool,
     returns: Vec<Option<ExprId>>,
     /// The functions that it calls or mentions.
@@ -63,7 +63,7 @@ pub struct CallGraph {
 }
 
 impl CallGraph {
-    pub(super) fn new(ast: &Ast, scopes: &Scopes, called: &FxHashSet<&str>) -> Self {
+    pub(super) fn new(ast: &Ast, scopes: &Scopes, called: &[String]) -> Self {
         let unnamed = |_| Node { is_open: true, ..Node::default() };
         let mut graph =
             Self { nodes: ast.funcs().map(unnamed).collect(), targets: FxHashMap::default() };
@@ -71,9 +71,9 @@ impl CallGraph {
         for node in &mut graph.nodes[1..] {
             node.entries = Entries::UNKNOWN;
         }
-        scopes
-            .variables()
-            .for_each(|variable| graph.link(ast, variable, called.contains(variable.name)));
+        scopes.variables().for_each(|variable| {
+            graph.link(ast, variable, called.iter().any(|it| it == variable.name))
+        });
         for stmt in ast.stmts() {
             if let StmtKind::Return(values) = &ast[stmt].kind {
                 graph.nodes[ast[ast[stmt].block].func.index()]

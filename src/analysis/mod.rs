@@ -1,33 +1,44 @@
 //! What a script means: variables, values, when code runs, and what it does to the engine.
 //!
-//! Rules and lowering both read this. Everything is worked out once, in [`Analysis::new`].
+//! Rules and lowering both read this. [`Analysis`] is about one script, and [`ModIndex`] about all
+//! the scripts of a mod.
 
 mod access;
 mod calls;
+mod completion_handlers;
 mod engine_type;
+mod facts;
+mod forwarding;
 mod guards;
+mod index;
 mod origins;
 mod path_access;
 mod pattern;
 mod proxy_access;
 mod psych;
+mod purity;
 mod scope;
 mod summary;
 mod template;
 mod timing;
 mod types;
+mod words;
 
-use rustc_hash::FxHashSet;
+use std::sync::OnceLock;
 
 pub use access::{Access, Form, Key, Root, Step, Usage};
 pub use calls::{CallGraph, Entries};
+pub use completion_handlers::{COMPLETIONS, Wait};
 pub use engine_type::Ty;
+pub use index::{ModIndex, ScriptContext, ScriptText};
 pub use pattern::Pattern;
 pub use psych::PsychCall;
 pub use scope::{Assigned, Scopes, VarId, VarKind, Variable, Write};
-pub use summary::{Act, Mention, Namespace, Summary};
+use summary::Summary;
+pub use summary::{Act, Mention, Namespace};
 pub use template::{Constant, Piece};
 pub use types::Types;
+pub use words::Words;
 
 use crate::catalog::{Dialect, Moment};
 use crate::project::Role;
@@ -47,20 +58,17 @@ pub struct Analysis<'a> {
     values: Vec<types::Value>,
     /// For each function.
     moments: Vec<(Moment, Moment)>,
+    words: OnceLock<Words>,
+    haxe_words: OnceLock<Words>,
 }
 
 impl<'a> Analysis<'a> {
     pub fn new(ast: &'a Ast, dialect: Dialect, role: &Role) -> Self {
-        Self::with_called(ast, dialect, role, &FxHashSet::default())
+        Self::with_called(ast, dialect, role, &[])
     }
 
     /// `called` has the global functions that other scripts call too.
-    pub fn with_called(
-        ast: &'a Ast,
-        dialect: Dialect,
-        role: &Role,
-        called: &FxHashSet<&str>,
-    ) -> Self {
+    fn with_called(ast: &'a Ast, dialect: Dialect, role: &Role, called: &[String]) -> Self {
         let scopes = Scopes::new(ast);
         let mut analysis = Self {
             ast,
@@ -73,6 +81,8 @@ impl<'a> Analysis<'a> {
             summary: Summary::default(),
             values: Vec::new(),
             moments: Vec::new(),
+            words: OnceLock::new(),
+            haxe_words: OnceLock::new(),
         };
         // Each step reads the ones before it.
         analysis.moments = ast.funcs().map(|func| analysis.moments_of(func)).collect();

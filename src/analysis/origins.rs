@@ -4,7 +4,7 @@ use super::{Analysis, Assigned, Pattern, Piece, VarKind, Variable};
 use crate::catalog;
 use crate::source::ast::{BinaryOp, ExprId, ExprKind, StmtKind, TableField, TableKey, UnaryOp};
 
-/// Steps for one question. Past it a value counts as unknown, so the work stays linear.
+/// How many steps following one value may take. After that it counts as unknown.
 const BUDGET: usize = 400;
 /// More possible strings than this become a hole.
 const MAX_PATTERNS: usize = 64;
@@ -70,7 +70,7 @@ impl<'a> Analysis<'a> {
         if found.is_empty() { vec![start] } else { found }
     }
 
-    /// One step back.
+    /// The expressions that give this one its value directly; `None` if they are not all known.
     fn sources(&self, expr: ExprId, budget: &mut usize) -> Option<Vec<ExprId>> {
         *budget = budget.checked_sub(1)?;
         match &self.ast[expr].kind {
@@ -251,6 +251,7 @@ impl<'a> Analysis<'a> {
         patterns
     }
 
+    /// The strings that one concatenation or backtick string can give.
     fn spell(&self, origin: ExprId, budget: &mut usize, depth: usize) -> Vec<Pattern> {
         const MAX_DEPTH: usize = 3;
         let mut patterns = vec![Pattern::default()];

@@ -1,9 +1,12 @@
-//! The names that a script shares with the rest of its mod. Outlives the script's tree.
+//! The names that a script shares with the rest of its mod.
 
 use rustc_hash::FxHashSet;
 
-use super::{Analysis, Form, Key, Pattern, PsychCall, Root, Step, Ty, Usage, VarKind, Write};
-use crate::catalog::{self, Dialect, Meaning};
+use super::{
+    Access, Analysis, COMPLETIONS, Form, Key, Pattern, PsychCall, Root, Step, Ty, Usage, VarKind,
+    Write,
+};
+use crate::catalog::{self, Changes, Dialect, Meaning};
 use crate::source::Span;
 use crate::source::ast::{ExprId, ExprKind, TableKey};
 
@@ -14,7 +17,7 @@ pub enum Namespace {
     Video,
     /// A key of the state's `variables`: `setVar`, or `global` in a `.lscript`.
     Variable,
-    /// A use that any of the four above can satisfy.
+    /// A name that may be a sprite, a text, a video or a variable.
     Object,
     Tween,
     Timer,
@@ -55,9 +58,11 @@ pub enum Act {
     Use,
     /// Puts on screen.
     Show,
+    /// May destroy it.
+    Remove,
     /// Only asks whether it exists.
     Probe,
-    /// Waits for its completion. Anything, if the handler does more than compare the tag.
+    /// Waits for its completion. The name is unknown if the callback does more than compare the tag.
     Listen,
 }
 
@@ -153,7 +158,7 @@ fn classify(meaning: Meaning) -> Option<(Namespace, Act)> {
 }
 
 /// The namespace that a map of the state holds.
-fn registry(field: &str) -> Option<Namespace> {
+pub(super) fn registry(field: &str) -> Option<Namespace> {
     Some(match field {
         "modchartSprites" => Namespace::Sprite,
         "modchartTexts" => Namespace::Text,
@@ -177,18 +182,22 @@ fn named_by_call(function: &str) -> Option<(Namespace, Act)> {
         "makeFlxAnimateSprite" => (Namespace::Variable, Act::Make),
         "triggerEventNote" => (Namespace::Event, Act::Use),
         "registerMod" => (Namespace::Modifier, Act::Make),
-        "dofile" | "loadfile" => (Namespace::Script, Act::Make),
+        "dofile" | "loadfile" | "loadLuaFile" | "loadLScriptFile" | "startLuasOnFolder" => {
+            (Namespace::Script, Act::Make)
+        }
         _ => return None,
     })
 }
 
-/// What the first argument of a migrated script's helper makes. These helpers rewrite the name,
-/// so it cannot be followed through them.
-const MADE_BY_HELPERS: [(&str, Namespace); 4] = [
-    ("loadScript", Namespace::Script),
-    ("newSprite", Namespace::Sprite),
-    ("newText", Namespace::Text),
-    ("playTagged", Namespace::Sound),
+/// The words besides Psych's functions with which code can name a script.
+pub(super) const SCRIPT_MEMBERS: [&str; 7] = [
+    "dofile",
+    "loadfile",
+    "loadLuaFile",
+    "loadLScriptFile",
+    "startLuasOnFolder",
+    "FunkinLua",
+    "scriptName",
 ];
 
 impl Analysis<'_> {
@@ -248,27 +257,10 @@ impl Analysis<'_> {
             }
         }
         if self.dialect == Dialect::LScript {
-            self.summarise_helper_calls(&mut mentions);
             self.summarise_proxy_animations(&mut mentions);
         }
         self.summarise_listeners(&mut mentions);
         Summary { mentions, by_name: Vec::new() }
-    }
-
-    /// The calls of one of `migrate`'s helpers. One whose name was taken got `the` before it.
-    pub fn helper_calls(&self, helper: &'static str) -> impl Iterator<Item = ExprId> {
-        let helpers = self.scopes.variables().filter(move |it| {
-            it.kind == VarKind::Local
-                && it.name.strip_prefix("the").unwrap_or(it.name).eq_ignore_ascii_case(helper)
-        });
-        helpers.flat_map(|it| &it.reads).filter_map(|&read| self.ast.call_of(read))
-    }
-
-    fn summarise_helper_calls(&self, mentions: &mut Vec<Mention>) {
-        for (helper, namespace) in MADE_BY_HELPERS {
-            let names = self.helper_calls(helper).filter_map(|call| self.ast.args(call).first());
-            mentions.extend(names.flat_map(|&name| self.mentions((namespace, Act::Make), name)));
-        }
     }
 
     /// `sprite.animation:addByPrefix(name, …)` and its kin. A proxy does not tell its tag.
@@ -304,6 +296,9 @@ impl Analysis<'_> {
                         .map(|mention| Mention { owner: Some(owner.clone()), ..mention }),
                 );
             }
+        }
+        if let (Changes::Removes, Some(&tag)) = (call.function.changes, call.args.first()) {
+            mentions.extend(self.mentions((Namespace::Object, Act::Remove), tag));
         }
         let fields = |arg: Option<&ExprId>| match arg.map(|&arg| &self.ast[self.origin(arg)].kind) {
             Some(ExprKind::Table(fields)) => fields.as_slice(),
@@ -343,11 +338,9 @@ impl Analysis<'_> {
 
     fn summarise_listeners(&self, mentions: &mut Vec<Mention>) {
         for func in self.ast.funcs().filter(|_| self.dialect == Dialect::Lua) {
-            let namespace = match self.graph.callback(func).map(|callback| callback.name) {
-                Some("onTweenCompleted") => Namespace::Tween,
-                Some("onTimerCompleted") => Namespace::Timer,
-                Some("onSoundFinished") => Namespace::Sound,
-                _ => continue,
+            let name = self.graph.callback(func).map(|callback| callback.name);
+            let Some((namespace, _)) = COMPLETIONS.into_iter().find(|it| Some(it.1) == name) else {
+                continue;
             };
             let Some(expr) = self.ast[func].expr else { continue };
             let tag = self.ast[func].params.first().and_then(|&tag| self.scopes.variable_of(tag));
@@ -393,63 +386,76 @@ impl Analysis<'_> {
                     owner: None,
                 });
             }
-            for (index, step) in
-                access.steps.iter().enumerate().filter(|_| access.form != Form::Path)
-            {
-                let (entry, is_last) =
-                    (access.steps.get(index + 1), index + 2 == access.steps.len());
-                let act = if is_last && matches!(access.usage, Usage::Write(_)) {
-                    Act::Make
-                } else {
-                    Act::Use
-                };
-                if let Some(namespace) = step.song_field().and_then(registry) {
-                    let (expr, span) = (access.expr, entry.unwrap_or(step).span);
-                    let names = self.key_patterns(entry).into_iter();
-                    mentions.extend(names.map(|name| Mention {
-                        namespace,
-                        act,
-                        name,
-                        expr,
-                        span,
-                        owner: None,
-                    }));
-                }
-            }
-            if let (Usage::Call(call), Form::Proxy | Form::Injected) = (access.usage, access.form) {
-                let named = access
-                    .steps
-                    .last()
-                    .and_then(Step::name)
-                    .and_then(named_by_call)
-                    .zip(self.ast.args(call).first());
-                mentions.extend(
-                    named.into_iter().flat_map(|(kind, &first)| self.mentions(kind, first)),
-                );
-                let loaded = self.loaded_script(call).into_iter();
-                mentions.extend(
-                    loaded.flat_map(|name| self.mentions((Namespace::Script, Act::Make), name)),
-                );
+            if access.form != Form::Path {
+                self.summarise_registries(access, &mut mentions);
+                self.summarise_method(access, &mut mentions);
             }
         }
+        // A loop over `game.luaArray` finds a script by comparing its `scriptName`.
+        let is_script_name = |&expr: &ExprId| matches!(self.ast[expr].kind, ExprKind::Field { name, .. } if self.ast.text(name) == "scriptName");
+        let paths = self.ast.exprs().filter(is_script_name).filter_map(|it| self.compared_with(it));
+        let names = paths.flat_map(|path| self.script_names_behind(path));
+        mentions.extend(names.flat_map(|name| self.mentions((Namespace::Script, Act::Use), name)));
         mentions
     }
 
-    /// The name in `FunkinLua:new(name)`, also where a helper turns it into a path first.
-    fn loaded_script(&self, call: ExprId) -> Option<ExprId> {
-        let path = *self
-            .ast
-            .args(call)
-            .first()
-            .filter(|_| self.engine_type(call).is_a("psych.script.FunkinLua"))?;
-        Some(self.graph.target(path).and(self.ast.args(path).first().copied()).unwrap_or(path))
+    /// `game.modchartSprites[tag]` and its kin.
+    fn summarise_registries(&self, access: &Access, mentions: &mut Vec<Mention>) {
+        for (index, step) in access.steps.iter().enumerate() {
+            let Some(namespace) = step.song_field().and_then(registry) else { continue };
+            let entry = access.steps.get(index + 1);
+            let is_stored =
+                index + 2 == access.steps.len() && matches!(access.usage, Usage::Write(_));
+            let act = if is_stored { Act::Make } else { Act::Use };
+            let (expr, span) = (access.expr, entry.unwrap_or(step).span);
+            let whole =
+                Mention { namespace, act, name: Pattern::anything(), expr, span, owner: None };
+            match entry.map(|entry| &entry.key) {
+                Some(Key::Name(name)) => {
+                    mentions.push(Mention { name: Pattern::exactly(name), ..whole })
+                }
+                Some(&Key::Computed(Some(key))) => self.summarise_key(key, &whole, mentions),
+                // Code that is handed the whole map can delete any of its keys.
+                None if namespace <= Namespace::Text => {
+                    let removal =
+                        Mention { namespace: Namespace::Object, act: Act::Remove, ..whole.clone() };
+                    mentions.extend([whole, removal]);
+                }
+                _ => mentions.push(whole),
+            }
+        }
     }
 
-    fn key_patterns(&self, step: Option<&Step>) -> Vec<Pattern> {
-        match step.map(|step| &step.key) {
-            Some(Key::Name(name)) => vec![Pattern::exactly(name)],
-            Some(Key::Computed(Some(key))) => self.patterns(*key),
-            _ => vec![Pattern::anything()],
+    /// A key that is a function's parameter is mentioned by each call of that function.
+    fn summarise_key(&self, key: ExprId, access: &Mention, mentions: &mut Vec<Mention>) {
+        let is_rewritten = self.scopes.variable_of(key).is_some_and(|it| !it.writes.is_empty());
+        for source in self.forwarded_from(key) {
+            let (expr, span) = if source == key {
+                (access.expr, access.span)
+            } else {
+                (source, self.ast[source].span)
+            };
+            mentions.extend(self.patterns(source).into_iter().map(|name| {
+                let name = if source != key && is_rewritten { name.without('.') } else { name };
+                Mention { name, expr, span, ..access.clone() }
+            }));
         }
+    }
+
+    /// `game:callOnLuas(name)`, `game:loadLuaFile(path)`, `FunkinLua:new(path)` and their kin.
+    fn summarise_method(&self, access: &Access, mentions: &mut Vec<Mention>) {
+        let Usage::Call(call) = access.usage else { return };
+        let named = match access.steps.last().and_then(Step::name) {
+            Some("new") if self.engine_type(call).is_a("psych.script.FunkinLua") => {
+                Some((Namespace::Script, Act::Make))
+            }
+            method => method.and_then(named_by_call),
+        };
+        let Some((kind, &first)) = named.zip(self.ast.args(call).first()) else { return };
+        let names = match kind.0 {
+            Namespace::Script => self.script_names_behind(first),
+            _ => self.forwarded_from(first),
+        };
+        mentions.extend(names.into_iter().flat_map(|name| self.mentions(kind, name)));
     }
 }

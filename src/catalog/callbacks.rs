@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Dialect;
-use super::table::{ByName, rows};
+use super::table::{ByName, choice, rows};
 
 /// Whether the engine sends a callback to a dialect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,12 +60,11 @@ impl Callback {
 }
 
 fn reach(cell: &str) -> Reach {
-    match cell {
-        "yes" => Reach::Yes,
-        "state-only" => Reach::StateOnly,
-        "repeat-only" => Reach::RepeatOnly,
-        _ => Reach::No,
-    }
+    use Reach::*;
+    choice(
+        cell,
+        &[("yes", Yes), ("no", No), ("state-only", StateOnly), ("repeat-only", RepeatOnly)],
+    )
 }
 
 static CALLBACKS: LazyLock<ByName<Callback>> = LazyLock::new(|| {
@@ -75,7 +74,7 @@ static CALLBACKS: LazyLock<ByName<Callback>> = LazyLock::new(|| {
         .map(|row| {
             let callback = Callback {
                 name: row[0],
-                whitelisted: row[1] == "yes",
+                whitelisted: choice(row[1], &[("yes", true), ("no", false)]),
                 reaches_lscript: reach(row[2]),
                 reaches_lua: reach(row[3]),
                 lua_arguments: row[4],

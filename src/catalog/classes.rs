@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use super::signature::{Param, parse_method, type_of_literal};
-use super::table::{ByName, non_empty, rows};
+use super::table::{ByName, choice, non_empty, rows};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ClassKind {
@@ -56,6 +56,8 @@ pub struct Member {
     pub type_class: Option<&'static str>,
     pub reflect: Reflect,
     pub android_only: bool,
+    /// The field holds an object for as long as its owner exists.
+    pub is_never_nil: bool,
 }
 
 impl Member {
@@ -133,47 +135,59 @@ impl Class {
     }
 }
 
-fn parse_member(row: [&'static str; 14]) -> Member {
+const MEMBER_KINDS: [(&str, MemberKind); 6] = [
+    ("var", MemberKind::Field),
+    ("property", MemberKind::Field),
+    ("method", MemberKind::Method),
+    ("static-var", MemberKind::StaticField),
+    ("static-method", MemberKind::StaticMethod),
+    ("constructor", MemberKind::Constructor),
+];
+
+const CLASS_KINDS: [(&str, ClassKind); 7] = [
+    ("class", ClassKind::Class),
+    ("interface", ClassKind::Interface),
+    ("enum", ClassKind::Enum),
+    ("typedef", ClassKind::Typedef),
+    ("abstract", ClassKind::Abstract),
+    ("enum-abstract", ClassKind::Abstract),
+    ("alias", ClassKind::Alias),
+];
+
+const REFLECTION: [(&str, Reflect); 7] = [
+    ("yes", Reflect::Yes),
+    ("std", Reflect::Std),
+    ("no:static-accessor", Reflect::StaticAccessor),
+    ("no:abstract", Reflect::No),
+    ("no:enum", Reflect::No),
+    ("no:generic", Reflect::No),
+    ("no:inline-constant", Reflect::No),
+];
+
+fn parse_member(row: [&'static str; 15]) -> Member {
     let [owner, _, name, kind, visibility, _, access, ty, default, type_class, reflect, ..] = row;
     let inferred = if ty == "?" { type_of_literal(default) } else { "" };
     Member {
         name,
         owner,
-        kind: match kind {
-            "method" => MemberKind::Method,
-            "static-var" => MemberKind::StaticField,
-            "static-method" => MemberKind::StaticMethod,
-            "constructor" => MemberKind::Constructor,
-            _ => MemberKind::Field,
-        },
-        private: visibility == "private",
+        kind: choice(kind, &MEMBER_KINDS),
+        private: choice(visibility, &[("private", true), ("public", false)]),
         access,
         ty: non_empty(inferred).unwrap_or(ty),
         default: non_empty(default),
         type_class: non_empty(type_class),
-        reflect: match reflect {
-            "yes" => Reflect::Yes,
-            "std" => Reflect::Std,
-            "no:static-accessor" => Reflect::StaticAccessor,
-            _ => Reflect::No,
-        },
-        android_only: row[13] == "android",
+        reflect: choice(reflect, &REFLECTION),
+        android_only: choice(row[13], &[("android", true), ("all", false), ("desktop", false)]),
+        is_never_nil: choice(row[14], &[("yes", true), ("", false)]),
     }
 }
 
 static CLASSES: LazyLock<ByName<Class>> = LazyLock::new(|| {
     let mut classes = ByName::default();
-    for row in rows::<14>(include_str!("../../runtime/catalog/classes.tsv")) {
+    for row in rows::<15>(include_str!("../../runtime/catalog/classes.tsv")) {
         let class = classes.entry(row[0]).or_insert_with(|| Class {
             path: row[0],
-            kind: match row[11] {
-                "interface" => ClassKind::Interface,
-                "enum" => ClassKind::Enum,
-                "typedef" => ClassKind::Typedef,
-                "abstract" | "enum-abstract" => ClassKind::Abstract,
-                "alias" => ClassKind::Alias,
-                _ => ClassKind::Class,
-            },
+            kind: choice(row[11], &CLASS_KINDS),
             members: Vec::new(),
             extends: non_empty(row[1]),
             by_name: OnceLock::new(),

@@ -3,7 +3,30 @@
 use std::sync::LazyLock;
 
 use super::signature::{Param, parse_params};
-use super::table::{ByName, non_empty, rows};
+use super::table::{ByName, choice, non_empty, rows};
+
+/// The most that a call can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Changes {
+    /// It is pure.
+    Nothing,
+    /// It makes and removes no tagged object or variable, and runs no script.
+    Fields,
+    /// It may destroy the object that its first argument names.
+    Removes,
+    /// Anything in the song.
+    Anything,
+    /// Also what outlasts the song: saves, files or the window.
+    Persistent,
+}
+
+const CHANGES: [(&str, Changes); 5] = [
+    ("nothing", Changes::Nothing),
+    ("fields", Changes::Fields),
+    ("removes", Changes::Removes),
+    ("anything", Changes::Anything),
+    ("persistent", Changes::Persistent),
+];
 
 #[derive(Debug)]
 pub struct Function {
@@ -19,11 +42,12 @@ pub struct Function {
     /// `any`, `defined:X` (exists only under X) or `works:X` (acts only under X).
     pub platform: &'static str,
     pub effect: &'static str,
+    pub changes: Changes,
 }
 
 static FUNCTIONS: LazyLock<ByName<Function>> = LazyLock::new(|| {
     rows(include_str!("../../runtime/catalog/lua-functions.tsv"))
-        .map(|[name, origin, group, params, returns, replacement, platform, effect]| {
+        .map(|[name, origin, group, params, returns, replacement, platform, effect, changes]| {
             let function = Function {
                 name,
                 origin,
@@ -33,6 +57,7 @@ static FUNCTIONS: LazyLock<ByName<Function>> = LazyLock::new(|| {
                 deprecated_for: non_empty(replacement),
                 platform,
                 effect,
+                changes: choice(changes, &CHANGES),
             };
             (name, function)
         })

@@ -3,7 +3,30 @@
 use std::sync::LazyLock;
 
 use super::signature::{Param, parse_params};
-use super::table::{ByName, rows};
+use super::table::{ByName, choice, rows};
+
+/// Whether a `.lua` variable can differ from the engine field that it is a copy of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lag {
+    No,
+    /// Only after a script has written one of the two.
+    IfWritten,
+    /// The field changes first, in ordinary play.
+    Always,
+}
+
+/// The callback around which the engine copies the field again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refresh {
+    Before(&'static str),
+    After(&'static str),
+}
+
+fn refresh(cell: &'static str) -> Option<Refresh> {
+    let (side, callback) = cell.split_once(' ').unwrap_or((cell, ""));
+    let (before, after) = (Refresh::Before(callback), Refresh::After(callback));
+    choice(side, &[("", None), ("before", Some(before)), ("after", Some(after))])
+}
 
 /// A variable of a `.lua` script. All but `this` are copies.
 #[derive(Debug)]
@@ -15,6 +38,8 @@ pub struct LuaGlobal {
     pub updated: &'static str,
     /// The `.lscript` expression for the live value.
     pub lscript: Option<&'static str>,
+    pub lag: Lag,
+    pub refresh: Option<Refresh>,
     pub note: &'static str,
 }
 
@@ -62,9 +87,25 @@ impl LScriptGlobal {
 
 static LUA: LazyLock<ByName<LuaGlobal>> = LazyLock::new(|| {
     rows(include_str!("../../runtime/catalog/lua-globals.tsv"))
-        .map(|[name, ty, initial, updated, lscript, note]| {
+        .map(|[name, ty, initial, updated, lscript, note, lag, refreshed]| {
+            let lag = choice(
+                lag,
+                &[("no", Lag::No), ("if-written", Lag::IfWritten), ("always", Lag::Always)],
+            );
             let lscript = (lscript != "(none)").then_some(lscript);
-            (name, LuaGlobal { name, ty, initial, updated, lscript, note })
+            (
+                name,
+                LuaGlobal {
+                    name,
+                    ty,
+                    initial,
+                    updated,
+                    lscript,
+                    lag,
+                    refresh: refresh(refreshed),
+                    note,
+                },
+            )
         })
         .collect()
 });
@@ -72,20 +113,22 @@ static LUA: LazyLock<ByName<LuaGlobal>> = LazyLock::new(|| {
 static LSCRIPT: LazyLock<ByName<LScriptGlobal>> = LazyLock::new(|| {
     rows(include_str!("../../runtime/catalog/lscript-globals.tsv"))
         .map(|[name, kind, ty, given, note]| {
-            let kind = match kind {
-                "constant" => LScriptGlobalKind::Constant,
-                "class" => LScriptGlobalKind::Class,
-                "table" => LScriptGlobalKind::Table,
-                "function" => LScriptGlobalKind::Function,
-                "snapshot" => LScriptGlobalKind::Snapshot,
-                _ => LScriptGlobalKind::Object,
-            };
-            let given = match given {
-                "song" => Given::Song,
-                "pushed" => Given::Pushed,
-                "android" => Given::Android,
-                _ => Given::Always,
-            };
+            use LScriptGlobalKind::*;
+            let kinds = [
+                ("constant", Constant),
+                ("class", Class),
+                ("table", Table),
+                ("object", Object),
+                ("function", Function),
+                ("snapshot", Snapshot),
+            ];
+            let times = [
+                ("always", Given::Always),
+                ("song", Given::Song),
+                ("pushed", Given::Pushed),
+                ("android", Given::Android),
+            ];
+            let (kind, given) = (choice(kind, &kinds), choice(given, &times));
             (name, LScriptGlobal { name, kind, ty, given, note })
         })
         .collect()

@@ -11,6 +11,8 @@ mod globals;
 mod other_versions;
 mod signature;
 mod table;
+#[cfg(test)]
+mod tests;
 mod words;
 
 pub use arguments::{Meaning, meanings};
@@ -22,14 +24,14 @@ pub use classes::{
     Class, ClassKind, Member, MemberKind, Reflect, class, class_paths, classes, is_importable,
     may_resolve,
 };
-pub use functions::{Function, function, functions};
+pub use functions::{Changes, Function, function, functions};
 pub use globals::{
-    Given, LScriptGlobal, LScriptGlobalKind, LuaGlobal, lscript_global, lscript_globals,
-    lua_global, lua_globals,
+    Given, LScriptGlobal, LScriptGlobalKind, Lag, LuaGlobal, Refresh, lscript_global,
+    lscript_globals, lua_global, lua_globals,
 };
 pub use other_versions::{NewerName, newer_name, newer_names, parker_class_for};
 pub use signature::Param;
-pub use words::{Moment, eases, exists_from, timed_fields, words};
+pub use words::{Moment, eases, exists_from, timed_fields, tween_type, words};
 
 /// The two kinds of script that the engine loads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -18,6 +18,12 @@ pub(super) fn non_empty(cell: &'static str) -> Option<&'static str> {
     (!cell.is_empty()).then_some(cell)
 }
 
+/// The value that a cell's word stands for. Any other word is a typo, which a test finds.
+pub(super) fn choice<T: Copy>(cell: &str, choices: &[(&str, T)]) -> T {
+    let found = choices.iter().find(|(word, _)| *word == cell);
+    found.unwrap_or_else(|| panic!("the catalog has the unknown word `{cell}`")).1
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

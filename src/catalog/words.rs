@@ -16,6 +16,12 @@ pub fn words(list: &str) -> &'static [&'static str] {
     LISTS.get(list).map_or(&[], Vec::as_slice)
 }
 
+/// Flixel's number for the `type` of a `startTween`; `None` for a word that means one shot.
+pub fn tween_type(word: &str) -> Option<i32> {
+    let mut types = words("tween-type").iter().filter_map(|entry| entry.split_once('='));
+    types.find(|(name, _)| name.eq_ignore_ascii_case(word.trim()))?.1.parse().ok()
+}
+
 /// The names of `FlxEase`'s functions.
 pub fn eases() -> impl Iterator<Item = &'static str> {
     let members = class("flixel.tweens.FlxEase").into_iter().flat_map(|class| &class.members);

@@ -8,13 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::globals::{MissingGlobal, missing_globals};
 use super::snippets::{Snippet, snippets};
-use super::surroundings::Surroundings;
 use super::{Input, Rule};
 use crate::analysis::{
-    Access, Act, Analysis, Mention, Namespace, Pattern, Root, Summary, Ty, VarKind, Variable,
+    Access, Act, Analysis, Mention, Namespace, Pattern, Root, ScriptContext, Ty, VarKind, Variable,
 };
 use crate::catalog::{self, Callback, Dialect};
-use crate::project::{NeverLoaded, Role};
+use crate::project::{Mod, NeverLoaded, Role};
 use crate::source::ast::{ExprId, ExprKind, FuncId, StmtKind};
 use crate::source::{Diagnostic, Edit, Severity, Span, SyntaxError, clip, quote};
 
@@ -22,7 +21,8 @@ pub struct Context<'a> {
     pub analysis: &'a Analysis<'a>,
     pub input: &'a Input,
     pub syntax_error: Option<&'a SyntaxError>,
-    pub surroundings: &'a Surroundings<'a>,
+    /// The script among the others of its mod.
+    pub script: ScriptContext<'a>,
     missing: OnceCell<Vec<MissingGlobal<'a>>>,
     snippets: OnceCell<Vec<Snippet>>,
     foreign_types: RefCell<FxHashMap<Pattern, Ty>>,
@@ -46,22 +46,21 @@ pub struct Definition<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(
-        input: &'a Input,
-        analysis: &'a Analysis<'a>,
-        syntax_error: Option<&'a SyntaxError>,
-        surroundings: &'a Surroundings<'a>,
-    ) -> Self {
+    pub fn new(input: &'a Input, script: ScriptContext<'a>) -> Self {
         Self {
-            analysis,
+            analysis: script.analysis(),
             input,
-            syntax_error,
-            surroundings,
+            syntax_error: script.syntax_error(),
+            script,
             missing: OnceCell::new(),
             snippets: OnceCell::new(),
             foreign_types: RefCell::default(),
             loose_strings: OnceCell::new(),
         }
+    }
+
+    pub fn game_mod(&self) -> &'a Mod {
+        self.script.index.game_mod()
     }
 
     pub fn span(&self, expr: ExprId) -> Span {
@@ -145,8 +144,8 @@ impl<'a> Context<'a> {
     /// As [`Self::in_mod`], but of the other scripts only those count that quote the whole name.
     pub fn is_named_in_mod(&self, name: &str, test: impl Fn(&Mention) -> bool) -> bool {
         let pattern = Pattern::exactly(name);
-        let has_it = |summary: &Summary| summary.matching(&pattern).any(&test);
-        has_it(&self.summary) || self.surroundings.summaries_naming(name).any(has_it)
+        let mut scripts = [self.script].into_iter().chain(self.script.scripts_quoting(name));
+        scripts.any(|script| script.analysis().summary.matching(&pattern).any(&test))
     }
 
     pub fn in_other_scripts(
@@ -154,9 +153,7 @@ impl<'a> Context<'a> {
         name: &Pattern,
         test: impl Fn(&Mention) -> bool,
     ) -> Option<&'a Mention> {
-        let others = self.surroundings.summaries_quoting(name.prefix());
-        let mut others = others.filter(|&summary| !std::ptr::eq(summary, &self.summary));
-        others.find_map(|summary| summary.matching(name).find(|mention| test(mention)))
+        self.script.mentions_elsewhere(name).map(|(_, mention)| mention).find(|it| test(it))
     }
 
     /// Whether something in the mod makes this name in one of the namespaces.
@@ -164,13 +161,13 @@ impl<'a> Context<'a> {
         self.in_mod(name, |mention| mention.act == Act::Make && wanted(mention.namespace)).is_some()
     }
 
-    /// Whether the mod makes an object or variable of this name, leaving aside makers whose tag is wholly unknown.
+    /// Whether the mod makes an object or variable of this name. A wholly unknown tag does not count.
     pub fn is_surely_made(&self, name: &str) -> bool {
         let makes = |made: &Mention| made.makes_by_name() && made.namespace.holds_objects();
         self.in_mod(&Pattern::exactly(name), makes).is_some()
     }
 
-    /// The access with the class of a tag that another script makes, if all its makers agree.
+    /// The access with the class of a tag that another script makes, if all that make it agree.
     pub fn with_foreign_type<'s>(&self, access: &'s Access) -> Cow<'s, Access> {
         let Root::Tag(name) = &access.root else { return Cow::Borrowed(access) };
         let makes = |made: &Mention| made.act == Act::Make && made.namespace.holds_objects();
@@ -203,10 +200,10 @@ impl<'a> Context<'a> {
 
     /// Whether embedded Haxe, or an HScript or Python file of the mod, has this name in quotes.
     pub fn is_in_haxe(&self, name: &str) -> bool {
-        self.surroundings.is_in_other_languages(name)
+        self.script.is_quoted_in_haxe(name)
     }
 
-    /// Whether the string also stands where the analysis cannot say what it is for.
+    /// Whether the string is also handed to a function that we know nothing about.
     pub fn is_quoted_loosely(&self, name: &str) -> bool {
         let strings = self.loose_strings.get_or_init(|| {
             let ast = self.ast;

@@ -1,4 +1,4 @@
-//! Globals that are read and never set. Several rules share them out.
+//! Globals that are read and never set. The cause of each decides which rule reports it.
 
 use super::context::Context;
 use crate::analysis::{Act, Namespace, VarKind, Variable};
@@ -90,7 +90,7 @@ impl Context<'_> {
         let is_computed = |&key: &ExprId| self.patterns(key).iter().any(|set| set.matches(name));
         let is_shared = || {
             !catalog::words("luajit").contains(&name)
-                && (!self.in_a_mod() || self.surroundings.assigns_global(name))
+                && (!self.in_a_mod() || self.script.is_global_shared(name))
         };
         has_hidden_globals(self)
             || self.scopes.computed_globals.iter().any(is_computed)

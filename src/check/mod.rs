@@ -3,11 +3,8 @@
 mod colors;
 mod context;
 mod dedup;
-mod example;
-mod explain;
 mod globals;
 mod mod_settings;
-mod neighbours;
 mod persistent_effects;
 mod repair;
 mod rules;
@@ -15,25 +12,22 @@ mod settings;
 mod snippets;
 mod suggest;
 mod suppress;
-mod surroundings;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-pub use explain::{describe, explain, function_effect, member_line, rule_reference};
-pub use neighbours::{Neighbour, Neighbours};
-pub use repair::{Fixed, Repair, fix, repair};
+pub use repair::{Fixed, Repair, fix, fix_indexed, repair};
 pub use rules::{RULES, Rule, asset_kind, rule, words_for};
 pub use settings::{Settings, SettingsCache};
+pub use suggest::nearest;
 
-use crate::analysis::Analysis;
+use crate::analysis::{ModIndex, ScriptText};
 use crate::project::{self, Mod, Script};
 use crate::source::ast::Ast;
-use crate::source::{Diagnostic, Fix, Source, SyntaxError, parse_tolerant, read_script};
+use crate::source::{Diagnostic, Fix, Source, read_script};
 use context::{Context, Findings};
-use surroundings::Surroundings;
 
 /// A script to check. Its text stands in for the file's, so it need not be saved.
 #[derive(Clone)]
@@ -44,6 +38,10 @@ pub struct Input {
 }
 
 impl Input {
+    pub fn text(&self) -> ScriptText<'_> {
+        (&self.script, &self.source.text)
+    }
+
     /// The script as it is on disk.
     pub fn read(script: &Script, settings: Arc<Settings>) -> project::Result<Self> {
         let bytes =
@@ -53,27 +51,15 @@ impl Input {
 }
 
 /// The findings for each input, in order of position.
-/// The mod's other scripts are read only when a rule asks about a name that they hold.
 pub fn check(game_mod: &Mod, inputs: &[Input]) -> Vec<Vec<Diagnostic>> {
-    check_among(game_mod, &Neighbours::default(), inputs)
+    check_indexed(&ModIndex::new(game_mod, inputs.iter().map(Input::text)), inputs)
 }
 
-/// As [`check`], with the other scripts as earlier checks of this mod have read them.
-pub fn check_among(
-    game_mod: &Mod,
-    neighbours: &Neighbours,
-    inputs: &[Input],
-) -> Vec<Vec<Diagnostic>> {
-    let trees: Vec<_> = inputs.par_iter().map(|input| parse_tolerant(&input.source.text)).collect();
-    let analyses: Vec<_> = (inputs, &trees)
-        .into_par_iter()
-        .map(|(input, (ast, _))| Analysis::new(ast, input.script.dialect, &input.script.role))
-        .collect();
-    let surroundings = Surroundings::new(game_mod, neighbours, inputs, &analyses);
-    let check_one = |(input, analysis, (_, error)): (_, _, &(Ast, Option<SyntaxError>))| {
-        run_rules(&Context::new(input, analysis, error.as_ref(), &surroundings))
-    };
-    (inputs, &analyses, &trees).into_par_iter().map(check_one).collect()
+/// As [`check`], with an index that has the inputs' texts.
+pub fn check_indexed(index: &ModIndex, inputs: &[Input]) -> Vec<Vec<Diagnostic>> {
+    let check_one =
+        |input: &Input| Some(run_rules(&Context::new(input, index.get(&input.script)?)));
+    inputs.par_iter().map(|input| check_one(input).unwrap_or_default()).collect()
 }
 
 fn run_rules(cx: &Context) -> Vec<Diagnostic> {
@@ -83,7 +69,7 @@ fn run_rules(cx: &Context) -> Vec<Diagnostic> {
     for rule in RULES.iter().filter(|rule| is_code || rule.is_about_the_file) {
         (rule.check)(cx, &mut Findings::new(rule, &mut found));
     }
-    // Rules are in order of precedence: one mistake gives one finding.
+    // Of two findings on the same code, the earlier rule's is kept.
     let mut places = FxHashSet::default();
     found.retain(|finding| finding.span.range().is_empty() || places.insert(finding.span));
     suppress::apply(cx.ast, &mut found);

@@ -15,7 +15,7 @@ pub fn default_for(cx: &Context, call: ExprId) -> Option<Edit> {
         return None;
     }
     let name = cx.known_string(name)?;
-    let value = code_of(&cx.surroundings.game_mod.setting(name)?)?;
+    let value = code_of(&cx.game_mod().setting(name)?)?;
     let is_indexed = cx.ast[call].parent.and_then(|up| cx.ast.object_of(up)) == Some(call);
     let value = if is_indexed || value.starts_with('-') { format!("({value})") } else { value };
     let label: String = name.chars().filter(|&c| c != ']' && !c.is_control()).collect();
@@ -24,9 +24,7 @@ pub fn default_for(cx: &Context, call: ExprId) -> Option<Edit> {
 
 fn is_own_mod(cx: &Context, name: ExprId) -> bool {
     matches!(cx.scopes.outside_name(name), Some("currentModDirectory" | "modFolder"))
-        || cx
-            .known_string(name)
-            .is_some_and(|it| it.eq_ignore_ascii_case(cx.surroundings.game_mod.name()))
+        || cx.known_string(name).is_some_and(|it| it.eq_ignore_ascii_case(cx.game_mod().name()))
 }
 
 fn code_of(setting: &Value) -> Option<String> {

@@ -31,16 +31,10 @@ pub fn outlasts_song(class: &str, member: &str) -> bool {
 }
 
 fn is_persistent_call(cx: &Analysis, call: &PsychCall) -> bool {
-    let function = call.function;
     let is_haxe = call
         .arg(Meaning::Haxe)
         .is_some_and(|code| PERSISTENT_IN_HAXE.iter().any(|word| cx.ast.code(code).contains(word)));
-    is_haxe
-        || function.group == "es-window"
-        || (matches!(function.group, "save" | "file")
-            && ["set", "flush", "save", "delete"]
-                .iter()
-                .any(|verb| function.name.starts_with(verb)))
+    is_haxe || call.function.changes == catalog::Changes::Persistent
 }
 
 fn is_persistent_access(cx: &Analysis, access: &Access) -> bool {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Input, check};
+use super::{Input, check_indexed};
+use crate::analysis::ModIndex;
 use crate::project::Mod;
 use crate::source::{
     Diagnostic, Edit, Fix, LineIndex, Safety, Severity, apply_edits, compile_error,
@@ -28,26 +29,37 @@ pub struct Fixed {
 
 /// Rewrites each input's text with every fix up to `safety`.
 pub fn fix(game_mod: &Mod, inputs: &mut [Input], safety: Safety) -> Vec<Fixed> {
-    settle(game_mod, inputs, |_, fix| fix.safety <= safety)
+    fix_indexed(&ModIndex::new(game_mod, inputs.iter().map(Input::text)), inputs, safety)
 }
 
-/// As [`fix`], but leaves alone what only a note advises against, since that works as it is.
-pub fn repair(game_mod: &Mod, inputs: &mut [Input], safety: Safety) -> Vec<Vec<Repair>> {
-    let fixed = settle(game_mod, inputs, |finding, fix| {
+/// As [`fix`], with an index that has the inputs' texts.
+pub fn fix_indexed(index: &ModIndex, inputs: &mut [Input], safety: Safety) -> Vec<Fixed> {
+    settle(index, inputs, |_, fix| fix.safety <= safety).0
+}
+
+/// As [`fix_indexed`], but leaves alone what only a note advises against, since that works as it is.
+/// Also gives the index of the repaired texts.
+pub fn repair(
+    index: &ModIndex,
+    inputs: &mut [Input],
+    safety: Safety,
+) -> (Vec<Vec<Repair>>, ModIndex) {
+    let (fixed, repaired) = settle(index, inputs, |finding, fix| {
         fix.safety <= safety && finding.severity > Severity::Note
     });
-    fixed.into_iter().map(|fixed| fixed.repairs).collect()
+    (fixed.into_iter().map(|fixed| fixed.repairs).collect(), repaired)
 }
 
 fn settle(
-    game_mod: &Mod,
+    index: &ModIndex,
     inputs: &mut [Input],
     wanted: impl Fn(&Diagnostic, &Fix) -> bool,
-) -> Vec<Fixed> {
+) -> (Vec<Fixed>, ModIndex) {
+    let mut index = index.with_texts([]);
     let mut results: Vec<Fixed> = inputs.iter().map(|_| Fixed::default()).collect();
     for round in 0..=MAX_ROUNDS {
         let mut changed = false;
-        let found = check(game_mod, inputs);
+        let found = check_indexed(&index, inputs);
         for ((input, result), findings) in inputs.iter_mut().zip(&mut results).zip(found) {
             if round < MAX_ROUNDS
                 && let Some((text, repairs)) = apply(input, &findings, &wanted)
@@ -61,9 +73,10 @@ fn settle(
         if !changed {
             break;
         }
+        index = index.with_texts(inputs.iter().map(Input::text));
     }
     results.iter_mut().for_each(|result| result.repairs.sort_by_key(|repair| repair.line));
-    results
+    (results, index)
 }
 
 /// Applies the fixes that do not touch each other. Refuses a result that is invalid or cannot be saved.

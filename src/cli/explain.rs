@@ -1,7 +1,7 @@
 //! `lscriptc explain`.
 
 use super::{Exit, print};
-use crate::check::{explain, rule_reference};
+use crate::explain::{explain, rule_reference};
 use crate::source::printable;
 
 /// Explain a rule, function, callback, global or class.

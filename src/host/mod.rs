@@ -29,7 +29,7 @@ use crate::project::Files;
 pub use log::{Effect, Location, Message, MessageKind, NotSimulated};
 pub use model::{Args, Definitions, Kind, Obj, Outcome, Text, Thrown, Value};
 pub use player::{Input, Play};
-pub use psych::{FLX_VIDEO_SPRITE, tween_type_named};
+pub use psych::FLX_VIDEO_SPRITE;
 use script::{LUA_CALLBACK, Script};
 pub use session::{Report, Session, Subject};
 pub use song::prefs::Preference;

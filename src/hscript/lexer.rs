@@ -62,6 +62,19 @@ pub fn tokenize(text: &str, allow_json: bool) -> Parsed<Vec<Spanned<'_>>> {
     Ok(tokens)
 }
 
+/// The tokens of text that may be broken or incomplete. What is no token is skipped.
+pub fn readable_tokens(text: &str) -> Vec<Token<'_>> {
+    let (mut lexer, mut tokens) = (Lexer { text, at: 0, allow_json: true }, Vec::new());
+    while lexer.skip_blanks().is_ok() && !lexer.rest().is_empty() {
+        let start = lexer.at;
+        tokens.extend(lexer.token().ok());
+        if lexer.at == start {
+            lexer.next_char();
+        }
+    }
+    tokens
+}
+
 fn is_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }

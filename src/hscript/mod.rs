@@ -11,6 +11,7 @@ mod tests;
 mod types;
 
 pub use ast::{Case, Expr, ExprKind, Function, Name};
+pub use lexer::{Token, readable_tokens};
 pub use parser::{Dialect, parse, parse_as};
 
 use crate::source::Span;

@@ -3,14 +3,14 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::ReasonKind;
 use super::code::Code;
 use super::definitions::is_stub;
 use super::elements::Bound;
-use super::facts::stop_in;
-use super::listening::COMPLETIONS;
 use super::names::capitalized;
 use super::places::Place;
 use super::writer::Writer;
+use crate::analysis::COMPLETIONS;
 use crate::analysis::{Ty, VarKind};
 use crate::catalog::{self, Callback, Dialect, Meaning, Reach};
 use crate::source::ast::{ExprId, FuncId};
@@ -89,7 +89,7 @@ impl<'a> Writer<'a> {
         let (name, variable) = (callback.name, self.analysis.scopes.global(callback.name)?);
         let (at, stop) = (
             variable.writes[0].target,
-            stop_in(self.analysis, callback.name).filter(|_| self.is_lua()),
+            self.analysis.stop_in(callback.name).filter(|_| self.is_lua()),
         );
         let target = match (name, stop) {
             _ if !self.is_lua() && !variable.reads.is_empty() => return None,
@@ -100,7 +100,7 @@ impl<'a> Writer<'a> {
                     let why = format!(
                         "{other} may hold back the countdown, and then only a .lua is told that it was to start"
                     );
-                    self.keep_for(at, "held-back", why);
+                    self.keep_for(at, ReasonKind::HeldBack, why);
                 }
                 "preModifierRegister"
             }
@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
                 {
                     self.keep_for(
                         at,
-                        "lua-only-callback",
+                        ReasonKind::LuaOnlyCallback,
                         format!("the engine sends `{name}` only to .lua scripts"),
                     );
                 }
@@ -152,13 +152,15 @@ impl<'a> Writer<'a> {
 
     /// The engine asks a `.lscript` only when it takes the countdown for started.
     fn block_countdown(&mut self, stop: ExprId) -> Option<&'static str> {
-        if let Err(refusal) = self.needs_unsafe("blocks-countdown", "holding back the countdown") {
+        if let Err(refusal) =
+            self.needs_unsafe(ReasonKind::BlocksCountdown, "holding back the countdown")
+        {
             self.keep(self.ast[stop].span, refusal);
         }
         if let Some(other) = self.company.rival_blocker() {
             self.keep_for(
                 stop,
-                "blocks-countdown",
+                ReasonKind::BlocksCountdown,
                 format!("{other} holds back the countdown too, and only one .lscript can"),
             );
         }
@@ -184,7 +186,8 @@ impl<'a> Writer<'a> {
 
     /// The engine does not leave a song that it takes to be leaving already.
     fn block_ending(&mut self, stop: ExprId) -> Option<&'static str> {
-        if let Err(refusal) = self.needs_unsafe("blocks-ending", "holding back the end of the song")
+        if let Err(refusal) =
+            self.needs_unsafe(ReasonKind::BlocksEnding, "holding back the end of the song")
         {
             self.keep(self.ast[stop].span, refusal);
         }

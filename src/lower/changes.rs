@@ -4,15 +4,8 @@ use super::code::is_word_char;
 use super::paths::{exact, segments};
 use super::writer::Writer;
 use crate::analysis::PsychCall;
-use crate::catalog::Meaning;
+use crate::catalog::{Changes, Meaning};
 use crate::source::ast::{ExprId, ExprKind, Part, StmtId, StmtKind};
-
-/// How the names of the functions start that make and remove no object, and run no script.
-const HARMLESS: &str = "addAnim addLuaSprite addLuaText addOffset cameraF cameraShake cancelT \
-    debugPrint doTween getRandom loadFrames loadGraphic makeGraphic noteTween objectPlayAnimation \
-    playAnim playSound precacheImage precacheSound runTimer scale screenCenter setBlendMode \
-    setGraphicSize setLuaSprite setObjectCamera setObjectOrder setScrollFactor setShader \
-    setSpriteShader setText updateHitbox";
 
 pub enum Change {
     /// It writes variables or fields of these names.
@@ -85,7 +78,7 @@ impl Writer<'_> {
                 return Change::Names(vec![name().to_owned()]);
             }
             ExprKind::Function(_) => false,
-            ExprKind::Call { .. } if self.is_pure_node(expr, 0) => true,
+            ExprKind::Call { .. } if self.analysis.is_pure_call(expr) => true,
             ExprKind::Call { callee, .. } => match self.analysis.psych_call(expr) {
                 Some(call) => return self.change_by_call(call),
                 None => self.ast.code(callee) == "math.random",
@@ -101,7 +94,7 @@ impl Writer<'_> {
         let path = match name {
             "setProperty" => 0,
             "setPropertyFromGroup" => 2,
-            _ if HARMLESS.split_whitespace().any(|start| name.starts_with(start))
+            _ if call.function.changes == Changes::Fields
                 && (self.is_statement(call) || name.starts_with("get")) =>
             {
                 return Change::NOTHING;

@@ -5,7 +5,6 @@
 
 use super::completions::RELAY;
 use super::contests::{HandlerWork, has_rivals, may_end_together};
-use super::facts::stop_in;
 use super::writer::Writer;
 use crate::analysis::{Act, Namespace, PsychCall};
 use crate::catalog::Meaning;
@@ -131,7 +130,7 @@ impl Writer<'_> {
             call.meanings.iter().any(|it| matches!(it, NewTween | NewTimer | Tween | Timer))
         };
         // These two leave the callback early, or need its result.
-        let must_hook_first = stop_in(self.analysis, "onUpdatePost").is_some()
+        let must_hook_first = self.analysis.stop_in("onUpdatePost").is_some()
             || calls.iter().any(|call| call.function.name == "close");
         !must_hook_first && calls.iter().any(|call| changes_clock(call) && is_late(call))
     }

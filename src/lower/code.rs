@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::ReasonKind;
 use crate::source::ast::BinaryOp;
 
 /// A guarded statement longer than this gets three lines.
@@ -187,13 +188,13 @@ pub enum Lowering {
 /// Why a construct has no `.lscript` form.
 #[derive(Debug)]
 pub struct Refusal {
-    pub kind: &'static str,
+    pub kind: ReasonKind,
     pub message: String,
 }
 
 pub type Lowers<T> = Result<T, Refusal>;
 
-pub fn refuse<T>(kind: &'static str, message: impl Into<String>) -> Lowers<T> {
+pub fn refuse<T>(kind: ReasonKind, message: impl Into<String>) -> Lowers<T> {
     Err(Refusal { kind, message: message.into() })
 }
 

@@ -6,8 +6,8 @@ use super::calls::{START_TWEEN, has_linear_form};
 use super::contests::{HandlerWork, are_rivals};
 use super::definitions::is_stub;
 use super::field_use::has_timers;
-use super::listening::COMPLETIONS;
 use super::writer::Writer;
+use crate::analysis::COMPLETIONS;
 use crate::analysis::{Namespace, PsychCall};
 use crate::catalog::Meaning;
 

@@ -1,11 +1,12 @@
 //! What ties a script's migration to that of others.
 
+use super::ReasonKind;
 use super::company::{Company, Neighbour};
 use super::definitions::is_stub;
 use super::facts::Facts;
-use super::listening::{COMPLETIONS, Wait};
 use super::{Reason, output_key};
 use crate::analysis::{Act, Namespace};
+use crate::analysis::{COMPLETIONS, Wait};
 use crate::catalog::{self, Dialect};
 use crate::project::{Overlay, Role};
 use crate::source::{LineIndex, Span};
@@ -54,13 +55,11 @@ impl<'a> Company<'a> {
     /// The script that sets a global of this name in `.lua` scripts.
     pub fn giver_of(&self, name: &str) -> Option<&'a str> {
         let gives = |facts: &&Facts| {
-            let source = &facts.analysis.ast.source;
             let from_haxe = ["createGlobalCallback", "createCallback", "setOnLuas", "add_callback"]
                 .iter()
-                .any(|call| source.contains(call));
-            let is_quoted =
-                || ['\'', '"'].iter().any(|mark| source.contains(&format!("{mark}{name}{mark}")));
-            from_haxe && is_quoted()
+                .any(|call| facts.analysis.uses_member(call));
+            from_haxe
+                && (facts.analysis.haxe_words().quotes(name) || facts.analysis.quotes_class(name))
                 || facts.names(Namespace::Global, Act::Make).any(|made| made.exact() == Some(name))
         };
         let is_standard =
@@ -85,7 +84,7 @@ impl<'a> Company<'a> {
             for (sender, wait) in self.senders(namespace).filter(|(sender, _)| sender.stays_lua) {
                 let message =
                     format!("`{callback}` waits for {}, which stays .lua", sender.facts.script.key);
-                reasons.push(reason(wait.span, "held-back", message));
+                reasons.push(reason(wait.span, ReasonKind::HeldBack, message));
             }
         }
         for function in self.own.analysis.summary.all(Namespace::Function, Act::Make) {
@@ -95,7 +94,7 @@ impl<'a> Company<'a> {
             let calls = |other: &&Neighbour| match is_callback {
                 true => {
                     other.shares_a_song
-                        && other.facts.calls_on_all(name)
+                        && other.facts.analysis.calls_on_all(name)
                         && !is_stub(self.own.analysis, name)
                 }
                 false => other
@@ -111,24 +110,24 @@ impl<'a> Company<'a> {
                     false => "such calls reach only .lua",
                 };
                 let message = format!("{} calls `{name}`, and {why}", caller.facts.script.key);
-                reasons.push(reason(function.span, "called-by-name", message));
+                reasons.push(reason(function.span, ReasonKind::CalledByName, message));
             }
         }
         reasons
     }
 
     /// Why the engine would not load a `.lscript` in this script's place.
-    fn fixed_place(&self) -> Option<(&'static str, String)> {
+    fn fixed_place(&self) -> Option<(ReasonKind, String)> {
         let (game_mod, script) = (self.cast.game_mod, self.own.script);
         if let Role::Character(_) = script.role {
             return Some((
-                "character-script",
+                ReasonKind::CharacterScript,
                 "the engine loads only .lua for a character".to_owned(),
             ));
         }
         if let Some(caller) = self.others.iter().find(|other| other.names_it == Some(true)) {
             return Some((
-                "called-by-name",
+                ReasonKind::CalledByName,
                 format!(
                     "{} reaches into it by name, which works only for .lua",
                     caller.facts.script.key
@@ -139,7 +138,7 @@ impl<'a> Company<'a> {
             self.others.iter().find(|other| other.names_it.is_some() && other.stays_lua)
         {
             return Some((
-                "held-back",
+                ReasonKind::HeldBack,
                 format!(
                     "{} stays .lua, and would no longer find it by name",
                     loader.facts.script.key
@@ -151,7 +150,7 @@ impl<'a> Company<'a> {
         let files = game_mod.files().with_overlay(&overlay);
         let rival = files.find(&script.key).or_else(|| files.find(&output_key(&script.key)))?;
         Some((
-            "shadowing",
+            ReasonKind::Shadowing,
             format!("{} has the same name, so a rename changes which scripts load", rival.path),
         ))
     }

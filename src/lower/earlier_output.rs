@@ -25,23 +25,13 @@ impl<'a> EarlierOutput<'a> {
         self.helper_block.contains(span)
     }
 
-    /// The arguments that name scripts, each with whether only a `.lua` serves for that use.
-    pub fn script_names(&self) -> Vec<(ExprId, bool)> {
+    /// Whether the script that this argument names is called, or has its globals set.
+    pub fn reaches_into(&self, name: ExprId) -> bool {
         let ast = self.analysis.ast;
-        // `isRunning` compares the script with nil; any other use calls it or sets its globals.
-        let is_only_tested = |call: ExprId| {
-            let around = ast[ast.wrapped(call)].parent.map(|parent| &ast[parent].kind);
-            matches!(around, Some(ExprKind::Binary { op, .. }) if op.is_equality())
-        };
-        let reached = self.calls("runningScript").map(|call| (call, !is_only_tested(call)));
-        let loaded = self.calls("loadScript").chain(self.calls("unloadScript"));
-        let calls = reached.chain(loaded.map(|call| (call, false)));
-        calls.filter_map(|(call, needs_lua)| Some((*ast.args(call).first()?, needs_lua))).collect()
-    }
-
-    /// The calls of a helper that the script's own code makes.
-    pub fn calls(&self, helper: &'static str) -> impl Iterator<Item = ExprId> {
-        let calls = self.analysis.helper_calls(helper);
-        calls.filter(|&call| !self.is_in_helper(self.analysis.ast[call].span))
+        let Some(call) = ast[name].parent else { return false };
+        let ExprKind::Call { callee, .. } = ast[call].kind else { return false };
+        // A helper whose name was taken got `the` before it. `isRunning` became a comparison with nil.
+        matches!(ast.code(callee), "runningScript" | "theRunningScript")
+            && self.analysis.compared_with(call).is_none()
     }
 }

@@ -1,5 +1,6 @@
 //! The engine's variables, and a script's own variables whose names a `.lscript` needs.
 
+use super::ReasonKind;
 use super::code::Code;
 use super::names::{capitalized, collides};
 use super::writer::Writer;
@@ -95,7 +96,7 @@ impl<'a> Writer<'a> {
             self.company.giver_of(variable.name).zip(variable.reads.first())
         {
             let message = format!("{giver} provides `{}`, and only to .lua scripts", variable.name);
-            self.keep_for(read, "provided-global", message);
+            self.keep_for(read, ReasonKind::ProvidedGlobal, message);
         }
     }
 
@@ -117,7 +118,7 @@ impl<'a> Writer<'a> {
                     }
                     false => self.keep_for(
                         read,
-                        "function-as-value",
+                        ReasonKind::FunctionAsValue,
                         format!(
                             "`{}` is used as a value, and a .lscript has no such function",
                             variable.name
@@ -140,15 +141,15 @@ impl<'a> Writer<'a> {
                 return first.into_iter().for_each(|at| {
                     self.keep_for(
                         at,
-                        "no-counterpart",
+                        ReasonKind::NoCounterpart,
                         format!("a .lscript has nothing like `{name}`"),
                     )
                 });
             }
             _ if variable.reads.is_empty() => return self.plan_own_variable(variable),
-            _ if self.is_lua() && self.company.own.sets_on_luas(name) => {
+            _ if self.is_lua() && self.company.own.analysis.sets_on_luas(name) => {
                 let message = format!("its Haxe code sets `{name}`, and only in .lua scripts");
-                return self.keep_for(variable.reads[0], "provided-global", message);
+                return self.keep_for(variable.reads[0], ReasonKind::ProvidedGlobal, message);
             }
             _ if is_strum_position(name) => return self.record_strums(),
             _ => self.live_value(global),
@@ -156,7 +157,7 @@ impl<'a> Writer<'a> {
         let field = live.rsplit('.').next().unwrap_or(&live);
         let is_disturbed = !variable.writes.is_empty()
             || !live.starts_with("FlxG.")
-                && self.company.everyone().any(|facts| facts.writes_field(field));
+                && self.company.everyone().any(|facts| facts.analysis.writes_engine_field(field));
         if self.plan_lagging(variable, &live, is_disturbed) {
             return;
         }

@@ -1,36 +1,27 @@
 //! The engine's variables that lag behind its fields in `.lua`, of which the output keeps its own copy.
 
-use self::Lags::{Always, IfDisturbed, In};
 use super::code::Code;
 use super::writer::Writer;
 use crate::analysis::Variable;
+use crate::catalog::{self, Lag, Refresh};
 use crate::source::ast::{ExprId, FuncId};
 
-/// When a variable and its field part.
-enum Lags {
-    Always,
-    /// If a script writes either.
-    IfDisturbed,
-    /// Then, and in this callback, whose counterpart runs a moment earlier.
-    In(&'static str),
-}
-
-/// The name, the first value, the callback before which the engine writes it, and the new value.
+/// The name, the first value, and the new value. The catalog says when the engine writes it.
 #[rustfmt::skip]
-const MIRRORS: [(&str, &str, &str, &str, Lags); 13] = [
-    ("curStep", "0", "onStepHit", "$", Always),
-    ("curBeat", "0", "onBeatHit", "$", Always),
-    ("curSection", "nil", "onSectionHit", "$", Always),
-    ("mustHitSection", "false", "onSectionHit", "sectionFlag($, 'mustHitSection', mustHitSection)", Always),
-    ("altAnim", "false", "onSectionHit", "sectionFlag($, 'altAnim', altAnim)", Always),
-    ("gfSection", "false", "onSectionHit", "sectionFlag($, 'gfSection', gfSection)", Always),
-    ("cameraX", "0", "onUpdatePost", "game.camFollowPos.x", Always),
-    ("cameraY", "0", "onUpdatePost", "game.camFollowPos.y", Always),
-    ("botPlay", "game.cpuControlled", "onUpdatePost", "game.cpuControlled", IfDisturbed),
-    ("score", "0", "onRecalculateRating", "game.songScore", IfDisturbed),
-    ("misses", "0", "onRecalculateRating", "game.songMisses", IfDisturbed),
-    ("hits", "0", "onRecalculateRating", "game.songHits", IfDisturbed),
-    ("startedCountdown", "false", "postModifierRegister", "true", In("onCountdownStarted")),
+const MIRRORS: [(&str, &str, &str); 13] = [
+    ("curStep", "0", "$"),
+    ("curBeat", "0", "$"),
+    ("curSection", "nil", "$"),
+    ("mustHitSection", "false", "sectionFlag($, 'mustHitSection', mustHitSection)"),
+    ("altAnim", "false", "sectionFlag($, 'altAnim', altAnim)"),
+    ("gfSection", "false", "sectionFlag($, 'gfSection', gfSection)"),
+    ("cameraX", "0", "game.camFollowPos.x"),
+    ("cameraY", "0", "game.camFollowPos.y"),
+    ("botPlay", "game.cpuControlled", "game.cpuControlled"),
+    ("score", "0", "game.songScore"),
+    ("misses", "0", "game.songMisses"),
+    ("hits", "0", "game.songHits"),
+    ("startedCountdown", "false", "true"),
 ];
 
 /// The engine refreshes these only after `onUpdateScore`. Each has its first value.
@@ -60,11 +51,18 @@ impl<'a> Writer<'a> {
         let is_read_in = |names: &[&str]| {
             variable.reads.iter().flat_map(|&read| callbacks(read)).any(|it| names.contains(&it))
         };
-        let applies = |lags: &Lags| match lags {
-            Always => true,
-            IfDisturbed => is_disturbed,
-            In(callback) => is_disturbed || is_read_in(&[callback]),
-        };
+        // The counterpart of `onCountdownStarted` runs a moment before the field is set.
+        let is_countdown = name == "startedCountdown";
+        let refresh = catalog::lua_global(name).and_then(|global| match global.refresh? {
+            Refresh::Before(callback)
+                if global.lag == Lag::Always
+                    || is_disturbed
+                    || is_countdown && is_read_in(&[callback]) =>
+            {
+                Some(if is_countdown { "postModifierRegister" } else { callback })
+            }
+            _ => None,
+        });
         let is_read_unrated = || {
             is_read_in(&UNRATED)
                 || variable.reads.iter().any(|&read| analysis.runs_only_at_load(read))
@@ -73,8 +71,8 @@ impl<'a> Writer<'a> {
             callbacks(read).any(|it| BEATS.contains(&it))
                 && callbacks(read).all(|it| BEATS.contains(&it) || it == "onUpdate")
         };
-        if let Some((_, first, callback, value, _)) =
-            MIRRORS.iter().find(|it| it.0 == name && applies(&it.4))
+        if let Some(((_, first, value), callback)) =
+            MIRRORS.iter().find(|it| it.0 == name).zip(refresh)
         {
             self.mirror(variable, first, callback, value);
         } else if let Some((_, first)) = RATINGS.iter().find(|it| it.0 == name)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::ReasonKind;
 use super::code::Code;
 use super::globals::is_strum_position;
 use super::lagging::is_mirrored;
@@ -58,7 +59,7 @@ impl Writer<'_> {
                 Some(name) => {
                     self.keep_for(
                         lookup,
-                        "computed-global",
+                        ReasonKind::ComputedGlobal,
                         format!("this may look up `{name}`, which a .lscript does not have"),
                     );
                 }
@@ -84,7 +85,7 @@ impl Writer<'_> {
             (Some((old, _)), _) => {
                 let message =
                     format!("this may look up `{old}`, which a .lscript needs for itself");
-                self.keep_for(lookup, "computed-global", message);
+                self.keep_for(lookup, ReasonKind::ComputedGlobal, message);
             }
             (None, _) => {}
         }
@@ -101,7 +102,7 @@ impl Writer<'_> {
             && catalog::callbacks().any(|it| names.iter().any(|name| name.matches(it.name)))
         {
             let message = "this may define a callback whose name is only known while playing";
-            self.keep_for(lookup, "computed-global", message);
+            self.keep_for(lookup, ReasonKind::ComputedGlobal, message);
         }
     }
 
@@ -113,7 +114,7 @@ impl Writer<'_> {
             && !(is_own
                 || is_mirrored(name)
                 || self.is_lua_state()
-                || self.company.own.sets_on_luas(name))
+                || self.company.own.analysis.sets_on_luas(name))
     }
 
     fn declare_view(&mut self, globals: impl Iterator<Item = &'static LuaGlobal>) {

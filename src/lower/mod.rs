@@ -23,7 +23,6 @@ mod handles;
 mod haxe;
 mod helpers;
 mod lagging;
-mod listening;
 mod lookups;
 mod named_calls;
 mod names;
@@ -34,6 +33,7 @@ mod places;
 mod presence;
 #[cfg(test)]
 mod readability_tests;
+mod reason;
 mod results;
 mod state;
 mod statements;
@@ -46,20 +46,16 @@ mod writer;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use crate::analysis::Analysis;
+use crate::analysis::ModIndex;
 use crate::catalog::Dialect;
-use crate::project::Mod;
-use crate::source;
 use company::Cast;
-pub use completions::RELAY;
-pub use listening::COMPLETIONS;
+pub use reason::{Reason, ReasonKind};
 use writer::Writer;
 
 /// What to migrate. Scripts are named by their keys.
 pub struct Request<'a> {
-    pub game_mod: &'a Mod,
-    /// The repaired text of every script of the mod, wanted or not.
-    pub texts: &'a BTreeMap<String, String>,
+    /// With the repaired text of every script, wanted or not.
+    pub index: &'a ModIndex,
     pub wanted: &'a BTreeSet<String>,
     /// Scripts that must stay as they are.
     pub held: &'a BTreeSet<String>,
@@ -100,40 +96,26 @@ pub struct LoweredCall {
     pub is_property: bool,
 }
 
-/// Why a script stays as it is.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Reason {
-    pub line: usize,
-    /// A short name for counting.
-    pub kind: &'static str,
-    pub message: String,
-}
-
 /// The outcome for each wanted script that is not held.
 pub fn lower(request: &Request) -> BTreeMap<String, Outcome> {
     let is_asked = |key: &String| request.wanted.contains(key) && !request.held.contains(key);
     let mut outcomes = BTreeMap::new();
     let mut parsed = Vec::new();
-    for (key, text) in request.texts {
-        let Some(script) = request.game_mod.script(key) else { continue };
-        match source::parse(text) {
-            Ok(ast) => parsed.push((script, ast)),
-            Err(error) if is_asked(key) => {
-                let reason =
-                    Reason { line: error.line, kind: "syntax-error", message: error.message };
+    for script in request.index.scripts() {
+        let key = &script.script().key;
+        match script.syntax_error() {
+            None => parsed.push(script),
+            Some(error) if is_asked(key) => {
+                let (line, message) = (error.line, error.message.clone());
+                let reason = Reason { line, kind: ReasonKind::SyntaxError, message };
                 outcomes.insert(key.clone(), Outcome::Kept(vec![reason]));
             }
-            Err(_) => {}
+            Some(_) => {}
         }
     }
-    let called = named_calls::broadcast_names(parsed.iter().map(|(_, ast)| ast));
-    let analyses: Vec<_> = parsed
-        .iter()
-        .map(|(s, ast)| Analysis::with_called(ast, s.dialect, &s.role, &called))
-        .collect();
-    let cast = Cast::new(request.game_mod, parsed.iter().map(|(script, _)| script).zip(&analyses));
+    let cast = Cast::new(request.index.game_mod(), &parsed);
     let mut moving: BTreeSet<_> =
-        (0..parsed.len()).filter(|&at| is_asked(&parsed[at].0.key)).collect();
+        (0..parsed.len()).filter(|&at| is_asked(&parsed[at].script().key)).collect();
     // A script's output depends on which others move, so keeping one starts another round.
     loop {
         let before = moving.clone();
@@ -142,7 +124,7 @@ pub fn lower(request: &Request) -> BTreeMap<String, Outcome> {
             if matches!(outcome, Outcome::Kept(_)) {
                 moving.remove(&index);
             }
-            outcomes.insert(parsed[index].0.key.clone(), outcome);
+            outcomes.insert(parsed[index].script().key.clone(), outcome);
         }
         if moving == before {
             return outcomes;
@@ -167,7 +149,9 @@ fn lower_script(cast: &Cast, index: usize, moving: &BTreeSet<usize>, request: &R
         }),
         _ => {
             reasons.extend(written.err().unwrap_or_default());
-            reasons.sort();
+            reasons.sort_by(|a, b| {
+                (a.line, a.kind.name(), &a.message).cmp(&(b.line, b.kind.name(), &b.message))
+            });
             reasons.dedup();
             Outcome::Kept(reasons)
         }

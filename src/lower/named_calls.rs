@@ -1,7 +1,5 @@
 //! `callOnLuas` between scripts that migrate together, which goes through the relay.
 
-use rustc_hash::FxHashSet;
-
 use super::company::Company;
 use super::completions::ADVANCE;
 use super::facts::Facts;
@@ -56,13 +54,6 @@ fn written_calls<'a>(
         }
         _ => None,
     })
-}
-
-/// The names that any of these scripts broadcasts.
-pub fn broadcast_names<'a>(asts: impl Iterator<Item = &'a Ast>) -> FxHashSet<&'a str> {
-    let calls =
-        asts.flat_map(|ast| written_calls(ast, BROADCAST).chain(written_calls(ast, RELAYED)));
-    calls.map(|(name, _)| name).collect()
 }
 
 /// Those of a `.lua`, and those that an earlier migration wrote into a `.lscript`.

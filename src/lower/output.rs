@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::ReasonKind;
 use super::code::Refusal;
 use super::helpers::{BLOCK_END, BLOCK_START};
 use super::statements::MARK;
@@ -22,7 +23,7 @@ impl Writer<'_> {
     pub fn finish(mut self) -> Result<Written, Vec<Reason>> {
         if let Some(at) = self.ast.source.find(MARK) {
             let message = "it holds a zero byte, where the engine stops reading".to_owned();
-            self.keep(Span::empty(at), Refusal { kind: "syntax-error", message });
+            self.keep(Span::empty(at), Refusal { kind: ReasonKind::SyntaxError, message });
         }
         self.plan_variables();
         if self.is_lua_state() {
@@ -126,7 +127,7 @@ impl Writer<'_> {
     fn check(&mut self, text: &str) {
         if let Some(error) = source::compile_error(text) {
             let message = format!("the output would not compile: {}", error.message);
-            self.keep(Span::empty(0), Refusal { kind: "output-invalid", message });
+            self.keep(Span::empty(0), Refusal { kind: ReasonKind::OutputInvalid, message });
         }
         let mut rest = text;
         for &comment in &self.ast.comments {
@@ -137,7 +138,7 @@ impl Writer<'_> {
                 None => self.keep(
                     comment,
                     Refusal {
-                        kind: "output-invalid",
+                        kind: ReasonKind::OutputInvalid,
                         message: "this comment would be lost".into(),
                     },
                 ),

@@ -1,5 +1,6 @@
 //! From tags and paths to proxy code, with what may be missing on the way.
 
+use super::ReasonKind;
 use super::code::{Binding, Code, Lowers, Steps, refuse};
 use super::paths::{Segment, exact, segments};
 use super::writer::Writer;
@@ -93,18 +94,7 @@ impl Place {
             false if is_identifier(name) => format!("{}.{name}", self.code),
             false => format!("{}[{quoted}]", self.code),
         };
-        let is_lasting = matches!(
-            name,
-            "window" | "application" | "justPressed" | "pressed" | "justReleased" | "data" | "list"
-        ) || name == "colorTransform"
-            || name.ends_with("CameraOffset")
-            || step.member.is_some_and(|member| {
-                member.owner.ends_with("Character") && matches!(step.ty, Ty::Array(_) | Ty::Map(_))
-            });
-        Self {
-            member: step.member,
-            ..self.step(code, step.ty, step.may_be_nil && !(is_lasting && step.member.is_some()))
-        }
+        Self { member: step.member, ..self.step(code, step.ty, step.may_be_nil) }
     }
 }
 
@@ -242,7 +232,7 @@ impl<'a> Writer<'a> {
             }
             ([Namespace::Variable], true) if exact(name).is_some() => {
                 return refuse(
-                    "variable-hides-field",
+                    ReasonKind::VariableHidesField,
                     format!("a variable named `{}` may hide the song's field", names[0]),
                 );
             }
@@ -297,7 +287,7 @@ impl<'a> Writer<'a> {
                 .filter(|name| variables.any(|variable| variable.exact() == Some(name)));
             if let Some(name) = hidden.filter(|_| !call.function.name.ends_with("Group")) {
                 return refuse(
-                    "variable-hides-field",
+                    ReasonKind::VariableHidesField,
                     format!("once the variable `{name}` is set, it hides every field of that name"),
                 );
             }
@@ -312,7 +302,7 @@ impl<'a> Writer<'a> {
         if let Some(name) = exact(name) {
             if matches!(owner.ty, Ty::Map(_)) || name.trim() != name {
                 return refuse(
-                    "path",
+                    ReasonKind::Path,
                     format!("a proxy would find `{name}`, which the path does not"),
                 );
             }

@@ -1,5 +1,6 @@
 //! Results of calls that have no proxy expression: those of writes, and of reads that find nothing.
 
+use super::ReasonKind;
 use super::code::{Code, Lowering, Lowers, Steps, refuse};
 use super::statements::on_one_line;
 use super::writer::Writer;
@@ -38,9 +39,10 @@ impl<'a> Writer<'a> {
                 let body = on_one_line(&self.lines_giving(call, result));
                 Ok(Code::prefix(format!("(function() {body} end)()")))
             }
-            None => {
-                refuse("used-as-value", format!("the result of `{}` is used", call.function.name))
-            }
+            None => refuse(
+                ReasonKind::UsedAsValue,
+                format!("the result of `{}` is used", call.function.name),
+            ),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Scripted states. A state is lowered like a song's script, and the parts of the song that the
 //! output uses are then swapped for the state's own.
 
+use super::ReasonKind;
 use super::code::{Refusal, find_word, has_word, is_word_char, replace_word};
 use super::definitions::is_stub;
 use super::writer::Writer;
@@ -48,7 +49,7 @@ impl Writer<'_> {
         if let Some(first) = options.and_then(|options| options.writes.first()) {
             self.keep_for(
                 first.target,
-                "lua-only-callback",
+                ReasonKind::LuaOnlyCallback,
                 "the engine sends `onUpdateOptions` only to .lua states",
             );
         }
@@ -61,7 +62,7 @@ impl Writer<'_> {
             if differs || name == "makeLuaSprite" && call.args.len() > 4 {
                 self.keep_for(
                     call.expr,
-                    "state-script",
+                    ReasonKind::StateScript,
                     format!("`{name}` means something else in a state"),
                 );
             }
@@ -102,7 +103,7 @@ impl Writer<'_> {
         let missing = texts.flat_map(|text| song_members(text)).next().map(str::to_owned);
         if let Some(name) = missing {
             let message = format!("it needs the song's `{name}`, which a state does not have");
-            self.keep(Span::empty(0), Refusal { kind: "state-script", message });
+            self.keep(Span::empty(0), Refusal { kind: ReasonKind::StateScript, message });
         }
         body
     }

@@ -206,7 +206,7 @@ impl<'a> Writer<'a> {
                 .iter()
                 .any(|r| matches!(r.call.function.name, "remove" | "ColorBox" | "makeColorBox"));
             !uses_es
-                && !self.company.may_replace(tag)
+                && !self.company.own.context.others_may_replace(tag)
                 && rivals(tag).iter().all(|verb| *verb == Verb::Use)
                 && self.is_lua()
         });
@@ -240,8 +240,9 @@ impl<'a> Writer<'a> {
         let stays = is_private
             && !is_replaced
             && !uses.iter().any(|(r, _)| r.call.function.name.starts_with("removeLua"));
-        let lasts =
-            tag.is_some_and(|tag| history.removals.is_empty() && !self.company.may_destroy(&tag));
+        let lasts = tag.is_some_and(|tag| {
+            history.removals.is_empty() && !self.company.own.context.others_may_destroy(&tag)
+        });
         for (reference, binder) in uses {
             if binder.is_some() || lasts && history.is_made_before(reference.call.expr) {
                 self.tags.sure.insert(reference.arg);
@@ -269,7 +270,7 @@ impl<'a> Writer<'a> {
         !(is_variable
             || is_in_runtime_path
             || self.game().ty.member(tag).is_some()
-            || self.company.may_reach(tag))
+            || self.company.own.context.others_may_reach(tag))
     }
 
     fn local_for(&mut self, pieces: &[Piece], kind: Namespace) -> String {

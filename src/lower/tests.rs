@@ -1,5 +1,5 @@
 use super::*;
-use crate::project::Overlay;
+use crate::project::{Mod, Overlay};
 
 fn outcomes(
     files: &[(&str, &str)],
@@ -12,13 +12,10 @@ fn outcomes(
     }
     let game_mod = empty.with_overlay(&overlay);
     let scripts = files.iter().filter(|(key, _)| game_mod.script(key).is_some());
-    let texts: BTreeMap<_, _> =
-        scripts.map(|(key, text)| (key.to_string(), text.to_string())).collect();
-    let (wanted, held) =
-        (texts.keys().cloned().collect(), held.iter().map(|key| key.to_string()).collect());
+    let wanted = scripts.map(|(key, _)| key.to_string()).collect();
+    let held = held.iter().map(|key| key.to_string()).collect();
     lower(&Request {
-        game_mod: &game_mod,
-        texts: &texts,
+        index: &ModIndex::new(&game_mod, []),
         wanted: &wanted,
         held: &held,
         in_step: &BTreeSet::new(),
@@ -52,7 +49,7 @@ fn paths_become_proxy_code() {
 
 fn reasons(outcome: &Outcome) -> Vec<(usize, &'static str)> {
     let Outcome::Kept(reasons) = outcome else { panic!("{outcome:?}") };
-    reasons.iter().map(|reason| (reason.line, reason.kind)).collect()
+    reasons.iter().map(|reason| (reason.line, reason.kind.name())).collect()
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Reason;
+use super::ReasonKind;
 use super::callbacks::Callbacks;
 use super::calls::START_TWEEN;
 use super::code::{Binding, Code, Lowering, Lowers, Refusal, is_word_char, refuse};
@@ -13,7 +14,7 @@ use super::helpers::Block;
 use super::named_calls::BROADCAST;
 use super::names::Names;
 use super::tags::Tags;
-use crate::analysis::{Analysis, PsychCall, VarKind};
+use crate::analysis::{Analysis, PsychCall};
 use crate::catalog::Dialect;
 use crate::source::ast::{Ast, BinaryOp, ExprId, ExprKind, FuncId, StmtKind};
 use crate::source::{LineIndex, Span, quote};
@@ -105,11 +106,11 @@ impl<'a> Writer<'a> {
         self.reasons.push(Reason { line: self.lines.line(span.start()), kind, message });
     }
 
-    pub fn keep_for(&mut self, expr: ExprId, kind: &'static str, message: impl Into<String>) {
+    pub fn keep_for(&mut self, expr: ExprId, kind: ReasonKind, message: impl Into<String>) {
         self.keep(self.ast[expr].span, Refusal { kind, message: message.into() });
     }
 
-    pub fn needs_unsafe(&self, kind: &'static str, what: &str) -> Lowers<()> {
+    pub fn needs_unsafe(&self, kind: ReasonKind, what: &str) -> Lowers<()> {
         match self.allow_unsafe {
             true => Ok(()),
             false => refuse(
@@ -228,9 +229,10 @@ impl<'a> Writer<'a> {
             Lowering::Value(code) if self.evaluates_once(call, &code.text) => {
                 Ok(self.explain_zero(call, code))
             }
-            Lowering::Value(_) => {
-                refuse("side-effects", "an argument with side effects would not run exactly once")
-            }
+            Lowering::Value(_) => refuse(
+                ReasonKind::SideEffects,
+                "an argument with side effects would not run exactly once",
+            ),
             Lowering::Steps(_) => self.steps_as_value(call),
         });
         value.unwrap_or_else(|refusal| {
@@ -258,7 +260,10 @@ impl<'a> Writer<'a> {
             _ => vec![arg],
         });
         let pieces = parts.flat_map(|part| self.analysis.template(part));
-        pieces.filter_map(|piece| piece.hole()).filter(|&hole| !self.is_pure(hole, 0)).collect()
+        pieces
+            .filter_map(|piece| piece.hole())
+            .filter(|&hole| !self.analysis.is_pure(hole))
+            .collect()
     }
 
     /// Whether `text` holds each argument that has effects once, and in the call's order.
@@ -272,50 +277,6 @@ impl<'a> Writer<'a> {
             rest = after.unwrap_or_default();
             after.is_some() && text.matches(code.as_str()).count() == expected
         })
-    }
-
-    fn is_pure(&self, expr: ExprId, depth: usize) -> bool {
-        let is_function = matches!(self.ast[expr].kind, ExprKind::Function(_));
-        is_function && depth == 0
-            || self.ast.descendants(expr).all(|part| self.is_pure_node(part, depth))
-    }
-
-    pub fn is_pure_node(&self, expr: ExprId, depth: usize) -> bool {
-        const MAX_DEPTH: usize = 2;
-        let is_shared =
-            self.analysis.scopes.variable_of(expr).is_none_or(|variable| {
-                match variable.declaration {
-                    Some(declaration) if variable.kind == VarKind::Local => {
-                        self.ast.func_of(declaration) != self.ast.func_of(expr)
-                    }
-                    _ => variable.kind == VarKind::Global,
-                }
-            });
-        let ExprKind::Call { callee, .. } = self.ast[expr].kind else {
-            return !is_shared || self.analysis.scopes.assigned_to(expr).is_none();
-        };
-        if let Some(call) = self.analysis.psych_call(expr) {
-            let name = call.function.name;
-            let asks = ["get", "string", "key", "mouse", "lua", "check", "lerp", "is"]
-                .iter()
-                .any(|start| name.starts_with(start));
-            return asks && !name.starts_with("getRandom") && !name.starts_with("luaSprite")
-                || name == "luaSpriteExists";
-        }
-        if let Some(function) =
-            self.analysis.graph.target(expr).and_then(|func| self.ast[func].expr)
-        {
-            return depth < MAX_DEPTH && self.is_pure(function, depth + 1);
-        }
-        let name = self.ast.code(callee);
-        let is_string_method = name
-            .rsplit_once(':')
-            .is_some_and(|(_, method)| crate::catalog::words("luau.string").contains(&method));
-        let is_library =
-            name.starts_with("math.") && !name.contains("random") || name.starts_with("string.");
-        is_string_method
-            || is_library
-            || matches!(name, "tonumber" | "tostring" | "type" | "os.clock" | "table.concat")
     }
 }
 

@@ -79,7 +79,7 @@ impl Offers<'_> {
         let mut fixes = self.document.findings.all().filter_map(|finding| finding.fix.as_ref());
         fixes.find(|fix| fix.safety == Safety::Safe)?;
         let mut inputs = [input(self.document, self.situation).0];
-        check::fix(&self.situation.game_mod, &mut inputs, Safety::Safe);
+        check::fix_indexed(&self.situation.index, &mut inputs, Safety::Safe);
         let (old, new) = (self.document.text(), &inputs[0].source.text);
         let title = "Apply all safe fixes".to_owned();
         (old != new).then(|| self.editing(title, FIX_ALL, &[changed_lines(old, new)]))

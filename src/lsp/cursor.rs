@@ -3,8 +3,8 @@
 use gen_lsp_types::{Range, Uri};
 
 use super::draft::Draft;
-use super::makers::makers;
 use super::position::{Positions, Unit};
+use super::tag_sources::sources;
 use super::workspace::{Situation, Workspace};
 use crate::analysis::{Access, Act, Analysis, Form, Mention, Namespace, Root, Ty};
 use crate::catalog::{Meaning, Moment};
@@ -170,12 +170,12 @@ impl<'a> Cursor<'a> {
     fn owner_of_step(&self, access: &Access, index: usize) -> Ty {
         let mut access = access.clone();
         if let (Root::Tag(tag), Ty::Unknown) = (&access.root, access.root_type) {
-            let made = makers(self, |made| {
+            let made = sources(self, |made| {
                 made.namespace.holds_objects()
                     && made.name.may_equal(tag)
                     && !made.name.is_anything()
             });
-            let likely = made.first().map_or(Namespace::Sprite, |maker| maker.mention.namespace);
+            let likely = made.first().map_or(Namespace::Sprite, |source| source.mention.namespace);
             access.resolve(likely.object_type(), Moment::Complete);
         }
         access.steps[index].owner
@@ -184,7 +184,7 @@ impl<'a> Cursor<'a> {
     /// The engine path of the image, sound or script that this string names.
     pub fn asset(&self) -> Option<String> {
         let (kind, name) = (check::asset_kind(self.meaning()?)?, self.string()?);
-        let files = self.site.situation.game_mod.files();
+        let files = self.site.situation.index.game_mod().files();
         let find = |extension| files.find_asset(&format!("{}{name}{extension}", kind.folder));
         Some(kind.extensions.iter().find_map(find)?.path)
     }

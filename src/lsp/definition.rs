@@ -3,20 +3,21 @@
 use gen_lsp_types::{Location, Range};
 
 use super::cursor::{Cursor, Site};
-use super::makers::makers_of;
+use super::tag_sources::sources_of;
 
 pub fn find(site: &Site) -> Option<Vec<Location>> {
     site.examine_word(|cursor| asset(cursor).or_else(|| tag(cursor)).or_else(|| variable(cursor)))
 }
 
 fn asset(cursor: &Cursor) -> Option<Vec<Location>> {
-    let uri = cursor.site.workspace.address(&cursor.site.situation.game_mod, &cursor.asset()?)?;
+    let uri =
+        cursor.site.workspace.address(cursor.site.situation.index.game_mod(), &cursor.asset()?)?;
     Some(vec![Location::new(uri, Range::default())])
 }
 
 fn tag(cursor: &Cursor) -> Option<Vec<Location>> {
-    let makers = makers_of(cursor, cursor.mention()?);
-    let mut places: Vec<_> = makers.iter().filter_map(|maker| maker.location(cursor)).collect();
+    let sources = sources_of(cursor, cursor.mention()?);
+    let mut places: Vec<_> = sources.iter().filter_map(|source| source.location(cursor)).collect();
     places.dedup();
     (!places.is_empty()).then_some(places)
 }

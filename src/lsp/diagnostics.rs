@@ -70,7 +70,7 @@ pub fn find(document: &Document, situation: &Situation) -> Vec<Diagnostic> {
     if input.settings.excludes(&input.script.path) {
         return Vec::new();
     }
-    let found = check::check_among(&situation.game_mod, &situation.neighbours, &[input]);
+    let found = check::check_indexed(&situation.index, &[input]);
     found.into_iter().flatten().chain(fault).collect()
 }
 

@@ -3,15 +3,14 @@
 use gen_lsp_types::Hover;
 
 use super::cursor::{Cursor, Segment, Site};
-use super::makers::{Maker, makers_of};
 use super::markdown;
+use super::tag_sources::{TagSource, sources_of};
 use crate::analysis::{Root, Ty, VarKind};
 use crate::catalog::{Dialect, Meaning};
-use crate::check;
 use crate::source::{Span, printable};
 
-/// The makers that a tag's hover lists.
-const MAX_MAKERS: usize = 5;
+/// How many places a tag's hover lists.
+const MAX_SOURCES: usize = 5;
 
 pub fn hover(site: &Site) -> Option<Hover> {
     site.examine_word(|cursor| {
@@ -23,7 +22,7 @@ pub fn hover(site: &Site) -> Option<Hover> {
 
 /// A global's page of `explain`, with its heading as code.
 pub fn describe(name: &str, dialect: Dialect) -> Option<String> {
-    let page = check::describe(name, dialect)?;
+    let page = crate::explain::describe(name, dialect)?;
     let (heading, rest) = page.split_once('\n')?;
     // A class's page goes on to list all of its members.
     let summary = rest.split("\n## Members").next().unwrap_or(rest);
@@ -51,22 +50,26 @@ fn asset(cursor: &Cursor) -> Found {
 
 fn tag(cursor: &Cursor) -> Found {
     let used = cursor.mention()?;
-    let line = |maker: &Maker| {
-        let (name, script) = (verbatim(&maker.mention.name.to_string()), maker.script_name(cursor));
+    let line = |source: &TagSource| {
+        let (name, script) =
+            (verbatim(&source.mention.name.to_string()), source.script_name(cursor));
         format!(
             "- {} {name}, made on line {} of {}\n",
-            maker.kind(),
-            maker.line(cursor),
+            source.kind(),
+            source.line(cursor),
             verbatim(script)
         )
     };
-    let text: String = makers_of(cursor, used).iter().take(MAX_MAKERS).map(line).collect();
+    let text: String = sources_of(cursor, used).iter().take(MAX_SOURCES).map(line).collect();
     (!text.is_empty()).then_some((used.span, text))
 }
 
 fn member(owner: Ty, name: &str, span: Span) -> Found {
     let (member, _) = owner.member(name)?;
-    Some((span, format!("{}\nA member of `{}`.", code(&check::member_line(member)), member.owner)))
+    Some((
+        span,
+        format!("{}\nA member of `{}`.", code(&crate::explain::member_line(member)), member.owner),
+    ))
 }
 
 fn path_member(cursor: &Cursor) -> Found {

@@ -7,7 +7,6 @@ use super::draft::still_open;
 use super::markdown;
 use crate::analysis::Ty;
 use crate::catalog::{Function, LScriptGlobalKind, Param};
-use crate::check;
 use crate::source::ast::{ExprId, ExprKind};
 use crate::source::tokens::TokenKind;
 
@@ -45,7 +44,7 @@ pub fn help(site: &Site) -> Option<SignatureHelp> {
 fn of_call(cursor: &Cursor, call: ExprId, callee: ExprId) -> Option<Signature> {
     let (analysis, ast) = (cursor.analysis, cursor.analysis.ast);
     if let Some(call) = analysis.psych_call(call) {
-        let documentation = Some(check::function_effect(call.function));
+        let documentation = Some(crate::explain::function_effect(call.function));
         return Some(Signature { documentation, ..Signature::of_function(call.function) });
     }
     if let Ty::Method(method, _) = analysis.engine_type(callee) {

@@ -1,6 +1,6 @@
 //! The open documents, and what is known about the mods around them.
 //!
-//! Folder listings, charts and the other scripts' summaries are kept from edit to edit. A watcher
+//! Each mod's index is kept from edit to edit. A watcher
 //! on each mod tells when they are out of date.
 
 use std::path::{Path, PathBuf};
@@ -14,8 +14,8 @@ use rustc_hash::FxHashMap;
 use super::Event;
 use super::document::Document;
 use super::uri::uri_of;
-use crate::check::Neighbours;
-use crate::project::{Mod, Overlay, Role, Script, locate};
+use crate::analysis::ModIndex;
+use crate::project::{Mod, Role, Script, locate};
 
 pub struct Workspace {
     pub documents: FxHashMap<Uri, Document>,
@@ -35,17 +35,16 @@ struct Place {
 }
 
 struct OpenMod {
-    on_disk: Mod,
-    neighbours: Arc<Neighbours>,
-    /// The mod with the open texts in place. It holds while only the named one is edited.
-    view: Option<(Uri, Mod)>,
+    /// With the open texts in the place of their files.
+    index: Arc<ModIndex>,
+    /// A document was edited since the index was made.
+    is_stale: bool,
 }
 
 /// A document's script, in its mod as the editor has it.
 pub struct Situation {
     pub script: Script,
-    pub game_mod: Mod,
-    pub neighbours: Arc<Neighbours>,
+    pub index: Arc<ModIndex>,
 }
 
 impl Workspace {
@@ -61,13 +60,11 @@ impl Workspace {
     }
 
     pub fn close(&mut self, uri: &Uri) {
-        self.note_edit(uri);
         self.documents.remove(uri);
-        self.places.remove(uri);
+        self.forget_disk();
         self.place_all();
         let is_used =
             |folder: &Path| self.places.values().any(|place| place.folder() == Some(folder));
-        self.mods.retain(|folder, _| is_used(folder));
         self.watchers.retain(|folder, _| is_used(folder));
     }
 
@@ -77,10 +74,7 @@ impl Workspace {
         if self.watchers.get(folder).is_none_or(Option::is_none) {
             return self.forget_disk();
         }
-        if let Some(game_mod) = self.mods.get_mut(folder) {
-            game_mod.neighbours.forget(&place.script.engine_path);
-            game_mod.view.take_if(|(focus, _)| focus != uri);
-        }
+        self.mods.get_mut(folder).into_iter().for_each(|open| open.is_stale = true);
     }
 
     pub fn forget_disk(&mut self) {
@@ -105,25 +99,30 @@ impl Workspace {
     pub fn situation(&mut self, uri: &Uri) -> Option<Situation> {
         self.place_all();
         let place = self.places.get(uri)?;
-        let script = place.script.clone();
-        let Some(game_mod) = place.folder().and_then(|folder| self.mods.get_mut(folder)) else {
+        let (script, own) = (place.script.clone(), [(&place.script, self.documents[uri].text())]);
+        let Some(folder) = place.folder() else {
             return Some(Situation {
                 script,
-                game_mod: place.game_mod.clone(),
-                neighbours: Arc::default(),
+                index: Arc::new(ModIndex::new(&place.game_mod, own)),
             });
         };
-        game_mod.view.take_if(|(focus, _)| focus != uri);
-        let (_, view) = game_mod.view.get_or_insert_with(|| {
-            let mut overlay = Overlay::default();
-            for (uri, other) in &self.places {
-                if other.is_on_disk && other.folder() == place.folder() {
-                    overlay.write(&other.script.engine_path, self.documents[uri].text());
-                }
-            }
-            (uri.clone(), game_mod.on_disk.with_overlay(&overlay))
+        let saved =
+            self.places.iter().filter(|(_, it)| it.is_on_disk && it.folder() == Some(folder));
+        let texts = saved.map(|(uri, other)| (&other.script, self.documents[uri].text()));
+        let open = self.mods.entry(folder.to_owned()).or_insert_with(|| OpenMod {
+            index: Arc::new(ModIndex::new(&place.game_mod, texts.clone())),
+            is_stale: false,
         });
-        Some(Situation { script, game_mod: view.clone(), neighbours: game_mod.neighbours.clone() })
+        if std::mem::take(&mut open.is_stale) {
+            open.index = Arc::new(open.index.with_texts(texts));
+        }
+        // The engine cannot load a document that has no file, so only that document sees its text.
+        let index = if place.is_on_disk {
+            open.index.clone()
+        } else {
+            Arc::new(open.index.with_texts(own))
+        };
+        Some(Situation { script, index })
     }
 
     /// The address of a file that the engine sees from `game_mod`; the editor's own if it is open.
@@ -147,11 +146,6 @@ impl Workspace {
                 self.watchers
                     .entry(folder.to_owned())
                     .or_insert_with(|| watch(folder, self.events.clone()).ok());
-                self.mods.entry(folder.to_owned()).or_insert_with(|| OpenMod {
-                    on_disk: place.game_mod.clone(),
-                    neighbours: Arc::default(),
-                    view: None,
-                });
             }
             self.places.insert(uri.clone(), place);
         }

@@ -3,22 +3,30 @@
 use std::collections::BTreeSet;
 
 use super::draft::{Draft, Held, Originals};
+use crate::analysis::ModIndex;
 use crate::check::{self, Input};
-use crate::lower::Reason;
+use crate::lower::{Reason, ReasonKind};
 use crate::project::{Mod, Script};
 use crate::source::{Diagnostic, Severity, Source};
 
-/// With the default settings. An unreadable file counts as empty.
+/// With the default settings. An unreadable file has no findings.
 pub fn findings<'a>(
     game_mod: &Mod,
     scripts: impl Iterator<Item = &'a Script>,
 ) -> Vec<Vec<Diagnostic>> {
+    findings_in(&ModIndex::new(game_mod, []), scripts)
+}
+
+fn findings_in<'a>(
+    index: &ModIndex,
+    scripts: impl Iterator<Item = &'a Script>,
+) -> Vec<Vec<Diagnostic>> {
     let input = |script: &Script| Input {
         script: script.clone(),
-        source: Source::decode(&game_mod.read(script).unwrap_or_default()),
+        source: Source::decode(&index.game_mod().read(script).unwrap_or_default()),
         settings: Default::default(),
     };
-    check::check(game_mod, &scripts.map(input).collect::<Vec<_>>())
+    check::check_indexed(index, &scripts.map(input).collect::<Vec<_>>())
 }
 
 pub fn new_errors<'a>(
@@ -35,8 +43,9 @@ pub(super) fn lower_without_new_errors(
     in_step: &BTreeSet<String>,
 ) -> Draft {
     let mut draft = originals.lower(held, in_step);
+    let mut migrated = originals.index.with_texts([]);
     loop {
-        let faulty = faulty_outputs(originals, &draft);
+        let faulty = faulty_outputs(originals, &draft, &mut migrated);
         if faulty.keys().all(|key| draft.held.contains_key(key)) {
             return draft;
         }
@@ -44,7 +53,7 @@ pub(super) fn lower_without_new_errors(
     }
 }
 
-fn faulty_outputs(originals: &Originals, draft: &Draft) -> Held {
+fn faulty_outputs(originals: &Originals, draft: &Draft, migrated: &mut ModIndex) -> Held {
     let pair = originals.pair(draft);
     let (sources, outputs): (Vec<Script>, Vec<Script>) = draft
         .outputs
@@ -53,13 +62,18 @@ fn faulty_outputs(originals: &Originals, draft: &Draft) -> Held {
             originals.game_mod.script(key).zip(pair.after().script(&lowered.key))
         })
         .unzip();
-    let before = findings(originals.game_mod, sources.iter());
-    let after = findings(pair.after(), outputs.iter());
+    // The index of the last round keeps the unchanged outputs parsed.
+    *migrated = migrated.for_mod(pair.after());
+    let before = findings_in(&originals.index, sources.iter());
+    let after = findings_in(migrated, outputs.iter());
     let reasons =
         sources.iter().zip(before.iter().zip(&after)).filter_map(|(source, (before, after))| {
             let error = new_errors(before, after).next()?;
             let message = format!("the output would have a new error: {}", error.message);
-            Some((source.key.clone(), vec![Reason { line: 1, kind: "output-invalid", message }]))
+            Some((
+                source.key.clone(),
+                vec![Reason { line: 1, kind: ReasonKind::OutputInvalid, message }],
+            ))
         });
     reasons.collect()
 }

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Options;
+use crate::analysis::ModIndex;
 use crate::catalog::Dialect;
 use crate::check::{self, Input, Repair, SettingsCache};
-use crate::lower::{self, Lowered, Outcome, Reason, Request};
+use crate::lower::{self, Lowered, Outcome, Reason, ReasonKind, Request};
 use crate::project::{Mod, Overlay, Script};
 use crate::source::{MAX_SCRIPT_BYTES, Safety, Source};
 use crate::verify::Pair;
@@ -18,13 +19,16 @@ pub(super) struct Original {
     pub source: Source,
     pub repaired: String,
     pub repairs: Vec<Repair>,
-    dialect: Dialect,
+    script: Script,
 }
 
 pub(super) struct Originals<'a> {
     pub game_mod: &'a Mod,
     /// Every script of the mod that can be read.
     pub scripts: BTreeMap<String, Original>,
+    /// Of the scripts as they are.
+    pub index: ModIndex,
+    repaired_index: ModIndex,
     wanted: BTreeSet<String>,
     unreadable: Held,
     allow_unsafe: bool,
@@ -39,7 +43,7 @@ pub(super) struct Draft {
     pub in_step: BTreeSet<String>,
 }
 
-fn reason(kind: &'static str, message: impl Into<String>) -> Vec<Reason> {
+fn reason(kind: ReasonKind, message: impl Into<String>) -> Vec<Reason> {
     vec![Reason { line: 1, kind, message: message.into() }]
 }
 
@@ -53,20 +57,24 @@ impl<'a> Originals<'a> {
                     let source = Source::decode(&bytes);
                     let (repaired, repairs) = (source.text.clone(), Vec::new());
                     let original =
-                        Original { bytes, source, repaired, repairs, dialect: script.dialect };
+                        Original { bytes, source, repaired, repairs, script: script.clone() };
                     scripts.insert(script.key.clone(), original);
                 }
                 failed => {
                     let too_large =
                         format!("it is larger than the limit of {} MB", MAX_SCRIPT_BYTES >> 20);
                     let cause = failed.err().map_or(too_large, |error| error.cause);
-                    unreadable.insert(script.key.clone(), reason("unreadable", cause));
+                    unreadable.insert(script.key.clone(), reason(ReasonKind::Unreadable, cause));
                 }
             }
         }
         let keys = wanted.iter().map(|script| script.key.clone()).collect();
+        let index =
+            ModIndex::new(game_mod, scripts.values().map(|it| (&it.script, &*it.source.text)));
         let mut originals = Self {
             game_mod,
+            repaired_index: index.with_texts([]),
+            index,
             scripts,
             wanted: keys,
             unreadable,
@@ -90,7 +98,8 @@ impl<'a> Originals<'a> {
         };
         let mut inputs: Vec<_> = wanted.iter().filter_map(input).collect();
         let safety = if self.allow_unsafe { Safety::Unsafe } else { Safety::Safe };
-        let repairs = check::repair(self.game_mod, &mut inputs, safety);
+        let (repairs, repaired_index) = check::repair(&self.index, &mut inputs, safety);
+        self.repaired_index = repaired_index;
         for (input, repairs) in inputs.into_iter().zip(repairs) {
             if let Some(original) = self.scripts.get_mut(&input.script.key) {
                 (original.repaired, original.repairs) = (input.source.text, repairs);
@@ -102,14 +111,11 @@ impl<'a> Originals<'a> {
     pub fn lower(&self, mut held: Held, in_step: &BTreeSet<String>) -> Draft {
         held.extend(self.unreadable.clone());
         loop {
-            let text = |(key, original): (&String, &Original)| {
-                let text =
-                    if held.contains_key(key) { &original.source.text } else { &original.repaired };
-                (key.clone(), text.clone())
-            };
+            let kept = held.keys().filter_map(|key| self.scripts.get(key));
+            let index =
+                self.repaired_index.with_texts(kept.map(|it| (&it.script, &*it.source.text)));
             let outcomes = lower::lower(&Request {
-                game_mod: self.game_mod,
-                texts: &self.scripts.iter().map(text).collect(),
+                index: &index,
                 wanted: &self.wanted,
                 held: &held.keys().cloned().collect(),
                 in_step,
@@ -139,7 +145,7 @@ impl<'a> Originals<'a> {
         let (mut repairs, mut replacements) = (Overlay::default(), Vec::new());
         for (key, (lowered, bytes)) in &draft.outputs {
             let (original, path) = (&self.scripts[key], self.game_mod.engine_path(key));
-            if original.dialect == Dialect::LScript {
+            if original.script.dialect == Dialect::LScript {
                 repairs.write(&path, &bytes[..]);
                 continue;
             }
@@ -177,7 +183,7 @@ impl Original {
         let bytes = self.source.encode(&lowered.text);
         let bytes = bytes.ok_or_else(|| {
             reason(
-                "encoding",
+                ReasonKind::Encoding,
                 format!("writing it as {encoding} would lose characters; save it as UTF-8"),
             )
         })?;

@@ -2,8 +2,8 @@
 //! that is to be written is the set that was replayed.
 
 mod audit;
+mod bisect;
 mod draft;
-mod inquiry;
 mod outcome;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,11 +11,11 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use audit::{findings, new_errors};
 pub use outcome::{Calls, FileOutcome, Migration, Output, Status};
 
-use crate::lower::Reason;
+use crate::lower::{Reason, ReasonKind};
 use crate::project::{Role, Script, Selection};
 use crate::verify::{Difference, Objection, Proof};
+use bisect::Bisection;
 use draft::{Draft, Held, Originals};
-use inquiry::Inquiry;
 
 /// Said whenever a file was migrated.
 pub const OLD_BUILDS: &str = "Parker Engine 0.2.8 builds before commit b6dfee7 fire every .lscript callback twice: update the game before you play these files.\n";
@@ -61,7 +61,8 @@ pub fn migrate(
             (Standing::Done, _) => _ = left_alone.insert(key, None),
             (_, Role::NeverLoaded(why)) if !selection.named.contains(&key) => {
                 let message = format!("left alone, since {why}");
-                left_alone.insert(key, Some(Reason { line: 1, kind: "never-loaded", message }));
+                left_alone
+                    .insert(key, Some(Reason { line: 1, kind: ReasonKind::NeverLoaded, message }));
             }
             (Standing::Refused(reason), _) => _ = held.insert(key, vec![reason]),
             (Standing::KeptBefore(reason), _) => {
@@ -107,7 +108,7 @@ impl Job<'_> {
             if held.len() == self.draft.held.len() && in_step == self.draft.in_step {
                 // No script could be blamed, so none of them is vouched for.
                 let message = "the replay differs, and no one script is to blame".to_owned();
-                let reason = Reason { line: 1, kind: "differs", message };
+                let reason = Reason { line: 1, kind: ReasonKind::Differs, message };
                 held.extend(
                     self.draft.outputs.keys().map(|key| (key.clone(), vec![reason.clone()])),
                 );
@@ -136,7 +137,7 @@ impl Job<'_> {
                     "it fails in {}, which a .lscript would show on screen: {}",
                     failure.scenario, failure.text
                 );
-                let reason = Reason { line: failure.place.line, kind: "fails", message };
+                let reason = Reason { line: failure.place.line, kind: ReasonKind::Fails, message };
                 held.entry(failure.place.script).or_insert(vec![reason]);
             }
             Objection::Differs { difference, scenario, suspects, partners, is_certain } => {
@@ -149,23 +150,24 @@ impl Job<'_> {
                     return;
                 }
                 let Self { originals, draft, .. } = &*self;
-                let inquiry = Inquiry {
+                let bisection = Bisection {
                     originals,
                     draft,
                     proof,
                     scenario: &scenario,
                     difference: &difference,
                 };
-                if inquiry.is_mended_in_step(&suspects) {
+                if bisection.is_mended_in_step(&suspects) {
                     return in_step.extend(suspects);
                 }
-                let Some(culprit) = inquiry.culprit(&suspects) else { return };
+                let Some(culprit) = bisection.culprit(&suspects) else { return };
                 let line = self.source_line(culprit, &difference).unwrap_or(1);
-                let differs = Reason { line, kind: "differs", message: difference.to_string() };
+                let differs =
+                    Reason { line, kind: ReasonKind::Differs, message: difference.to_string() };
                 let partners = partners.iter().filter(|it| it.ends_with(".lua"));
                 let holders = partners.filter(|_| difference.is_about_turns()).map(|partner| {
                     let message = format!("{partner} acts on the same object, and stays .lua");
-                    Reason { line, kind: "held-back", message }
+                    Reason { line, kind: ReasonKind::HeldBack, message }
                 });
                 held.insert(culprit.clone(), std::iter::once(differs).chain(holders).collect());
                 self.differences.insert(culprit.clone(), *difference);
@@ -197,7 +199,8 @@ impl Job<'_> {
     fn release_those_that_differ(&mut self) {
         let mut held = self.draft.held.clone();
         held.retain(|key, reasons| {
-            !self.differences.contains_key(key) && reasons.iter().any(|it| it.kind != "held-back")
+            !self.differences.contains_key(key)
+                && reasons.iter().any(|it| it.kind != ReasonKind::HeldBack)
         });
         self.draft = self.originals.lower(held, &self.draft.in_step);
     }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Job;
 use super::draft::Draft;
 use crate::check::Repair;
+use crate::lower::ReasonKind;
 use crate::lower::{LoweredCall, Reason};
 use crate::project::{Script, Selection};
 use crate::verify::{Difference, Evidence, Exercise, Pair, Proof, Verdict};
@@ -117,8 +118,8 @@ impl FileOutcome {
         let (key, game_mod) = (&script.key, job.originals.game_mod);
         let (original, output) = (job.originals.scripts.get(key), job.draft.outputs.get(key));
         let (reasons, difference) = (job.draft.held.get(key), job.differences.get(key));
-        let differs =
-            difference.is_some() || reasons.into_iter().flatten().any(|it| it.kind == "differs");
+        let differs = difference.is_some()
+            || reasons.into_iter().flatten().any(|it| it.kind == ReasonKind::Differs);
         let calls = || output.into_iter().flat_map(|(lowered, _)| &lowered.calls);
         Self {
             script: script.clone(),

@@ -76,6 +76,15 @@ impl Files {
 
     /// The scripts that a scan of `folder` (`scripts`, `data/<song>`) loads, in order.
     pub fn scan_scripts(&self, folder: &str) -> Vec<(File, Dialect)> {
+        let files = self.scan(folder, |name| scanned_dialect(name).is_some()).into_iter();
+        files
+            .filter_map(|file| scanned_dialect(file.name()).map(|dialect| (file, dialect)))
+            .collect()
+    }
+
+    /// The wanted files of `folder` in the global mods, this mod, `mods` and `assets`.
+    /// Of two with one name, the first is taken.
+    pub fn scan(&self, folder: &str, is_wanted: fn(&str) -> bool) -> Vec<File> {
         let mods = self.disk.global_mods.iter().rev().map(String::as_str);
         let current = Some(self.disk.current.as_str()).filter(|path| path.starts_with("mods/"));
         let mut loaded = FxHashSet::default();
@@ -83,11 +92,11 @@ impl Files {
         for root in mods.chain(current).chain(["mods", "assets"]) {
             let folder = join(root, folder);
             for entry in self.list(&folder) {
-                if let Some(dialect) = scanned_dialect(&entry.name)
+                if is_wanted(&entry.name)
                     && let Some(file) = self.file(&join(&folder, &entry.name))
                     && loaded.insert(entry.name)
                 {
-                    scripts.push((file, dialect));
+                    scripts.push(file);
                 }
             }
         }

@@ -125,9 +125,13 @@ impl Migrations {
                 self.verdicts.add(file.verdict.name(), 1);
             }
             (Status::Kept, Some(reason)) => {
-                self.kept.add(reason.kind, 1);
-                self.reasons
-                    .push(format!("{path}:{}: {}: {}", reason.line, reason.kind, reason.message));
+                self.kept.add(reason.kind.name(), 1);
+                self.reasons.push(format!(
+                    "{path}:{}: {}: {}",
+                    reason.line,
+                    reason.kind.name(),
+                    reason.message
+                ));
             }
             (Status::Kept, None) => self.kept.add("no reason given", 1),
             (Status::Unchanged, _) => self.unchanged += 1,

@@ -18,7 +18,7 @@ fn check(cx: &Context, out: &mut Findings) {
     else {
         return;
     };
-    if let Some(twin) = cx.surroundings.game_mod.files().file(&format!("{stem}.lscript")) {
+    if let Some(twin) = cx.game_mod().files().file(&format!("{stem}.lscript")) {
         out.add(
             Span::empty(0),
             format!("`{}` lies beside this script, and the engine runs both", twin.name()),

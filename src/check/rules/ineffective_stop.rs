@@ -32,12 +32,7 @@ fn check(cx: &Context, out: &mut Findings) {
                         alternatives(catalog::words(&list).iter().copied())
                     ));
                 }
-                Some("Function_Stop")
-                    if needs_both
-                        && !cx
-                            .surroundings
-                            .other_dialect_holds(cx.dialect, [name, "Function_Stop"]) =>
-                {
+                Some("Function_Stop") if needs_both && !is_stopped_by_other_dialect(cx, name) => {
                     out.add(cx.span(value), format!("Parker ignores `Function_Stop` in `{name}` unless a `.lua` and a `.lscript` both return it"))
                         .help(format!("add a `.{}` whose `{name}` returns `Function_Stop` in the same case", if cx.is_lua() { "lscript" } else { "lua" }));
                 }
@@ -51,6 +46,15 @@ fn check(cx: &Context, out: &mut Findings) {
             }
         }
     }
+}
+
+/// HScript and Python files count with the `.lscript`s.
+fn is_stopped_by_other_dialect(cx: &Context, callback: &str) -> bool {
+    let others =
+        cx.script.scripts_with_word(callback).filter(|it| it.script().dialect != cx.dialect);
+    let mut scopes = others.map(|other| &other.analysis().scopes);
+    scopes.any(|scopes| scopes.defines(callback) && scopes.global("Function_Stop").is_some())
+        || (cx.is_lua() && cx.script.index.other_languages().mentions(callback))
 }
 
 #[cfg(test)]

@@ -43,7 +43,7 @@ const ATLAS: Kind = Kind { what: "atlas", folder: "images/", extensions: &[".xml
 
 fn check(cx: &Context, out: &mut Findings) {
     // In a game's source tree, `assets/preload` keeps its art in the libraries beside it.
-    if !cx.in_a_mod() || cx.surroundings.game_mod.name() == "preload" {
+    if !cx.in_a_mod() || cx.game_mod().name() == "preload" {
         return;
     }
     let mut seen = FxHashSet::default();
@@ -148,7 +148,7 @@ fn check_file(cx: &Context, out: &mut Findings, kind: &Kind, (arg, name): (ExprI
     {
         return false;
     }
-    let files = cx.surroundings.game_mod.files();
+    let files = cx.game_mod().files();
     let keys: Vec<String> =
         extensions.iter().map(|extension| format!("{folder}{name}{extension}")).collect();
     if let Some((file, extension)) = keys
@@ -198,7 +198,7 @@ fn advice(cx: &Context, kind: &Kind, name: &str) -> String {
         return format!("the engine adds the folder itself: write `{bare}`");
     }
     let (below, file) = name.rsplit_once('/').unwrap_or(("", name));
-    let game_mod = cx.surroundings.game_mod;
+    let game_mod = cx.game_mod();
     let entries = game_mod.files().list(&game_mod.engine_path(&format!("{}{below}", kind.folder)));
     match nearest(file, entries.iter().filter_map(|entry| entry.name.strip_suffix(extension))) {
         Some(near) => format!("did you mean `{}{near}`?", &name[..name.len() - file.len()]),
@@ -234,7 +234,7 @@ fn check_prefixes(cx: &Context, out: &mut Findings) {
         let Some(image) = cx.known_string(call.args[0]).and_then(|tag| *atlases.get(tag)?) else {
             continue;
         };
-        let Some(Ok(atlas)) = cx.surroundings.game_mod.files().sparrow_atlas(image) else {
+        let Some(Ok(atlas)) = cx.game_mod().files().sparrow_atlas(image) else {
             continue;
         };
         if atlas.frames.is_empty()

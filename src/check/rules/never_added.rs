@@ -66,17 +66,13 @@ fn may_be_shown(cx: &Context, name: &Pattern) -> bool {
         mention.act == Act::Show
             || (mention.act == Act::Use && mention.namespace < Namespace::Object)
     };
-    let others = cx.surroundings.summaries_beside(&cx.role, name.prefix());
-    [&cx.summary].into_iter().chain(others).any(|summary| summary.matching(name).any(is_shown))
+    let mut others = cx.script.mentions_elsewhere(name);
+    cx.summary.matching(name).any(is_shown)
+        || others.any(|(other, mention)| is_shown(mention) && cx.script.may_run_beside(other))
         || cx.is_in_haxe(name.prefix())
         || cx.is_quoted_loosely(name.prefix())
-        || cx.summary.all(Namespace::Haxe, Act::Use).any(|code| {
-            code.name.exact().is_none()
-                && code
-                    .name
-                    .known_parts()
-                    .any(|part| part.contains("getLuaObject") || part.contains("modchart"))
-        })
+        || (cx.names(Namespace::Haxe, Act::Use).any(|code| code.exact().is_none())
+            && cx.reaches_any_tag())
         || is_added_misspelt(cx, name)
 }
 

@@ -1,4 +1,3 @@
-use crate::analysis::{Act, Namespace, Pattern};
 use crate::check::context::{Context, Findings};
 use crate::project::{NeverLoaded, Role};
 use crate::source::Span;
@@ -17,7 +16,7 @@ rule! {
 fn check(cx: &Context, out: &mut Findings) {
     let Role::NeverLoaded(reason) = &cx.role else { return };
     let is_blank = cx.syntax_error.is_none() && cx.ast[cx.ast[FuncId::MAIN].body].stmts.is_empty();
-    if is_blank || (cx.is_lua() && is_loaded_by_a_script(cx)) {
+    if is_blank || cx.script.has_loader() {
         return;
     }
     let help = match reason {
@@ -38,25 +37,6 @@ fn check(cx: &Context, out: &mut Findings) {
         }
     };
     out.add(Span::empty(0), format!("this script is never loaded: {reason}")).help(help);
-}
-
-/// Scripts are named with or without their extension, from the mod or from above it, and with dots in `require`.
-fn is_loaded_by_a_script(cx: &Context) -> bool {
-    let key = &cx.input.script.key;
-    let stem = key.strip_suffix(".lua").unwrap_or(key).trim_end_matches("/init");
-    let plain = |name: &Pattern| name.to_lowercase().without('.').without('/').without('\\');
-    let wanted = [stem, key]
-        .map(|ending| Pattern::anything().followed_by(&plain(&Pattern::exactly(ending))));
-    let exactly = [stem, key].map(|name| plain(&Pattern::exactly(name)));
-    let mut loads = cx
-        .surroundings
-        .summaries_of_loaders(stem.rsplit('/').next().unwrap_or(stem))
-        .flat_map(|summary| summary.all(Namespace::Script, Act::Make));
-    loads.any(|load| {
-        let name = plain(&load.name);
-        let is_from_above = name.prefix().starts_with("mods") || name.prefix().is_empty();
-        if is_from_above { &wanted } else { &exactly }.iter().any(|wanted| wanted.may_equal(&name))
-    }) || [stem, key].iter().any(|spelling| cx.is_in_haxe(spelling))
 }
 
 #[cfg(test)]

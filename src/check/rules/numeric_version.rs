@@ -1,7 +1,7 @@
 use crate::check::context::{Context, Findings};
 use crate::check::persistent_effects::Effects;
 use crate::source::Safety;
-use crate::source::ast::{ExprId, ExprKind};
+use crate::source::ast::ExprId;
 
 rule! {
     /// `version` read as a number by dropping its dots.
@@ -41,22 +41,9 @@ fn check(cx: &Context, out: &mut Findings) {
 
 /// The pattern of a `gsub` that takes only the dots out of `version`.
 fn dropped_dots(cx: &Context, call: ExprId) -> Option<ExprId> {
-    let ExprKind::Call { callee, args } = &cx.ast[call].kind else { return None };
-    let (text, pattern, replacement) = match (&cx.ast[*callee].kind, &args[..]) {
-        (&ExprKind::Field { object, name, colon: true }, &[pattern, replacement])
-            if cx.ast.text(name) == "gsub" =>
-        {
-            (object, pattern, replacement)
-        }
-        (_, &[text, pattern, replacement]) if cx.ast.code(*callee) == "string.gsub" => {
-            (text, pattern, replacement)
-        }
-        _ => return None,
-    };
-    let is_meant = cx.scopes.outside_name(text) == Some("version")
-        && matches!(cx.ast.string(pattern), Some("%." | "[.]"))
-        && cx.ast.string(replacement) == Some("");
-    is_meant.then_some(pattern)
+    let text = cx.text_without_dots(call)?;
+    let pattern = cx.ast.args(call).iter().rev().nth(1)?;
+    (cx.scopes.outside_name(text) == Some("version")).then_some(*pattern)
 }
 
 #[cfg(test)]

@@ -54,12 +54,12 @@ fn check(cx: &Context, out: &mut Findings) {
 }
 
 fn swaps_characters(cx: &Context) -> bool {
-    let files = cx.surroundings.game_mod.files();
+    let files = cx.game_mod().files();
     let has_event = |chart: &std::sync::Arc<crate::project::Chart>| {
         files.events(chart).is_ok_and(|events| events.iter().any(|event| event.name == SWAP))
     };
     cx.summary.all(Namespace::Event, Act::Use).any(|event| event.name.exact() == Some(SWAP))
-        || cx.surroundings.charts_for(&cx.role).iter().any(has_event)
+        || cx.script.index.charts_for(&cx.role).iter().any(has_event)
 }
 
 #[cfg(test)]

@@ -68,7 +68,7 @@ fn check_snapshot(cx: &Context, out: &mut Findings, global: &Variable) {
 }
 
 fn keeps_one_tempo(cx: &Context) -> bool {
-    let charts = cx.surroundings.charts_for(&cx.role);
+    let charts = cx.script.index.charts_for(&cx.role);
     let is_steady = |chart: &std::sync::Arc<crate::project::Chart>| {
         chart.sections.iter().all(|section| section.bpm.is_none_or(|bpm| bpm == chart.bpm))
     };

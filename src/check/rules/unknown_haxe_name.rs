@@ -34,7 +34,7 @@ fn check(cx: &Context, out: &mut Findings) {
                 && !presets().any(|preset| preset == name)
                 && snippet.is_written(cx, name)
                 && judged.insert(name.to_owned())
-                && !cx.surroundings.may_give_haxe(name)
+                && !cx.script.is_given_to_haxe(name)
         };
         // The snippet stops at the first.
         let Some(&(name, offset)) = names.read.iter().find(is_unknown) else { continue };

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::DirEntry;
 
 use super::manifest::{self, sha256};
-use crate::lower::Reason;
+use crate::lower::{Reason, ReasonKind};
 use crate::migrate::{FileOutcome, Status};
 use crate::project::{or_working_folder, walk};
 
@@ -37,7 +37,10 @@ impl Kept {
     pub fn of(files: &[FileOutcome], state: impl FnOnce() -> Option<String>) -> Option<Self> {
         let kept = files.iter().filter(|file| file.status == Status::Kept).filter_map(|file| {
             let Reason { line, kind, message } = file.reasons.first()?.clone();
-            Some((file.script.key.clone(), StoredReason { line, kind: kind.to_owned(), message }))
+            Some((
+                file.script.key.clone(),
+                StoredReason { line, kind: kind.name().to_owned(), message },
+            ))
         });
         let files = Some(kept.collect::<BTreeMap<_, _>>()).filter(|files| !files.is_empty())?;
         Some(Self { state_sha256: state()?, files })
@@ -46,7 +49,10 @@ impl Kept {
     pub fn reason(&self, key: &str) -> Option<Reason> {
         let StoredReason { line, kind, message } = self.files.get(key)?;
         // A file that could move but for the replay's findings was kept by another file.
-        let kind = ["differs", "fails"].into_iter().find(|it| it == kind).unwrap_or("held-back");
+        let kind = [ReasonKind::Differs, ReasonKind::Fails]
+            .into_iter()
+            .find(|it| it.name() == kind)
+            .unwrap_or(ReasonKind::HeldBack);
         let message = format!("{message} (found by an earlier run on this same mod)");
         Some(Reason { line: *line, kind, message })
     }

@@ -13,7 +13,7 @@ use anyhow::{anyhow, bail};
 
 use super::progress::Progress;
 use super::{Exit, Format, note, print};
-use crate::lower::Reason;
+use crate::lower::{Reason, ReasonKind};
 use crate::migrate::{self, FileOutcome, Options, Standing, Status};
 use crate::project::{Script, Selection, discover};
 use crate::source::{contain_panic, printable};
@@ -101,7 +101,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     output::show(&table, arguments)?;
     let reasons =
         table.rows.iter().flat_map(|row| row.file.reasons.iter().map(move |reason| (row, reason)));
-    let unreadable = reasons.filter(|(_, reason)| reason.kind == "unreadable");
+    let unreadable = reasons.filter(|(_, reason)| reason.kind == ReasonKind::Unreadable);
     errors.extend(
         unreadable.map(|(row, why)| anyhow!("{}: {}", row.file.script.path.display(), why.message)),
     );
@@ -173,7 +173,7 @@ fn standing(
     match output.into_iter().chain(backup).find(|path| is_taken(path)) {
         Some(path) => {
             let message = format!("{} exists, and is not overwritten", path.display());
-            Standing::Refused(Reason { line: 1, kind: "exists", message })
+            Standing::Refused(Reason { line: 1, kind: ReasonKind::Exists, message })
         }
         None => {
             kept.and_then(|it| it.reason(&script.key)).map_or(Standing::Open, Standing::KeptBefore)

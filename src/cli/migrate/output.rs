@@ -53,7 +53,7 @@ fn file_json(row @ Row { file, destination }: &Row, with_diff: bool) -> Value {
     let reasons = file
         .reasons
         .iter()
-        .map(|it| json!({"line": it.line, "kind": it.kind, "message": it.message}));
+        .map(|it| json!({"line": it.line, "kind": it.kind.name(), "message": it.message}));
     let repairs = file
         .repairs
         .iter()
@@ -121,7 +121,8 @@ fn text(table: &Table) -> String {
     let with = |status| files().filter(move |file| file.status == status);
     let mut text: String = files().map(file_text).collect();
     let verdicts = tally(with(Status::Migrated).map(|file| file.verdict.name()));
-    let reasons = tally(with(Status::Kept).filter_map(|file| Some(file.reasons.first()?.kind)));
+    let reasons =
+        tally(with(Status::Kept).filter_map(|file| Some(file.reasons.first()?.kind.name())));
     let calls: Calls = files().map(|file| file.calls).sum();
     let _ = write!(
         text,

@@ -44,7 +44,6 @@ use crate::catalog;
 pub use es::before_callback;
 use scope::Scope;
 pub use scope::set_menu_state;
-pub use tween::type_named as tween_type_named;
 pub use video::player::FLX_VIDEO_SPRITE;
 
 pub const FUNKIN_LUA: &str = "psych.script.FunkinLua";

@@ -1,11 +1,9 @@
 //! Tagged tweens.
 
 use super::scope::{Scope, TWEENS, VARIABLES, element, property};
-use super::{Call, Functions, dispatch, words};
+use super::{Call, Functions, dispatch};
 use crate::host::flixel::SPRITE;
-use crate::host::flixel::tween::{
-    BACKWARD, LOOPING, ONE_SHOT, PERSIST, PING_PONG, TWEEN, callback,
-};
+use crate::host::flixel::tween::{ONE_SHOT, TWEEN, callback};
 use crate::host::{Host, Obj, Outcome, Thrown, Value};
 
 /// Whether a finished tween's tag is removed before or after `onTweenCompleted`.
@@ -18,13 +16,7 @@ pub enum TagRemoval {
 
 /// `getTypeByString`.
 pub fn type_named(word: &str) -> i32 {
-    match &*words::normalised(word) {
-        "backward" => BACKWARD,
-        "looping" | "loop" => LOOPING,
-        "persist" => PERSIST,
-        "pingpong" => PING_PONG,
-        _ => ONE_SHOT,
-    }
+    crate::catalog::tween_type(word).unwrap_or(ONE_SHOT)
 }
 
 /// Where `startTween` keeps its tween among the state's variables.

@@ -99,7 +99,7 @@ fn play<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
             .filter_map(|call| call.args.first())
             .flat_map(|&name| facts.analysis.patterns(name));
         names.any(|name| tag.as_ref().is_none_or(|tag| name.matches(tag)))
-            || facts.analysis.ast.source.contains("animOffsets")
+            || facts.analysis.uses_member("animOffsets")
     });
     // Playing a name that the sprite lacks does nothing, but a character would still change its offset.
     let template = match object.ty {

@@ -3,6 +3,7 @@
 use super::Family;
 use super::Form::{Impossible, Special, Template};
 use crate::analysis::{PsychCall, Ty};
+use crate::lower::ReasonKind;
 use crate::lower::arguments::Flag;
 use crate::lower::code::{Lowering, Lowers, refuse};
 use crate::lower::places::Place;
@@ -96,8 +97,9 @@ fn by_flag<'a>(
 ) -> Lowers<Lowering> {
     match w.flag(call, flag) {
         Flag::Known(is_set) => w.expand(call, if is_set { if_set } else { if_clear }),
-        Flag::Computed(_) => {
-            refuse("path", "which folder the path starts from is only known while playing")
-        }
+        Flag::Computed(_) => refuse(
+            ReasonKind::Path,
+            "which folder the path starts from is only known while playing",
+        ),
     }
 }

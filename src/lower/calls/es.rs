@@ -5,6 +5,7 @@ use super::Form::{Impossible, Special, Template};
 use super::properties::store;
 use super::sprites::make;
 use crate::analysis::PsychCall;
+use crate::lower::ReasonKind;
 use crate::lower::code::{Lowering, Lowers, refuse};
 use crate::lower::writer::Writer;
 
@@ -122,7 +123,10 @@ fn color_box<'a>(
 
 fn set_text<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
     match w.analysis.psych_calls.iter().any(|call| call.function.name == "setTextSpeed") {
-        true => refuse("setTextSpeed", "a text that types itself is run by the ES layer"),
+        true => refuse(
+            ReasonKind::Function("setTextSpeed"),
+            "a text that types itself is run by the ES layer",
+        ),
         false => w.expand(call, "$1.text = $2<raw>"),
     }
 }

@@ -1,7 +1,8 @@
 //! `startTween`: any fields, with delays and loops, and free of pauses.
 
 use crate::analysis::{Constant, PsychCall};
-use crate::host::{flixel::tween::ONE_SHOT, tween_type_named};
+use crate::catalog::tween_type;
+use crate::lower::ReasonKind;
 use crate::lower::arguments::ease_named;
 use crate::lower::code::{Lowering, Lowers, Steps, refuse};
 use crate::lower::writer::Writer;
@@ -48,7 +49,8 @@ impl Writer<'_> {
 }
 
 pub fn start_tween<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
-    let keep = |why: &str| refuse(START_TWEEN, format!("`{START_TWEEN}` {why}"));
+    let keep =
+        |why: &str| refuse(ReasonKind::Function(START_TWEEN), format!("`{START_TWEEN}` {why}"));
     let Some(options) = options(w, call) else {
         return keep("can only be translated if its options are written out in the call");
     };
@@ -61,9 +63,9 @@ pub fn start_tween<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lower
             "onStart" | "onUpdate" | "onComplete" => {
                 return keep(&format!("calls its `{name}` by name, which reaches only .lua"));
             }
-            "type" => match word(w, value).map(|word| (tween_type_named(&word), word)) {
-                Some((ONE_SHOT, _)) => {}
-                Some((number, word)) => {
+            "type" => match word(w, value).map(|word| (tween_type(&word), word)) {
+                Some((None, _)) => {}
+                Some((Some(number), word)) => {
                     passed.push(format!("type = {number} --[[{}]]", word.trim().to_lowercase()));
                 }
                 None => return keep("can only be translated if its `type` is written out"),

@@ -18,6 +18,7 @@ pub use tweens::{has_linear_form, tweened_field};
 use super::code::{Lowering, Lowers, refuse};
 use super::writer::Writer;
 use crate::analysis::PsychCall;
+use crate::lower::ReasonKind;
 use crate::source::ast::{ExprKind, StmtKind};
 
 /// Function names, separated by spaces, with their form.
@@ -54,15 +55,19 @@ impl<'a> Writer<'a> {
         let name = call.function.name;
         if self.may_spread(call) {
             return refuse(
-                "spread-arguments",
+                ReasonKind::SpreadArguments,
                 format!("the arguments of `{name}` are only known while playing"),
             );
         }
         match form_of(name) {
             Some(Form::Template(template)) => self.expand(call, template),
             Some(Form::Special(lower)) => lower(self, call),
-            Some(Form::Impossible(why)) => refuse(name, format!("`{name}` {why}")),
-            None => refuse(name, format!("`{name}` has no form in a .lscript")),
+            Some(Form::Impossible(why)) => {
+                refuse(ReasonKind::Function(name), format!("`{name}` {why}"))
+            }
+            None => {
+                refuse(ReasonKind::Function(name), format!("`{name}` has no form in a .lscript"))
+            }
         }
     }
 

@@ -4,6 +4,7 @@ use super::Family;
 use super::Form::{Impossible, Special, Template};
 use crate::analysis::{Constant, Namespace, PsychCall, Ty};
 use crate::catalog::{Meaning, Reflect};
+use crate::lower::ReasonKind;
 use crate::lower::code::{Code, Lowering, Lowers, Steps, refuse};
 use crate::lower::conditions::GuardedRead;
 use crate::lower::paths::{Segment, exact, segments};
@@ -207,7 +208,7 @@ fn write<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
         }
         (Some(name), None) if is_unknown_field(w, &holder, &name, path.is_empty()) => {
             return refuse(
-                "fails",
+                ReasonKind::Fails,
                 format!(
                     "`{name}` is no field here: .lua silently gives up the callback, a .lscript would show an error"
                 ),
@@ -248,7 +249,7 @@ fn call_method<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering>
         .and_then(|last| exact(&last.name))
         .filter(|name| crate::source::is_identifier(name));
     let Some(method) = method else {
-        return refuse("path", "the method's name is only known while playing");
+        return refuse(ReasonKind::Path, "the method's name is only known while playing");
     };
     let owner = match at {
         1 => w.class_place(call, 0).map(|class| w.follow(call, class, &path)).transpose()?,
@@ -279,7 +280,10 @@ fn call_method<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering>
             format!("Reflect.field({}, {})", owner.code, w.quoted(&method))
         }
         Ty::Map(_) | Ty::String => {
-            return refuse("path", format!("a proxy of a map or a string has no `{method}`"));
+            return refuse(
+                ReasonKind::Path,
+                format!("a proxy of a map or a string has no `{method}`"),
+            );
         }
         _ => format!("{}:{method}", owner.code),
     };
@@ -309,7 +313,7 @@ fn argument_list<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, index: usize) -> 
         }
         None | Some((_, ExprKind::Table(_))) => {
             return refuse(
-                "fails",
+                ReasonKind::Fails,
                 "without a list of arguments, .lua silently gives up the callback",
             );
         }

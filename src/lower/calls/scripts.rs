@@ -4,6 +4,7 @@ use super::Family;
 use super::Form::{Impossible, Special, Template};
 use crate::analysis::{PsychCall, Ty};
 use crate::catalog;
+use crate::lower::ReasonKind;
 use crate::lower::arguments::Flag;
 use crate::lower::code::{Lowering, Lowers, Steps, refuse};
 use crate::lower::definitions::is_stub;
@@ -47,7 +48,10 @@ fn close<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
 
 fn pausing<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, template: &str) -> Lowers<Lowering> {
     match w.callbacks.has_hook("onUpdate") {
-        true => refuse("pauseScript", "pausing a .lscript would stop its tweens and timers too"),
+        true => refuse(
+            ReasonKind::Function("pauseScript"),
+            "pausing a .lscript would stop its tweens and timers too",
+        ),
         false => w.expand(call, template),
     }
 }
@@ -84,7 +88,7 @@ fn broadcast<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
         names.iter().any(is_defined_here) && !matches!(w.flag(call, 3), Flag::Known(true));
     if calls_itself || call.args.len() > 4 {
         return refuse(
-            "called-by-name",
+            ReasonKind::CalledByName,
             "`callOnLuas` may call this script itself, and such calls reach only .lua",
         );
     }

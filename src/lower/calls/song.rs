@@ -4,6 +4,7 @@ use super::Family;
 use super::Form::{Impossible, Special, Template};
 use crate::analysis::{PsychCall, Ty};
 use crate::catalog::Moment;
+use crate::lower::ReasonKind;
 use crate::lower::code::{Lowering, Lowers, Steps};
 use crate::lower::definitions::is_stub;
 use crate::lower::places::Place;
@@ -135,7 +136,7 @@ fn health_bar_colors<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Low
             w.expand(call, "game.healthBar:createFilledBar($1, $2)\ngame.healthBar:updateBar()")
         }
         _ => crate::lower::code::refuse(
-            "setHealthBarColors",
+            ReasonKind::Function("setHealthBarColors"),
             "with three arguments it colours a bar of the ES layer",
         ),
     }

@@ -3,6 +3,7 @@
 use super::Family;
 use super::Form::{Impossible, Special, Template};
 use crate::analysis::{Namespace, PsychCall, Ty};
+use crate::lower::ReasonKind;
 use crate::lower::arguments::Flag;
 use crate::lower::code::{Code, Lowering, Lowers, Steps, refuse};
 use crate::lower::places::Place;
@@ -150,7 +151,9 @@ fn image_loading(w: &Writer, call: &PsychCall) -> &'static str {
 
 fn frames_loading(w: &Writer, call: &PsychCall, kind: usize) -> Lowers<()> {
     match w.word(call, kind).is_some_and(|kind| kind.to_lowercase().contains("_noaa")) {
-        true => refuse("atlas-kind", "a texture atlas without antialiasing is not translated"),
+        true => {
+            refuse(ReasonKind::AtlasKind, "a texture atlas without antialiasing is not translated")
+        }
         false => Ok(()),
     }
 }

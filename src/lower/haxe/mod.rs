@@ -8,6 +8,7 @@ use super::code::{Binding, Code, Lowering, Lowers, Steps, is_word_char, refuse};
 use super::facts::Facts;
 use super::writer::Writer;
 use crate::analysis::{Piece, PsychCall, Types};
+use crate::lower::ReasonKind;
 use crate::source::ast::ExprId;
 use translate::{Hole, SLOT, Snippet, Surroundings, hole_name, translate};
 
@@ -156,7 +157,12 @@ impl<'a> Writer<'a> {
                         },
                     );
                 }
-                Err(why) => return refuse("haxe", format!("this Haxe code needs --unsafe: {why}")),
+                Err(why) => {
+                    return refuse(
+                        ReasonKind::Haxe,
+                        format!("this Haxe code needs --unsafe: {why}"),
+                    );
+                }
             };
         let mut filled = |lines: &[String]| {
             lines.iter().map(|line| self.fill_slots(line, &holes)).collect::<Vec<_>>()
@@ -204,7 +210,7 @@ impl<'a> Writer<'a> {
                 let adds_the_same = |it: (&str, String)| it.0 == name && added.contains(&it);
                 facts.haxe_mentions(name) && !libraries(facts).any(adds_the_same)
             }
-            None => facts.has_haxe,
+            None => facts.analysis.has_haxe(),
         };
         let mut namesakes = self.company.everyone().flat_map(libraries);
         // Another script may have put something else in a preset's place.
@@ -221,7 +227,7 @@ impl<'a> Writer<'a> {
         if is_preset || !is_needed {
             return Ok(Lowering::Steps(Steps { is_absorbed: true, ..Steps::default() }));
         }
-        self.needs_unsafe("haxe", "a class for Haxe code that stays Haxe")?;
+        self.needs_unsafe(ReasonKind::Haxe, "a class for Haxe code that stays Haxe")?;
         let is_plain = |text: &str| text.chars().all(|it| it == '.' || is_word_char(it));
         match (self.word(call, 1).as_deref(), name.as_deref()) {
             (Some(""), _) => self.expand(call, "addHaxeClass($1, $1)"),

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::cursor::Site;
 use super::{hover, markdown};
 use crate::catalog::{Dialect, Member};
-use crate::check::member_line;
+use crate::explain::member_line;
 use crate::source::tokens::{Token, TokenKind, tokens};
 use crate::source::{Span, quote};
 

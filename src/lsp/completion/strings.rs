@@ -5,7 +5,7 @@ use crate::analysis::{Mention, Namespace, Ty};
 use crate::catalog::{self, Dialect, Meaning, Member, Reflect};
 use crate::check;
 use crate::lsp::cursor::{Cursor, Segment, Site};
-use crate::lsp::makers::{Maker, makers, serves};
+use crate::lsp::tag_sources::{TagSource, serves, sources};
 
 /// `opening` is where the string's first quote stands.
 pub fn complete(site: &Site, opening: usize) -> Option<Choices> {
@@ -34,15 +34,15 @@ pub fn complete(site: &Site, opening: usize) -> Option<Choices> {
 
 /// The names that some script makes, of the kind that `used` asks for.
 pub fn made_for(cursor: &Cursor, used: &Mention) -> Vec<Choice> {
-    made(cursor, makers(cursor, |made| serves(made, used)))
+    made(cursor, sources(cursor, |made| serves(made, used)))
 }
 
-fn made(cursor: &Cursor, makers: Vec<Maker>) -> Vec<Choice> {
-    let choice = |maker: &Maker| {
-        let detail = format!("{} of {}", maker.kind(), maker.script_name(cursor));
-        Some(Choice::new(maker.mention.name.exact()?, Kind::Reference, detail))
+fn made(cursor: &Cursor, sources: Vec<TagSource>) -> Vec<Choice> {
+    let choice = |source: &TagSource| {
+        let detail = format!("{} of {}", source.kind(), source.script_name(cursor));
+        Some(Choice::new(source.mention.name.exact()?, Kind::Reference, detail))
     };
-    makers.iter().filter_map(choice).collect()
+    sources.iter().filter_map(choice).collect()
 }
 
 /// The tags and the fields of the state that such an argument can start with.
@@ -65,7 +65,7 @@ fn path_starts(cursor: &Cursor, meaning: Meaning) -> Vec<Choice> {
     let game = cursor.analysis.game_type();
     let fields = path_members(game, meaning)
         .filter(|field| game.member(field.name).is_some_and(|(_, ty)| takes_field(ty)));
-    made(cursor, makers(cursor, takes_tag)).into_iter().chain(fields.map(Choice::member)).collect()
+    made(cursor, sources(cursor, takes_tag)).into_iter().chain(fields.map(Choice::member)).collect()
 }
 
 /// Paths go through `Reflect.getProperty`, which reaches more statics than a proxy does.
@@ -90,7 +90,7 @@ fn words(meaning: Meaning) -> impl Iterator<Item = Choice> {
 }
 
 fn files(cursor: &Cursor, meaning: Meaning) -> Vec<Choice> {
-    let game_mod = &cursor.site.situation.game_mod;
+    let game_mod = cursor.site.situation.index.game_mod();
     let below = |folder: &str, extensions: &[&str]| -> Vec<String> {
         let bare = |name: String| {
             extensions.iter().find_map(|end| Some(name.strip_suffix(end)?.to_owned()))
@@ -121,7 +121,7 @@ fn frame_prefixes(cursor: &Cursor) -> Option<Vec<Choice>> {
         .iter()
         .filter(|call| call.args.first().is_some_and(|&first| ast.code(first) == tag));
     let image = same_tag.find_map(|call| analysis.known_string(call.arg(Meaning::Atlas)?))?;
-    let atlas = cursor.site.situation.game_mod.files().sparrow_atlas(image)?.ok()?;
+    let atlas = cursor.site.situation.index.game_mod().files().sparrow_atlas(image)?.ok()?;
     let prefixes = atlas.frames.iter().map(|frame| without_frame_number(&frame.name));
     Some(prefixes.map(|prefix| Choice::new(prefix, Kind::EnumMember, image)).collect())
 }

@@ -1,8 +1,9 @@
 //! The `.lscript` form of a Psych function, made by migrating a sample call.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use crate::catalog::{self, Function, Meaning, Param};
+use crate::analysis::ModIndex;
+use crate::catalog::{self, Changes, Function, Meaning, Param};
 use crate::lower::{Outcome, Request, lower};
 use crate::project::{Mod, Overlay};
 
@@ -14,8 +15,7 @@ pub fn proxy_form(function: &Function) -> String {
     let (empty, mut overlay) = (Mod::in_memory("example"), Overlay::default());
     overlay.write(&empty.engine_path(KEY), script.clone());
     let request = Request {
-        game_mod: &empty.with_overlay(&overlay),
-        texts: &BTreeMap::from([(KEY.to_owned(), script.clone())]),
+        index: &ModIndex::new(&empty.with_overlay(&overlay), []),
         wanted: &BTreeSet::from([KEY.to_owned()]),
         held: &BTreeSet::new(),
         in_step: &Default::default(),
@@ -64,9 +64,7 @@ fn sample_script(function: &Function) -> String {
         .collect();
     let call = format!("{}({})", function.name, args.join(", "));
     let asks = function.returns != "none"
-        && ["get", "is", "key", "mouse", "string", "check", "lua"]
-            .iter()
-            .any(|verb| function.name.starts_with(verb));
+        && (function.changes == Changes::Nothing || function.group == "util");
     let setup = match meanings.first() {
         Some(Meaning::Sprite | Meaning::ShowSprite | Meaning::Show) => {
             "    makeLuaSprite('sky', 'sky', 0, 0)\n"

@@ -1,14 +1,15 @@
 //! What the catalog and the rules say about a name, as Markdown that also reads well as plain text.
 
-use super::rules::{RULES, Rule};
-use super::suggest::nearest;
+mod example;
+
 use crate::catalog::{self, Callback, Class, Dialect, Function, Member, Reach, Reflect};
+use crate::check::{self, RULES, Rule, nearest};
 
 /// Everything that goes by this name, or a message that suggests another.
 pub fn explain(name: &str) -> Result<String, String> {
     let sections = [
         (name == "rules").then(rule_list),
-        super::rule(name).ok().map(|rule| rule_page(rule, "#")),
+        check::rule(name).ok().map(|rule| rule_page(rule, "#")),
         catalog::function(name).map(function_page),
         catalog::callback(name).filter(|_| catalog::newer_name(name).is_none()).map(callback_page),
         lua_global_page(name),
@@ -122,7 +123,7 @@ fn function_page(function: &Function) -> String {
         params.collect::<Vec<_>>().join(", ")
     );
     page.extend(function.deprecated_for.map(|newer| format!(" Deprecated: use `{newer}`.")));
-    format!("{page}\n\n{}\n{}", function_effect(function), super::example::proxy_form(function))
+    format!("{page}\n\n{}\n{}", function_effect(function), example::proxy_form(function))
 }
 
 /// What a function does, with the shorthand in that text spelt out.

@@ -1,6 +1,6 @@
 //! Which tags a script's completion callbacks react to.
 
-use crate::analysis::{Analysis, Namespace, Pattern, Types, VarId};
+use super::{Analysis, Namespace, Pattern, Types, VarId};
 use crate::catalog::Dialect;
 use crate::source::Span;
 use crate::source::ast::{BinaryOp, BlockId, ExprId, ExprKind, StmtKind};
@@ -12,13 +12,21 @@ pub const COMPLETIONS: [(Namespace, &str); 3] = [
     (Namespace::Tween, "onTweenCompleted"),
 ];
 
+/// A tag for which a completion callback does something.
 pub struct Wait {
     pub namespace: Namespace,
     pub tag: Pattern,
     pub span: Span,
 }
 
-pub fn waits(analysis: &Analysis) -> Vec<Wait> {
+impl Analysis<'_> {
+    /// The completions of sounds, timers and tweens that a `.lua` reacts to.
+    pub fn waits(&self) -> Vec<Wait> {
+        waits(self)
+    }
+}
+
+fn waits(analysis: &Analysis) -> Vec<Wait> {
     let mut waits = Vec::new();
     for func in analysis.ast.funcs().filter(|_| analysis.dialect == Dialect::Lua) {
         let name = analysis.graph.callback(func).map(|callback| callback.name);
@@ -84,7 +92,7 @@ impl Handler<'_> {
         tags.collect()
     }
 
-    /// As a parameter that was copied from another callback, or left out.
+    /// Whether it is a global that nothing sets, as when the author forgot the parameter `tag`.
     fn is_never_set(&self, expr: ExprId) -> bool {
         let Analysis { scopes, .. } = self.analysis;
         scopes.outside_name(expr).is_some_and(|name| !self.analysis.is_given(name))

@@ -1,9 +1,9 @@
-//! What makes one difference go, found by replaying its scenario with other drafts.
+//! Finding the script that causes a difference, by replaying its scenario with fewer scripts migrated.
 
 use super::draft::{Draft, Originals};
 use crate::verify::{Difference, Proof, Scenario};
 
-pub(super) struct Inquiry<'a> {
+pub(super) struct Bisection<'a> {
     pub originals: &'a Originals<'a>,
     pub draft: &'a Draft,
     pub proof: &'a Proof<'a>,
@@ -11,7 +11,7 @@ pub(super) struct Inquiry<'a> {
     pub difference: &'a Difference,
 }
 
-impl Inquiry<'_> {
+impl Bisection<'_> {
     /// Whether the whole scenario passes once the tweens of these scripts all take turns.
     pub fn is_mended_in_step(&self, scripts: &[String]) -> bool {
         let in_step = self.draft.in_step.iter().chain(scripts).cloned().collect();
@@ -54,7 +54,8 @@ impl Inquiry<'_> {
     }
 }
 
-/// Keeps more and more suspects, and gives the one with which they are enough. All of them are.
+/// Galloping search for the first script whose `.lua` version makes the replay match.
+/// With all of the suspects as `.lua`, it does.
 fn first_needed<'s>(
     suspects: &[&'s String],
     mut are_enough: impl FnMut(&[&String]) -> bool,
