@@ -18,8 +18,7 @@ pub fn proxy_form(function: &Function) -> String {
         index: &ModIndex::new(&empty.with_overlay(&overlay), []),
         wanted: &BTreeSet::from([KEY.to_owned()]),
         held: &BTreeSet::new(),
-        in_step: &Default::default(),
-        allow_unsafe: false,
+        stay_lua: &BTreeSet::new(),
     };
     match lower(&request).remove(KEY) {
         Some(Outcome::Migrated(lowered)) => {
@@ -39,14 +38,14 @@ pub fn proxy_form(function: &Function) -> String {
                 code.trim()
             )
         }
-        Some(Outcome::Kept(reasons)) => reasons
+        Some(Outcome::Kept(reasons) | Outcome::Unchanged(reasons)) => reasons
             .iter()
             .take(1)
             .map(|reason| {
                 format!("`lscriptc migrate` keeps such a script as `.lua`: {}\n", reason.message)
             })
             .collect(),
-        _ => String::new(),
+        None => String::new(),
     }
 }
 

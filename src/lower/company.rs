@@ -19,7 +19,6 @@ pub struct Company<'a> {
     pub own: &'a Facts<'a>,
     /// Its own second instance, if it has one, is among them.
     pub others: Vec<Neighbour<'a>>,
-    /// See [`super::Request::in_step`].
     pub is_in_step: bool,
 }
 

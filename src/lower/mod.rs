@@ -59,28 +59,29 @@ pub struct Request<'a> {
     pub wanted: &'a BTreeSet<String>,
     /// Scripts that must stay as they are.
     pub held: &'a BTreeSet<String>,
-    /// Scripts whose tweens all take turns with those of the others. That takes more code, so it is
-    /// asked for only where a replay differs without it.
-    pub in_step: &'a BTreeSet<String>,
-    /// Allows forms that were never run in the game.
-    pub allow_unsafe: bool,
+    /// Scripts that may only get the `.lua` target.
+    pub stay_lua: &'a BTreeSet<String>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Outcome {
     Migrated(Lowered),
+    /// There is nothing to lower. The reasons say why a `.lua` is no `.lscript`.
+    Unchanged(Vec<Reason>),
+    /// It cannot be lowered: it has a syntax error, or its output would be invalid.
     Kept(Vec<Reason>),
-    /// A `.lscript` that needs no change.
-    Unchanged,
 }
 
 #[derive(Clone, Debug)]
 pub struct Lowered {
     /// The output's key.
     pub key: String,
+    pub target: Dialect,
     pub text: String,
+    /// Why a `.lua` stays `.lua`. Empty for one of [`Request::stay_lua`].
+    pub reasons: Vec<Reason>,
+    /// Every Psych call of the source.
     pub calls: Vec<LoweredCall>,
-
     /// The lines of the helper block.
     pub helper_lines: Range<usize>,
 }
@@ -90,10 +91,18 @@ pub struct LoweredCall {
     pub function: &'static str,
     pub source_line: usize,
     pub output_line: usize,
-    /// It needs no helper.
-    pub is_direct: bool,
+    pub form: CallForm,
     /// It is `getProperty`, `setProperty`, or a Group or Class form of them.
     pub is_property: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallForm {
+    /// Proxy code that needs no helper.
+    Direct,
+    Helper,
+    /// As it was written.
+    Left,
 }
 
 /// The outcome for each wanted script that is not held.
@@ -116,12 +125,18 @@ pub fn lower(request: &Request) -> BTreeMap<String, Outcome> {
     let cast = Cast::new(request.index.game_mod(), &parsed);
     let mut moving: BTreeSet<_> =
         (0..parsed.len()).filter(|&at| is_asked(&parsed[at].script().key)).collect();
+    moving.retain(|&at| {
+        let script = parsed[at].script();
+        let stays = script.dialect == Dialect::Lua && request.stay_lua.contains(&script.key);
+        outcomes.extend(stays.then(|| (script.key.clone(), Outcome::Unchanged(Vec::new()))));
+        !stays
+    });
     // A script's output depends on which others move, so keeping one starts another round.
     loop {
         let before = moving.clone();
         for &index in &before {
-            let outcome = lower_script(&cast, index, &moving, request);
-            if matches!(outcome, Outcome::Kept(_)) {
+            let outcome = lower_script(&cast, index, &moving);
+            if matches!(&outcome, Outcome::Kept(why) | Outcome::Unchanged(why) if !why.is_empty()) {
                 moving.remove(&index);
             }
             outcomes.insert(parsed[index].script().key.clone(), outcome);
@@ -132,18 +147,20 @@ pub fn lower(request: &Request) -> BTreeMap<String, Outcome> {
     }
 }
 
-fn lower_script(cast: &Cast, index: usize, moving: &BTreeSet<usize>, request: &Request) -> Outcome {
-    let company = cast.company(index, moving, request.in_step);
+fn lower_script(cast: &Cast, index: usize, moving: &BTreeSet<usize>) -> Outcome {
+    let company = cast.company(index, moving, &BTreeSet::new());
     let (script, source) = (company.own.script, &company.own.analysis.ast.source);
     let mut reasons = company.obstacles();
-    let written = Writer::new(&company, request.allow_unsafe).finish();
+    let written = Writer::new(&company, true).finish();
     match written {
         Ok(written) if script.dialect == Dialect::LScript && written.text == *source => {
-            Outcome::Unchanged
+            Outcome::Unchanged(Vec::new())
         }
         Ok(written) if reasons.is_empty() => Outcome::Migrated(Lowered {
             key: output_key(&script.key),
+            target: Dialect::LScript,
             text: written.text,
+            reasons,
             calls: written.calls,
             helper_lines: written.helper_lines,
         }),
@@ -153,7 +170,10 @@ fn lower_script(cast: &Cast, index: usize, moving: &BTreeSet<usize>, request: &R
                 (a.line, a.kind.name(), &a.message).cmp(&(b.line, b.kind.name(), &b.message))
             });
             reasons.dedup();
-            Outcome::Kept(reasons)
+            match script.dialect {
+                Dialect::Lua => Outcome::Unchanged(reasons),
+                Dialect::LScript => Outcome::Kept(reasons),
+            }
         }
     }
 }

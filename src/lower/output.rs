@@ -114,7 +114,11 @@ impl Writer<'_> {
                     function: name,
                     source_line: self.lines.line(self.ast[call.expr].span.start()),
                     output_line: output_lines.line(*offsets.get(&call.expr.index())?),
-                    is_direct: *self.lowered.get(&call.expr)?,
+                    form: match self.lowered.get(&call.expr) {
+                        Some(true) => super::CallForm::Direct,
+                        Some(false) => super::CallForm::Helper,
+                        None => super::CallForm::Left,
+                    },
                     is_property: name.contains("etProperty") && !name.ends_with("LuaSprite"),
                 })
             })

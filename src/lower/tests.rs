@@ -1,11 +1,7 @@
 use super::*;
 use crate::project::{Mod, Overlay};
 
-fn outcomes(
-    files: &[(&str, &str)],
-    held: &[&str],
-    allow_unsafe: bool,
-) -> BTreeMap<String, Outcome> {
+fn outcomes(files: &[(&str, &str)], held: &[&str]) -> BTreeMap<String, Outcome> {
     let (empty, mut overlay) = (Mod::in_memory("m"), Overlay::default());
     for (key, text) in files {
         overlay.write(&empty.engine_path(key), *text);
@@ -18,8 +14,7 @@ fn outcomes(
         index: &ModIndex::new(&game_mod, []),
         wanted: &wanted,
         held: &held,
-        in_step: &BTreeSet::new(),
-        allow_unsafe,
+        stay_lua: &BTreeSet::new(),
     })
 }
 
@@ -36,7 +31,7 @@ fn script_part(outcome: &Outcome) -> String {
 }
 
 pub(super) fn migrated(text: &str) -> String {
-    script_part(&outcomes(&[("data/song/a.lua", text)], &[], false)["data/song/a.lua"])
+    script_part(&outcomes(&[("data/song/a.lua", text)], &[])["data/song/a.lua"])
 }
 
 #[test]
@@ -48,7 +43,9 @@ fn paths_become_proxy_code() {
 }
 
 fn reasons(outcome: &Outcome) -> Vec<(usize, &'static str)> {
-    let Outcome::Kept(reasons) = outcome else { panic!("{outcome:?}") };
+    let (Outcome::Kept(reasons) | Outcome::Unchanged(reasons)) = outcome else {
+        panic!("{outcome:?}")
+    };
     reasons.iter().map(|reason| (reason.line, reason.kind.name())).collect()
 }
 
@@ -82,11 +79,8 @@ fn a_tag_that_only_this_file_reaches_becomes_a_local() {
         migrated(before),
         "local sky = ModchartSprite:new(1, 2)\ngame:addBehindGF(sky)\nsky.alpha = 0"
     );
-    let both = outcomes(
-        &[("stages/a.lua", before), ("scripts/b.lua", "setProperty('sky.x', 0)")],
-        &[],
-        false,
-    );
+    let both =
+        outcomes(&[("stages/a.lua", before), ("scripts/b.lua", "setProperty('sky.x', 0)")], &[]);
     assert!(script_part(&both["stages/a.lua"]).starts_with("local sky = newSprite('sky', 1, 2)"));
     assert_eq!(
         script_part(&both["scripts/b.lua"]),
@@ -126,8 +120,7 @@ fn an_argument_with_effects_runs_once_even_if_the_object_is_missing() {
 #[test]
 fn comments_and_line_ends_survive() {
     let text = "scaleObject('dad', --[[wide]] 2, 1)\r\n";
-    let Outcome::Migrated(lowered) =
-        &outcomes(&[("data/a/a.lua", text)], &[], false)["data/a/a.lua"]
+    let Outcome::Migrated(lowered) = &outcomes(&[("data/a/a.lua", text)], &[])["data/a/a.lua"]
     else {
         panic!()
     };
@@ -154,11 +147,8 @@ fn a_listener_moves_with_its_sender_or_not_at_all() {
         ("scripts/b.lua", listener),
         ("scripts/c.lua", "runTimer('other')"),
     ];
-    assert_eq!(
-        reasons(&outcomes(&files, &["scripts/a.lua"], false)["scripts/b.lua"]),
-        [(2, "held-back")]
-    );
-    let together = outcomes(&files, &["scripts/c.lua"], false);
+    assert_eq!(reasons(&outcomes(&files, &["scripts/a.lua"])["scripts/b.lua"]), [(2, "held-back")]);
+    let together = outcomes(&files, &["scripts/c.lua"]);
     assert!(script_part(&together["scripts/b.lua"]).contains("function onEventSet"));
 }
 
@@ -184,8 +174,8 @@ fn a_listener_waits_only_for_tags_that_it_could_mean() {
         let listener =
             format!("function onTimerCompleted(tag) if {test} then addHealth(1) end end {made}");
         let files = [("scripts/a.lua", sender.as_str()), ("scripts/b.lua", &listener)];
-        let outcome = &outcomes(&files, &["scripts/a.lua"], false)["scripts/b.lua"];
-        assert_eq!(matches!(outcome, Outcome::Kept(_)), is_held, "{sent}, {listener}");
+        let outcome = &outcomes(&files, &["scripts/a.lua"])["scripts/b.lua"];
+        assert_eq!(matches!(outcome, Outcome::Unchanged(_)), is_held, "{sent}, {listener}");
     }
 }
 
@@ -218,9 +208,9 @@ fn what_a_lscript_cannot_have_keeps_the_file() {
         ("scripts/a.lua", "runHaxeCode('getVar(\"a\").extraData.set(1, 2);')", "haxe", true),
         ("scripts/a.lua", "runHaxeCode('--game.dad.dance();')", "haxe", true),
     ] {
-        assert_eq!(reasons(&outcomes(&[(key, text)], &[], false)[key]), [(1, kind)]);
+        assert_eq!(reasons(&outcomes(&[(key, text)], &[])[key]), [(1, kind)]);
         assert_eq!(
-            matches!(outcomes(&[(key, text)], &[], true)[key], Outcome::Migrated(_)),
+            matches!(outcomes(&[(key, text)], &[])[key], Outcome::Migrated(_)),
             is_allowed_by_unsafe,
             "{text}"
         );
@@ -228,7 +218,7 @@ fn what_a_lscript_cannot_have_keeps_the_file() {
     assert_eq!(migrated("function onGameOverStart() end"), "function onGameOverStart() end");
     let callback =
         "runHaxeCode([[createCallback('twice', function(n) return 2 * n);]]) x = twice(1)";
-    let outcome = &outcomes(&[("scripts/a.lua", callback)], &[], true)["scripts/a.lua"];
+    let outcome = &outcomes(&[("scripts/a.lua", callback)], &[])["scripts/a.lua"];
     assert_eq!(reasons(outcome), [(1, "provided-global")]);
 }
 
@@ -236,11 +226,11 @@ fn what_a_lscript_cannot_have_keeps_the_file() {
 fn a_lscript_is_brought_to_form_once() {
     let key = "stages/a.lscript";
     let text = "function onUpdate() boyfriend.x = curBeat + defaultPlayerStrumX0; doTweenX('a', 'dad', 1, 1, 'sineIn') end";
-    let Outcome::Migrated(first) = &outcomes(&[(key, text)], &[], false)[key] else { panic!() };
+    let Outcome::Migrated(first) = &outcomes(&[(key, text)], &[])[key] else { panic!() };
     assert!(
         first.text.contains("game.boyfriend.x = curBeat") && first.text.contains("curBeat = beat")
     );
-    assert!(matches!(outcomes(&[(key, &first.text)], &[], false)[key], Outcome::Unchanged));
+    assert!(matches!(outcomes(&[(key, &first.text)], &[])[key], Outcome::Unchanged(_)));
 }
 
 #[test]
@@ -254,7 +244,7 @@ fn an_event_that_loads_scripts_holds_back_only_those_that_it_is_given() {
         ("stages/roof.lua", "setProperty('health', 1)"),
         ("stages/pier.lua", "setProperty('health', 1)"),
     ];
-    let outcomes = outcomes(&files, &["custom_events/Swap.lua"], false);
+    let outcomes = outcomes(&files, &["custom_events/Swap.lua"]);
     assert_eq!(reasons(&outcomes["stages/cave.lua"]), [(1, "held-back")]);
     assert_eq!(reasons(&outcomes["stages/roof.lua"]), [(1, "held-back")]);
     assert_eq!(script_part(&outcomes["stages/pier.lua"]), "game.health = 1");
@@ -266,7 +256,7 @@ fn a_class_stays_in_the_interpreter_if_another_script_adds_it_wrongly() {
         let user = format!("addHaxeLibrary({library}) runHaxeCode('x = () -> Paths.image(1);')");
         let files =
             [("scripts/a.lua", "addHaxeLibrary('Paths', 'backend')"), ("scripts/b.lua", &user)];
-        matches!(outcomes(&files, &[], false)["scripts/a.lua"], Outcome::Kept(_))
+        matches!(outcomes(&files, &[])["scripts/a.lua"], Outcome::Unchanged(_))
     };
     assert!(user("'Paths'") && !user("'Paths', 'backend'"));
 }
@@ -275,7 +265,7 @@ fn a_class_stays_in_the_interpreter_if_another_script_adds_it_wrongly() {
 fn nothing_is_written_that_cannot_exist() {
     assert!(!migrated("makeAnimatedLuaSprite('a', nil) addLuaSprite('a')").contains("Paths"));
     let haxe = [("scripts/a.lua", "runHaxeCode('game.unspawnNotes.members[0].x = 1;')")];
-    assert_eq!(reasons(&outcomes(&haxe, &[], false)["scripts/a.lua"]), [(1, "haxe")]);
+    assert_eq!(reasons(&outcomes(&haxe, &[])["scripts/a.lua"]), [(1, "haxe")]);
 }
 
 #[test]
@@ -299,8 +289,7 @@ fn a_callback_that_another_script_calls_by_name_stays() {
     let caller =
         ("scripts/b.lua", "function onBeatHit() callOnLuas('noteMiss', {0, 0, '', false}) end");
     let listener = ("scripts/a.lua", "function noteMiss() addScore(1) end");
-    let all =
-        outcomes(&[listener, caller, ("scripts/c.lua", "function noteMiss() end")], &[], false);
+    let all = outcomes(&[listener, caller, ("scripts/c.lua", "function noteMiss() end")], &[]);
     assert_eq!(reasons(&all["scripts/a.lua"]), [(1, "called-by-name")]);
     assert!(matches!(all["scripts/c.lua"], Outcome::Migrated(_)));
 }
@@ -311,7 +300,7 @@ fn a_callback_that_is_called_in_one_script_holds_no_other() {
     let listener = "function onCreatePost() addScore(1) end";
     let files =
         [("scripts/a.lua", listener), ("scripts/b.lua", caller), ("scripts/c.lua", listener)];
-    let all = outcomes(&files, &[], false);
+    let all = outcomes(&files, &[]);
     assert_eq!(reasons(&all["scripts/a.lua"]), [(1, "called-by-name")]);
     assert!(matches!(all["scripts/c.lua"], Outcome::Migrated(_)));
 }
@@ -320,8 +309,7 @@ fn a_callback_that_is_called_in_one_script_holds_no_other() {
 fn a_script_that_hears_the_countdown_start_stays_beside_one_that_may_hold_it() {
     let listener = ("data/a/a.lua", "function onStartCountdown() addScore(1) end");
     let blocker = "function onStartCountdown() if isStoryMode then return Function_Stop end end";
-    let beside =
-        |key| outcomes(&[listener, (key, blocker)], &[], false).remove(listener.0).unwrap();
+    let beside = |key| outcomes(&[listener, (key, blocker)], &[]).remove(listener.0).unwrap();
     assert_eq!(reasons(&beside("data/a/b.lua")), [(1, "held-back")]);
     assert!(script_part(&beside("data/b/b.lua")).contains("preModifierRegister"));
 }

@@ -39,7 +39,6 @@ pub(super) struct Draft {
     /// With the bytes to write.
     pub outputs: BTreeMap<String, (Lowered, Vec<u8>)>,
     pub held: Held,
-    /// See [`Request::in_step`].
     pub in_step: BTreeSet<String>,
 }
 
@@ -118,13 +117,12 @@ impl<'a> Originals<'a> {
                 index: &index,
                 wanted: &self.wanted,
                 held: &held.keys().cloned().collect(),
-                in_step,
-                allow_unsafe: self.allow_unsafe,
+                stay_lua: &BTreeSet::new(),
             });
             let (mut outputs, mut is_settled) = (BTreeMap::new(), true);
             for (key, outcome) in outcomes {
                 let (original, was_kept) =
-                    (&self.scripts[&key], matches!(outcome, Outcome::Kept(_)));
+                    (&self.scripts[&key], !matches!(outcome, Outcome::Migrated(_)));
                 match original.output(&key, outcome) {
                     Ok(output) => outputs.extend(output.map(|output| (key, output))),
                     Err(reasons) => {
@@ -168,10 +166,14 @@ impl Original {
         outcome: Outcome,
     ) -> Result<Option<(Lowered, Vec<u8>)>, Vec<Reason>> {
         let lowered = match outcome {
-            Outcome::Migrated(lowered) => lowered,
+            Outcome::Migrated(lowered) if lowered.target == Dialect::LScript => lowered,
+            Outcome::Migrated(Lowered { reasons, .. }) => return Err(reasons),
+            Outcome::Unchanged(reasons) if !reasons.is_empty() => return Err(reasons),
             Outcome::Kept(reasons) => return Err(reasons),
-            Outcome::Unchanged if self.repairs.is_empty() => return Ok(None),
-            Outcome::Unchanged => Lowered {
+            Outcome::Unchanged(_) if self.repairs.is_empty() => return Ok(None),
+            Outcome::Unchanged(reasons) => Lowered {
+                target: self.script.dialect,
+                reasons,
                 key: key.to_owned(),
                 text: self.repaired.clone(),
                 calls: Vec::new(),

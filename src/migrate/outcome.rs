@@ -8,7 +8,7 @@ use super::Job;
 use super::draft::Draft;
 use crate::check::Repair;
 use crate::lower::ReasonKind;
-use crate::lower::{LoweredCall, Reason};
+use crate::lower::{CallForm, LoweredCall, Reason};
 use crate::project::{Script, Selection};
 use crate::verify::{Difference, Evidence, Exercise, Pair, Proof, Verdict};
 
@@ -32,7 +32,7 @@ impl Calls {
     fn count<'a>(calls: impl Iterator<Item = &'a LoweredCall>, exercise: &Exercise) -> Self {
         let count = |call: &LoweredCall| Self {
             total: 1,
-            direct: call.is_direct.into(),
+            direct: (call.form == CallForm::Direct).into(),
             exercised: exercise.ran.calls.contains(&(call.source_line, call.function)).into(),
         };
         calls.map(count).sum()
