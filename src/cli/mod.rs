@@ -3,10 +3,12 @@
 mod atomic;
 mod check;
 mod explain;
+mod game_guard;
 mod lsp;
 mod migrate;
 mod progress;
 mod report;
+mod rewrite;
 mod run;
 mod verify;
 mod words;
@@ -144,4 +146,13 @@ fn print(text: &str) -> anyhow::Result<()> {
 /// Writes progress and remarks to standard error.
 fn note(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// Writes a remark that may hold a stranger's file names, as exactly one line.
+fn note_line(text: &str) {
+    note(&(crate::source::one_line(text) + "\n"));
+}
+
+fn note_error(error: &impl std::fmt::Display) {
+    note_line(&format!("error: {error:#}"));
 }

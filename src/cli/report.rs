@@ -7,7 +7,7 @@ use anyhow::ensure;
 
 use super::progress::Progress;
 use super::words::{counted, share};
-use super::{Exit, Format, note, print};
+use super::{Exit, Format, print};
 use crate::project::{Selection, discover};
 use crate::report::{Checks, Migrations, Part, Report, Request, Songs, Tally};
 use crate::source::{clip, printable};
@@ -70,7 +70,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         Format::Text => text(&report),
         Format::Json => super::versioned_json(&report)?,
     })?;
-    report.problems.iter().for_each(|problem| note(&printable(&format!("error: {problem}\n"))));
+    report.problems.iter().for_each(super::note_error);
     Ok(if report.problems.is_empty() { Exit::Fine } else { Exit::CouldNotRun })
 }
 

@@ -108,7 +108,8 @@ fn summary(verdict: Verdict, scenarios: usize, unproven: &[(&str, &[usize])]) ->
     let mut text =
         format!("{}: no difference in {}\n", verdict.name(), counted(scenarios, "scenario"));
     for (name, lines) in unproven {
-        let _ = writeln!(text, "  {}: never ran: {}", printable(name), line_list(lines));
+        let _ =
+            writeln!(text, "  {}: never ran: {}", crate::source::one_line(name), line_list(lines));
     }
     text
 }

@@ -1,6 +1,6 @@
 //! Pieces of text that several commands print.
 
-use crate::source::printable;
+use crate::source::{one_line, printable};
 
 pub(super) const LATE: &str = "As a pause ends, the engine moves tweens and timers one frame before it calls onUpdate, so there they land one frame late.\n";
 
@@ -22,8 +22,10 @@ pub(super) fn counted(number: usize, noun: &str) -> String {
 
 /// A unified diff that is safe to show.
 pub(super) fn diff([old, new]: [&str; 2], before: &str, after: &str) -> String {
-    let diff =
-        similar::TextDiff::from_lines(before, after).unified_diff().header(old, new).to_string();
+    let diff = similar::TextDiff::from_lines(before, after)
+        .unified_diff()
+        .header(&one_line(old), &one_line(new))
+        .to_string();
     diff.split("\r\n").map(printable).collect::<Vec<_>>().join("\r\n")
 }
 

@@ -28,6 +28,7 @@ pub struct Finished {
 pub struct Outcome {
     source: PathBuf,
     pub output: Option<PathBuf>,
+    backup: Option<PathBuf>,
     status: String,
     verdict: String,
     reasons: Vec<Reason>,
@@ -57,7 +58,11 @@ impl Outcome {
             |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let source = name(&self.source);
         let (kind, mut text) = match &self.output {
-            Some(output) => self.migrated(&source, &name(output)),
+            Some(output) => self.migrated(
+                &source,
+                &name(output),
+                &self.backup.as_deref().map(name).unwrap_or_default(),
+            ),
             None if self.status == "kept" => {
                 (MessageType::Warning, format!("{source} is kept as it is."))
             }
@@ -70,13 +75,12 @@ impl Outcome {
         (kind, text)
     }
 
-    fn migrated(&self, source: &str, output: &str) -> (MessageType, String) {
+    fn migrated(&self, source: &str, output: &str, backup: &str) -> (MessageType, String) {
         let (kind, proof) = match self.verdict.as_str() {
             "same" => (MessageType::Info, "The replay found no difference."),
             _ => (MessageType::Warning, "It is unproven: too little of it ran in the replay."),
         };
-        let undo =
-            format!("The original is {source}.bak, and `lscriptc migrate --undo` puts it back.");
+        let undo = format!("The original is {backup}, and `lscriptc migrate --undo` puts it back.");
         (
             kind,
             format!(

@@ -151,6 +151,15 @@ impl Discovery<'_> {
 }
 
 impl Selection {
+    /// The same selection with nothing remembered from the disk, and without the scripts that are
+    /// gone by now.
+    pub fn reloaded(&self) -> Self {
+        let game_mod = self.game_mod.reloaded();
+        let present = self.scripts.iter().filter(|script| script.path.exists());
+        let scripts = present.filter_map(|script| game_mod.script(&script.key)).collect();
+        Self { game_mod, scripts, ..self.clone() }
+    }
+
     fn of(game_mod: Mod) -> Self {
         Self { game_mod, scripts: Vec::new(), named: FxHashSet::default(), unreadable: Vec::new() }
     }
@@ -168,7 +177,7 @@ fn starts_with_engine_folder(path: &Path) -> bool {
     path.iter().next().and_then(|name| name.to_str()).is_some_and(layout::is_engine_folder)
 }
 
-fn without_dots(path: &Path) -> PathBuf {
+pub(super) fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in path.components() {
         match component {

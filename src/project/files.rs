@@ -157,6 +157,12 @@ impl Files {
         Self { disk: Arc::new(disk), overlay: Arc::default(), library: None }
     }
 
+    /// The same folders, with empty caches and no overlay.
+    pub(super) fn reloaded(&self) -> Self {
+        let Disk { current, global_mods, mounts, .. } = &*self.disk;
+        Self::new(current.clone(), global_mods.clone(), mounts.clone())
+    }
+
     /// This view with more changes on top. The caches stay shared.
     pub fn with_overlay(&self, overlay: &Overlay) -> Self {
         let mut merged = Overlay::clone(&self.overlay);

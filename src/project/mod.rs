@@ -6,6 +6,7 @@ mod data;
 mod discover;
 mod files;
 mod font;
+mod game;
 mod json;
 mod layout;
 mod lookup;
@@ -24,6 +25,7 @@ pub use data::{CharacterAnimation, CharacterData, StageData};
 pub use discover::{Selection, discover, locate};
 pub use files::{File, Files, Overlay, normalize as normalize_path, or_working_folder};
 pub use font::{Font, Line, USUAL_ADVANCE};
+pub use game::{GameBuild, game_around};
 pub use json::escape_controls as escape_json_controls;
 pub use lookup::is_base_asset;
 pub use mods::{Mod, Script};
@@ -32,7 +34,7 @@ pub use songs::{Song, song_path};
 
 /// A file or folder that cannot be used, and why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{path}: {cause}")]
+#[error("{}: {cause}", crate::source::one_line(path))]
 pub struct Error {
     pub path: String,
     pub cause: String,

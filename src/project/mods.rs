@@ -56,6 +56,13 @@ impl Mod {
         Self { files: self.files.with_overlay(overlay), scripts: Arc::default(), ..self.clone() }
     }
 
+    pub(super) fn reloaded(&self) -> Self {
+        Self {
+            is_lone: self.is_lone,
+            ..Self::new(self.folder.to_path_buf(), self.files.reloaded())
+        }
+    }
+
     /// The folder on disk; empty if it is the working folder.
     pub fn folder(&self) -> &Path {
         &self.folder

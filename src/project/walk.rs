@@ -19,9 +19,12 @@ pub fn entries_below(
 pub fn visible_entries_below(top: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
     let mut followed = FxHashSet::default();
     entries_below(top, move |entry| {
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
         !entry.file_type().is_dir()
-            || !is_hidden
+            || !is_hidden(entry)
                 && (!entry.path_is_symlink() || followed.insert(entry.path().canonicalize().ok()))
     })
+}
+
+pub fn is_hidden(entry: &DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".")
 }

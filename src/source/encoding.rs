@@ -60,6 +60,11 @@ impl Source {
         Self { text: text.into_owned(), encoding, has_invalid_bytes, saved: bytes.into() }
     }
 
+    /// The bytes that were decoded, whatever `text` has become since.
+    pub fn saved_bytes(&self) -> &[u8] {
+        &self.saved
+    }
+
     pub fn is_utf16(&self) -> bool {
         [UTF_16LE, UTF_16BE].contains(&self.encoding)
     }

@@ -18,4 +18,4 @@ pub use encoding::{MAX_SCRIPT_BYTES, Source, engine_text, read_limited, read_scr
 pub use literal::{KEYWORDS, is_identifier, quote};
 pub use parse::{SyntaxError, closer_of, compile_error, contain_panic, parse, parse_tolerant};
 pub use span::{LineIndex, Position, Span};
-pub use terminal::{clip, printable};
+pub use terminal::{clip, one_line, printable};

@@ -11,6 +11,13 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(visible).collect()
 }
 
+/// As [`printable`], with line feeds made visible too. A file name can hold one, and a line that
+/// starts with `::error::` is a command to GitHub Actions.
+pub fn one_line(text: &str) -> String {
+    let line = printable(text).replace('\n', "\u{240a}");
+    if line.trim_start().starts_with("::") { format!("./{line}") } else { line }
+}
+
 fn visible(c: char) -> char {
     const CONTROL_PICTURES: u32 = 0x2400;
     match c {

@@ -8,6 +8,7 @@ mod engine;
 mod haxe;
 mod in_step;
 mod later_runs;
+mod lost_work;
 mod lowering;
 mod lsp;
 mod migrate;

@@ -85,7 +85,10 @@ fn no_output_or_backup_is_overwritten() {
     sandbox.write("mod/scripts/b.lua.bak", "older");
     let original = contents(&sandbox);
     let (code, files) = migrate(&sandbox, &["--force"]);
-    assert_eq!((code, column(&files, "status")), (1, vec!["unchanged", "kept", "kept"]));
+    assert_eq!((code, column(&files, "status")), (1, vec!["unchanged", "kept", "migrated"]));
+    assert!(files[2]["backup"].as_str().unwrap().ends_with("b.lua.2.bak"));
+    assert_eq!(sandbox.read("mod/scripts/b.lua.bak"), "older");
+    sandbox.run(&["migrate", "mod", "--undo"]);
     assert!(contents(&sandbox) == original);
 }
 
@@ -298,8 +301,8 @@ fn a_manifest_that_cannot_be_trusted_is_refused() {
     migrate(&sandbox, &["--no-verify"]);
     let manifest = sandbox.read(MANIFEST);
     for (text, cause) in [
-        (manifest.replace("\"version\": 1", "\"version\": 2"), "a newer lscriptc"),
-        (manifest.replace("scripts/a.", "../a."), "not that of a script in this folder"),
+        (manifest.replace("\"version\": 2", "\"version\": 3"), "a newer lscriptc"),
+        (manifest.replace("scripts/a.", "../a."), "not a path in this folder"),
         (manifest[..20].to_owned(), "cannot use this manifest"),
     ] {
         sandbox.write(MANIFEST, text);

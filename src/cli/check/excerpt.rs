@@ -6,8 +6,7 @@ use codespan_reporting::diagnostic::{self, Label};
 use codespan_reporting::files::{Error, Files};
 use codespan_reporting::term::{self, termcolor::Ansi};
 
-use super::formats::one_line;
-use crate::source::{Diagnostic, LineIndex, Position, Safety, Severity, Span, printable};
+use crate::source::{Diagnostic, LineIndex, Position, Safety, Severity, Span, one_line, printable};
 
 /// Characters of a long line that are kept before a finding, and in all.
 const LEAD: usize = 80;

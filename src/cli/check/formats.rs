@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::report::{Finding, Report};
 use crate::check::RULES;
-use crate::source::{Safety, Severity, printable, uri};
+use crate::source::{Safety, Severity, one_line, printable, uri};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -57,10 +57,6 @@ fn json_text(value: &Value) -> String {
             )
             .collect(),
     }
-}
-
-pub fn one_line(text: &str) -> String {
-    printable(text).replace('\n', "\u{240a}")
 }
 
 /// Each rule with its number of findings and of safe fixes, the most frequent first.

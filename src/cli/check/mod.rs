@@ -3,6 +3,7 @@
 mod excerpt;
 mod formats;
 mod report;
+mod save;
 mod stdin;
 mod watch;
 
@@ -11,10 +12,12 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{Exit, note, print};
+use super::game_guard::GameGuard;
+use super::rewrite::{Command, undo};
+use super::{Exit, note, note_error, print};
 use crate::check::{self, Fixed, Input, SettingsCache};
 use crate::project::{self, Mod, Script, discover};
-use crate::source::{Safety, Severity, printable};
+use crate::source::{Safety, Severity};
 use formats::Format;
 use report::{FileReport, Report};
 
@@ -23,6 +26,7 @@ use report::{FileReport, Report};
 #[command(after_help = "Examples:
   lscriptc check mods/
   lscriptc check \"mods/My Mod\" --fix
+  lscriptc check \"mods/My Mod\" --undo
   lscriptc check stages/pier.lua --watch")]
 pub struct Arguments {
     /// Scripts, mods, or folders above them; `-` reads one script from standard input
@@ -37,6 +41,13 @@ pub struct Arguments {
     /// Print what --fix would change, and write nothing
     #[arg(long, conflicts_with_all = ["format", "statistics"])]
     diff: bool,
+    /// Take the last --fix back
+    #[arg(long, conflicts_with_all = ["fix", "is_unsafe", "diff", "select", "ignore", "statistics", "watch", "stdin_filename"])]
+    undo: bool,
+    /// With --fix, write even if the game is not a recent Parker Engine. With --undo, go on past
+    /// files that were edited since, and keep them under another name
+    #[arg(long)]
+    force: bool,
     /// Use only these rules
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule_name)]
     select: Vec<&'static str>,
@@ -77,6 +88,14 @@ impl Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Exit> {
+    if arguments.undo {
+        return undo::run(&undo::Request {
+            command: Command::Check,
+            paths: &arguments.paths,
+            force: arguments.force,
+            wants_json: arguments.format == Format::Json,
+        });
+    }
     if arguments.stdin_filename.is_some()
         || arguments.paths.iter().any(|path| path == Path::new("-"))
     {
@@ -88,7 +107,19 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Exit> {
     run_once(&arguments)
 }
 
+/// The results for one mod.
+struct ModReport {
+    files: Vec<FileReport>,
+    failures: Vec<project::Error>,
+    /// If there are fixes to save: the mod, and the fixed text of each of `files`.
+    fixed: Option<(Mod, Vec<Input>)>,
+}
+
 fn run_once(arguments: &Arguments) -> anyhow::Result<Exit> {
+    let writes = arguments.fix && !arguments.diff;
+    if writes {
+        undo::revert_interrupted(&arguments.paths);
+    }
     let (mut settings, mut report) = (arguments.settings(), Report::default());
     let mut jobs = Vec::new();
     for selection in discover(&arguments.paths, arguments.game.as_deref())? {
@@ -108,11 +139,10 @@ fn run_once(arguments: &Arguments) -> anyhow::Result<Exit> {
             .map(|(script, settings)| Input::read(&script, settings))
             .collect();
         let failures = read.iter().filter_map(|input| input.as_ref().err().cloned()).collect();
-        let mut report = Report { failures, files: Vec::new() };
-        for (input, file) in examine(&game_mod, read.into_iter().flatten().collect(), arguments) {
-            report.add(&input, file, arguments);
-        }
-        report
+        let (inputs, files): (Vec<_>, Vec<_>) =
+            examine(&game_mod, read.into_iter().flatten().collect(), arguments).into_iter().unzip();
+        let has_fixes = writes && files.iter().any(|file| !file.repairs.is_empty());
+        ModReport { files, failures, fixed: has_fixes.then_some((game_mod, inputs)) }
     };
     // Large mods go first. Threads that work on one mod wait for each other's indexes, so a
     // large mod at the end would leave cores idle.
@@ -121,11 +151,21 @@ fn run_once(arguments: &Arguments) -> anyhow::Result<Exit> {
     let mut parts: Vec<_> =
         jobs.into_iter().par_bridge().map(|(place, job)| (place, check_mod(job))).collect();
     parts.sort_by_key(|(place, _)| *place);
-    for (_, part) in parts {
+    let mut parts: Vec<_> = parts.into_iter().map(|(_, part)| part).collect();
+    let mut guard = GameGuard::new(arguments.game.as_deref(), arguments.force);
+    save::save_fixes(&mut parts, arguments, &mut guard);
+    for part in parts {
         report.files.extend(part.files);
         report.failures.extend(part.failures);
     }
-    finish(&report, arguments, print)
+    // A game that cannot run the fixes is named once, not once for each file.
+    report.failures.dedup();
+    let exit = finish(&report, arguments, print)?;
+    if report.files.iter().any(|file| writes && !file.repairs.is_empty()) {
+        note("`lscriptc check PATH --undo` takes the fixes back.\n");
+    }
+    guard.note_target();
+    Ok(exit)
 }
 
 /// Checks one mod's scripts, and fixes them in memory if that is asked for.
@@ -156,35 +196,6 @@ fn examine(
     files.collect()
 }
 
-impl Report {
-    fn add(&mut self, input: &Input, mut file: FileReport, arguments: &Arguments) {
-        if !file.repairs.is_empty()
-            && !arguments.diff
-            && let Err(cause) = save(input)
-        {
-            self.failures.push(project::Error::new(
-                &input.script.path,
-                format!("cannot save the fixes: {cause}"),
-            ));
-            file.repairs.clear();
-        }
-        self.files.push(file);
-    }
-}
-
-/// Replaces the file in one step, so that a full disk or a kill leaves the old text.
-fn save(input: &Input) -> std::io::Result<()> {
-    let bytes = input
-        .source
-        .encode(&input.source.text)
-        .ok_or_else(|| std::io::Error::other("its encoding cannot hold them"))?;
-    let path = input.script.path.canonicalize()?;
-    if path.metadata()?.permissions().readonly() {
-        return Err(std::io::Error::other("the file is read-only"));
-    }
-    super::atomic::write(&path, &bytes)
-}
-
 fn finish(
     report: &Report,
     arguments: &Arguments,
@@ -196,10 +207,7 @@ fn finish(
         note(&report.repairs());
         show(&formats::render(report, arguments.format, arguments.statistics))?;
     }
-    report
-        .failures
-        .iter()
-        .for_each(|failure| note(&format!("error: {}\n", printable(&failure.to_string()))));
+    report.failures.iter().for_each(note_error);
     note(&report.summary(arguments));
     let lowest = if arguments.deny_warnings { Severity::Warning } else { Severity::Error };
     let would_change = arguments.diff && report.files.iter().any(|file| !file.diff.is_empty());

@@ -7,7 +7,7 @@ use super::{Arguments, excerpt};
 use crate::check::{Fixed, Input, Repair};
 use crate::cli::words::{counted, diff};
 use crate::project;
-use crate::source::{LineIndex, Position, Safety, Severity};
+use crate::source::{LineIndex, Position, Safety, Severity, one_line};
 
 #[derive(Default)]
 pub struct Report {
@@ -87,7 +87,7 @@ impl Report {
                 format!("{}:{}: fixed[{}]: {}", file.path, repair.line, repair.rule, repair.summary)
             })
         });
-        lines.map(|line| super::formats::one_line(&line) + "\n").collect()
+        lines.map(|line| one_line(&line) + "\n").collect()
     }
 
     pub fn summary(&self, arguments: &Arguments) -> String {
@@ -97,7 +97,11 @@ impl Report {
         let levels = [Severity::Error, Severity::Warning, Severity::Note]
             .into_iter()
             .filter(|&level| of_level(level) > 0);
-        let found: Vec<_> = levels.map(|level| counted(of_level(level), level.name())).collect();
+        let mut found: Vec<_> =
+            levels.map(|level| counted(of_level(level), level.name())).collect();
+        if !self.failures.is_empty() {
+            found.push(format!("{} to read or write", counted(self.failures.len(), "failure")));
+        }
         let found = if found.is_empty() { "no problems".into() } else { found.join(", ") };
         let repairs: usize = self.files.iter().map(|file| file.repairs.len()).sum();
         let mut text = match (self.files.len(), repairs) {

@@ -9,8 +9,8 @@ use anyhow::Context;
 use notify::{RecursiveMode, Watcher};
 
 use super::{Arguments, Exit, note, run_once};
+use crate::cli::note_error;
 use crate::project::discover;
-use crate::source::printable;
 
 /// Editors save in several steps; a check starts when they have been quiet for this long.
 const QUIET: Duration = Duration::from_millis(100);
@@ -34,7 +34,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
             print!("\x1b[2J\x1b[H");
         }
         if let Err(error) = run_once(arguments) {
-            note(&format!("error: {}\n", printable(&format!("{error:#}"))));
+            note_error(&error);
         }
         note("Watching for changes. Press Ctrl+C to stop.\n");
         changes.recv().context("cannot watch for changes any more")?;

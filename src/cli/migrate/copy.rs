@@ -1,24 +1,41 @@
 //! `migrate --out`: a migrated copy, made aside and moved into place when it is whole.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use super::manifest::{self, BACKUP_ENDING};
-use super::{apply, below, is_taken};
+use crate::catalog::Dialect;
+use crate::cli::rewrite::{Manifest, is_taken, move_file};
+use crate::cli::{atomic, note_line};
 use crate::migrate::FileOutcome;
-use crate::project::{Selection, or_working_folder, walk};
+use crate::project::{Selection, walk};
+
+/// What the copy gets at one path.
+enum Item<'a> {
+    Folder,
+    /// A copy of the mod's file at the same path.
+    File,
+    /// A link to this target.
+    Link(PathBuf),
+    /// A migrated script, and its source, whose file mode it gets.
+    Output(&'a [u8], &'a Path),
+}
+
+/// By path below the mod.
+type Items<'a> = BTreeMap<PathBuf, Item<'a>>;
 
 /// Gives the folder that stands for the mod's. A whole mod is copied with all its files; of a part
 /// of one, only the scripts are.
 pub(super) fn write(
     selection: &Selection,
+    manifest: &Manifest,
     files: &[FileOutcome],
     paths: &[PathBuf],
     out: &Path,
 ) -> anyhow::Result<PathBuf> {
-    let folder = or_working_folder(selection.game_mod.folder()).canonicalize()?;
+    let folder = &manifest.folder.real;
     let given: Vec<_> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let above = given.iter().find(|path| folder.starts_with(path));
     let root = match above {
@@ -28,50 +45,136 @@ pub(super) fn write(
     };
     std::fs::create_dir_all(out)
         .with_context(|| format!("{}: cannot make this folder", out.display()))?;
-    let mut keys: BTreeSet<_> = files.iter().map(|file| file.script.key.clone()).collect();
-    if above.is_some() && !selection.game_mod.is_lone() {
-        keys.extend(keys_below(&folder, &out.canonicalize()?));
+    let mut items = match above.is_some() && !selection.game_mod.is_lone() {
+        true => whole_mod(manifest, files, &out.canonicalize()?)?,
+        false => files.iter().map(|file| (path_of(&file.script.key), Item::File)).collect(),
+    };
+    for (file, output) in files.iter().filter_map(|file| Some((file, file.output.as_ref()?))) {
+        items.remove(&path_of(&file.script.key));
+        items.insert(path_of(&output.script.key), Item::Output(&output.bytes, &file.script.path));
     }
-    for file in files.iter().filter(|file| file.output.is_some()) {
-        keys.remove(&file.script.key);
-    }
-    let outputs: Vec<_> = files.iter().filter_map(|file| file.output.as_ref()).collect();
-    let all: Vec<_> = keys.iter().chain(outputs.iter().map(|output| &output.script.key)).collect();
-    for path in all.iter().map(|key| below(&root, key)) {
-        ensure!(!is_taken(&path), "{}: it exists, and is not overwritten", path.display());
-    }
-    let failed = |key: &str| format!("{}: cannot write it", below(&root, key).display());
-    let staging = tempfile::Builder::new()
-        .prefix(".lscriptc-")
-        .tempdir_in(out)
-        .with_context(|| failed(""))?;
+    ensure_room(&root, &items)?;
+    let failed = |below: &Path| format!("{}: cannot write it", root.join(below).display());
+    let staging = tempfile::Builder::new().prefix(".lscriptc-").tempdir_in(out);
+    let staging = staging.with_context(|| failed(Path::new("")))?;
     let staged = |index: usize| staging.path().join(index.to_string());
-    for (index, key) in keys.iter().enumerate() {
-        std::fs::copy(below(&folder, key), staged(index)).with_context(|| failed(key))?;
+    for (index, (below, item)) in items.iter().enumerate() {
+        stage(item, &folder.join(below), &staged(index)).with_context(|| failed(below))?;
     }
-    for (index, output) in (keys.len()..).zip(&outputs) {
-        manifest::create(&staged(index), &output.bytes)
-            .with_context(|| failed(&output.script.key))?;
-    }
-    for (index, key) in all.into_iter().enumerate() {
-        let path = below(&root, key);
-        path.parent().map(std::fs::create_dir_all).transpose().with_context(|| failed(key))?;
-        apply::rename(&staged(index), &path)?;
+    for (index, (below, item)) in items.iter().enumerate() {
+        match item {
+            Item::Folder => {
+                std::fs::create_dir_all(root.join(below)).with_context(|| failed(below))?
+            }
+            _ if is_taken(&staged(index)) => move_file(&staged(index), &root.join(below))?,
+            _ => {}
+        }
     }
     Ok(root)
 }
 
-/// Without hidden folders, links, what earlier migrations left, and the copy itself.
-fn keys_below(folder: &Path, out: &Path) -> Vec<String> {
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let is_left_over = name == manifest::NAME || name.ends_with(BACKUP_ENDING);
-        !(name.starts_with('.') || is_left_over || entry.path() == out || entry.path_is_symlink())
+fn path_of(key: &str) -> PathBuf {
+    key.split('/').collect()
+}
+
+/// Everything but lscriptc's own files and the copy itself. What a link leads to is copied if it is
+/// in the mod or holds a migrated script. Any other link stays a link, so that a stranger's mod
+/// cannot pull the user's files into the copy.
+fn whole_mod<'a>(
+    manifest: &Manifest,
+    files: &[FileOutcome],
+    out: &Path,
+) -> anyhow::Result<Items<'a>> {
+    let folder = &manifest.folder.real;
+    let below = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
+    let (mut items, mut links) = (Items::new(), Items::new());
+    let keeps = |entry: &walkdir::DirEntry| {
+        let path = below(entry.path());
+        if entry.path() == out || manifest.is_bookkeeping(&path) {
+            return false;
+        }
+        let target = entry.path_is_symlink().then(|| entry.path().canonicalize().ok()).flatten();
+        let holds_output = |file: &FileOutcome| {
+            file.output.is_some() && path_of(&file.script.key).starts_with(&path)
+        };
+        match target.filter(|it| !it.starts_with(folder) && !files.iter().any(holds_output)) {
+            Some(target) => _ = links.insert(path, Item::Link(target)),
+            None => return true,
+        }
+        false
     };
-    let entries = walk::entries_below(folder, is_wanted).flatten();
-    let key = |entry: walkdir::DirEntry| {
-        let names = entry.path().strip_prefix(folder).ok()?.iter().map(|name| name.to_str());
-        Some(names.collect::<Option<Vec<_>>>()?.join("/"))
-    };
-    entries.filter(|entry| entry.file_type().is_file()).filter_map(key).collect()
+    for entry in walk::entries_below(folder, keeps) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {
+                _ = items.insert(below(entry.path()), Item::Folder)
+            }
+            Ok(entry) if entry.file_type().is_file() => {
+                _ = items.insert(below(entry.path()), Item::File)
+            }
+            Ok(entry) => note_left_out(entry.path(), "it is not a plain file"),
+            // A link that leads nowhere, or to a folder above it.
+            Err(error) => {
+                match error.path().and_then(|path| Some((path, path.read_link().ok()?))) {
+                    Some((path, target)) => _ = items.insert(below(path), Item::Link(target)),
+                    None => return Err(anyhow::anyhow!("cannot copy the mod: {error}")),
+                }
+            }
+        }
+    }
+    items.extend(links);
+    Ok(items)
+}
+
+fn note_left_out(path: &Path, why: &str) {
+    note_line(&format!("warning: {} is not in the copy: {why}", path.display()));
+}
+
+fn ensure_room(root: &Path, items: &Items) -> anyhow::Result<()> {
+    for (below, item) in items {
+        let path = root.join(below);
+        let is_free = !is_taken(&path) || matches!(item, Item::Folder) && path.is_dir();
+        ensure!(is_free, "{}: it exists, and is not overwritten", path.display());
+        let twin = Dialect::of_path(below).map(|dialect| match dialect {
+            Dialect::Lua => path.with_extension("lscript"),
+            Dialect::LScript => path.with_extension("lua"),
+        });
+        if let Some(twin) = twin {
+            ensure!(
+                !is_taken(&twin),
+                "{}: it exists, and the game would run both it and {}; choose an empty folder for --out",
+                twin.display(),
+                path.display()
+            );
+        }
+    }
+    Ok(())
+}
+
+fn stage(item: &Item, original: &Path, staged: &Path) -> io::Result<()> {
+    match item {
+        Item::Folder => {}
+        Item::File => _ = std::fs::copy(original, staged)?,
+        Item::Output(bytes, source) => {
+            atomic::write(staged, bytes)?;
+            std::fs::set_permissions(staged, source.metadata()?.permissions())?;
+        }
+        // Windows lets only some users make links.
+        Item::Link(target) => {
+            if let Err(cause) = make_link(target, staged, original.is_dir()) {
+                note_left_out(original, &format!("it is a link, and none can be made: {cause}"));
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cfg(unix)]
+fn make_link(target: &Path, link: &Path, _is_folder: bool) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
+#[cfg(windows)]
+fn make_link(target: &Path, link: &Path, is_folder: bool) -> io::Result<()> {
+    use std::os::windows::fs::{symlink_dir, symlink_file};
+    if is_folder { symlink_dir(target, link) } else { symlink_file(target, link) }
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use walkdir::DirEntry;
 
-use super::manifest::{self, sha256};
+use crate::cli::rewrite::{MANIFEST_NAME, Manifest, sha256};
 use crate::lower::{Reason, ReasonKind};
 use crate::migrate::{FileOutcome, Status};
 use crate::project::{or_working_folder, walk};
@@ -20,7 +20,7 @@ const TEXT_ENDINGS: [&str; 7] = ["lua", "lscript", "hx", "json", "txt", "xml", "
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Kept {
     /// See [`state_of`].
-    pub state_sha256: String,
+    state_sha256: String,
     /// Each script's first reason.
     files: BTreeMap<String, StoredReason>,
 }
@@ -46,6 +46,15 @@ impl Kept {
         Some(Self { state_sha256: state()?, files })
     }
 
+    /// What the last run kept, if the mod is still in the state that it left.
+    pub fn if_unchanged(
+        manifest: &Manifest,
+        state: impl FnOnce() -> Option<String>,
+    ) -> Option<Self> {
+        let kept = Self::deserialize(manifest.kept()?).ok()?;
+        (state()? == kept.state_sha256).then_some(kept)
+    }
+
     pub fn reason(&self, key: &str) -> Option<Reason> {
         let StoredReason { line, kind, message } = self.files.get(key)?;
         // A file that could move but for the replay's findings was kept by another file.
@@ -63,7 +72,7 @@ pub(super) fn state_of(folder: &Path, flags: &str) -> String {
     let folder = or_working_folder(folder);
     let counts = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        !name.starts_with('.') && !name.starts_with(manifest::NAME)
+        !name.starts_with('.') && !name.starts_with(MANIFEST_NAME)
     };
     let entries = walk::entries_below(folder, counts);
     let files = entries.flatten().filter(|entry| entry.path().is_file()).map(|entry| {

@@ -1,25 +1,25 @@
 //! `lscriptc migrate`.
 
-mod apply;
 mod copy;
 mod kept;
-mod manifest;
+mod links;
 mod output;
-mod undo;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{anyhow, bail};
+use anyhow::anyhow;
 
+use super::game_guard::GameGuard;
 use super::progress::Progress;
-use super::{Exit, Format, note, print};
+use super::rewrite::{Change, Command, Manifest, Version, Writer, is_taken, undo};
+use super::{Exit, Format, note_error, print};
 use crate::lower::{Reason, ReasonKind};
 use crate::migrate::{self, FileOutcome, Options, Standing, Status};
-use crate::project::{Script, Selection, discover};
-use crate::source::{contain_panic, printable};
+use crate::project::{self, Script, Selection, discover};
+use crate::source::contain_panic;
 use crate::verify::Verdict;
 use kept::Kept;
-use manifest::Manifest;
+use links::Links;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -45,11 +45,12 @@ pub struct Arguments {
     /// Skip the replay; every verdict is then `unproven`
     #[arg(long)]
     no_verify: bool,
-    /// Write a file even if its replay differs
+    /// Write even if the replay differs, or the game is not a recent Parker Engine. With --undo, go
+    /// on past files that were edited since, and keep them under another name
     #[arg(long)]
     force: bool,
     /// Put the originals back
-    #[arg(long, conflicts_with_all = ["diff", "out", "no_repair", "is_unsafe", "no_verify", "force"])]
+    #[arg(long, conflicts_with_all = ["diff", "out", "no_repair", "is_unsafe", "no_verify"])]
     undo: bool,
     /// An installed game, for its assets and global mods
     #[arg(long, value_name = "DIR")]
@@ -64,10 +65,11 @@ impl Arguments {
     }
 }
 
-/// A file's outcome, and where its output goes.
+/// A file's outcome, and where its output and its original go.
 struct Row {
     file: FileOutcome,
     destination: Option<PathBuf>,
+    backup: Option<PathBuf>,
 }
 
 #[derive(Default)]
@@ -80,32 +82,44 @@ struct Table {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     if arguments.undo {
-        return undo::run(&arguments.paths, arguments.format);
+        return undo::run(&undo::Request {
+            command: Command::Migrate,
+            paths: &arguments.paths,
+            force: arguments.force,
+            wants_json: arguments.format == Format::Json,
+        });
     }
     if arguments.is_in_place() {
-        undo::mend_interrupted(&arguments.paths)?;
+        undo::revert_interrupted(&arguments.paths);
     }
     let selections = discover(&arguments.paths, arguments.game.as_deref())?;
     if selections.iter().all(|selection| selection.scripts.is_empty()) {
-        bail!("{}: there is no script here", arguments.paths[0].display());
+        return Err(project::Error::new(&arguments.paths[0], "there is no script here").into());
     }
     let (mut table, mut errors) = (Table::default(), Vec::new());
     let progress = Progress::new(selections.len());
+    let mut guard = GameGuard::new(arguments.game.as_deref(), arguments.force);
+    let mut links = Links::default();
     for selection in &selections {
         progress.begin(selection.game_mod.name());
         errors.extend(selection.unreadable.iter().map(|error| anyhow!(error.clone())));
-        errors.extend(migrate_mod(selection, arguments, &progress, &mut table).err());
+        let outcome =
+            migrate_mod(selection, arguments, &progress, &mut guard, &mut links, &mut table);
+        errors.extend(outcome.err());
         progress.advance();
     }
     drop(progress);
     output::show(&table, arguments)?;
+    guard.note_target();
     let reasons =
         table.rows.iter().flat_map(|row| row.file.reasons.iter().map(move |reason| (row, reason)));
     let unreadable = reasons.filter(|(_, reason)| reason.kind == ReasonKind::Unreadable);
     errors.extend(
         unreadable.map(|(row, why)| anyhow!("{}: {}", row.file.script.path.display(), why.message)),
     );
-    errors.iter().for_each(|error| note(&printable(&format!("error: {error:#}\n"))));
+    // A game that cannot run the result is named once, not once for each mod.
+    errors.dedup_by_key(|error| format!("{error:#}"));
+    errors.iter().for_each(note_error);
     let falls_short =
         |row: &Row| row.file.status == Status::Kept || row.file.verdict == Verdict::Differs;
     Ok(match table.rows.iter().any(falls_short) {
@@ -119,10 +133,18 @@ fn migrate_mod(
     selection: &Selection,
     arguments: &Arguments,
     progress: &Progress,
+    guard: &mut GameGuard,
+    links: &mut Links,
     table: &mut Table,
 ) -> anyhow::Result<()> {
     let folder = selection.game_mod.folder();
-    let mut manifest = Manifest::read(folder)?;
+    let mut writer = None;
+    if arguments.is_in_place() && !selection.scripts.is_empty() {
+        guard.allow(&selection.game_mod)?;
+        writer = Some(Writer::open(folder)?);
+    }
+    // Another run may have changed the mod before this one got the lock.
+    let (selection, manifest) = (&selection.reloaded(), Manifest::read(folder)?);
     let options = Options {
         repair: !arguments.no_repair,
         allow_unsafe: arguments.is_unsafe,
@@ -134,43 +156,72 @@ fn migrate_mod(
         let flags = format!("{options:?} {:?}", arguments.game);
         (!selection.game_mod.is_lone()).then(|| kept::state_of(folder, &flags))
     };
-    let kept = manifest.kept(state);
-    let standing = |script: &Script| standing(script, &manifest, kept, arguments.out.is_none());
+    let kept = Kept::if_unchanged(&manifest, state);
+    let links =
+        arguments.out.is_none().then(|| links.leading_into(&selection.game_mod, &manifest.folder));
+    let standing = |script: &Script| standing(script, &manifest, kept.as_ref(), links.as_deref());
     let migration = contain_panic(|| {
         migrate::migrate(selection, options, &standing, &|name| progress.tell(name))
     });
     let migration =
         migration.map_err(|cause| anyhow!("{}: a fault in lscriptc: {cause}", folder.display()))?;
     let root = match &arguments.out {
-        Some(out) => copy::write(selection, &migration.files, &arguments.paths, out)?,
+        Some(out) => copy::write(selection, &manifest, &migration.files, &arguments.paths, out)?,
         None => folder.to_owned(),
     };
-    if arguments.is_in_place() {
-        apply::in_place(&mut manifest, &migration.files, state)?;
+    let changes: Vec<_> = migration.files.iter().filter_map(change_of).collect();
+    if !changes.is_empty() && !arguments.diff {
+        if let Some(writer) = &mut writer {
+            writer.apply(Command::Migrate, &changes)?;
+            if let Some(kept) = Kept::of(&migration.files, state) {
+                // The files are written. Without these notes, a second run only replays more.
+                let _ = writer.note_kept(serde_json::to_value(kept)?);
+            }
+        }
+        guard.record_write(&selection.game_mod);
     }
     table.scenarios += migration.evidence.scenarios().len();
     table.is_late_after_pause |= migration.is_late_after_pause;
     table.has_lone_script |= selection.game_mod.is_lone();
-    table.rows.extend(migration.files.into_iter().map(|file| Row {
-        destination: file.output.as_ref().map(|output| below(&root, &output.script.key)),
-        file,
+    table.rows.extend(migration.files.into_iter().map(|file| {
+        Row {
+            destination: file.output.as_ref().map(|output| {
+                output.script.key.split('/').fold(root.clone(), |path, name| path.join(name))
+            }),
+            backup: writer
+                .as_ref()
+                .filter(|_| file.output.is_some())
+                .and_then(|it| it.manifest.latest_backup(&file.script.key)),
+            file,
+        }
     }));
     Ok(())
 }
 
+fn change_of(file: &FileOutcome) -> Option<Change> {
+    let output = file.output.as_ref()?;
+    Some(Change {
+        old: Some(Version { key: file.script.key.clone(), bytes: file.bytes.clone() }),
+        new: Version { key: output.script.key.clone(), bytes: output.bytes.clone() },
+    })
+}
+
+/// `links` is `None` for a copy, which leaves the mod's links as they are.
 fn standing(
     script: &Script,
     manifest: &Manifest,
     kept: Option<&Kept>,
-    needs_backup: bool,
+    links: Option<&[links::Link]>,
 ) -> Standing {
-    if manifest.wrote(&script.key) {
+    if manifest.has_migrated(&script.key) {
         return Standing::Done;
     }
     let output =
         Some(script.path.with_extension("lscript")).filter(|output| *output != script.path);
-    let backup = needs_backup.then(|| with_ending(&script.path, manifest::BACKUP_ENDING));
-    match output.into_iter().chain(backup).find(|path| is_taken(path)) {
+    if let Some(message) = links.and_then(|it| links::refusal(script, &manifest.folder, it)) {
+        return Standing::Refused(Reason { line: 1, kind: ReasonKind::Link, message });
+    }
+    match output.filter(|path| is_taken(path)) {
         Some(path) => {
             let message = format!("{} exists, and is not overwritten", path.display());
             Standing::Refused(Reason { line: 1, kind: ReasonKind::Exists, message })
@@ -179,19 +230,4 @@ fn standing(
             kept.and_then(|it| it.reason(&script.key)).map_or(Standing::Open, Standing::KeptBefore)
         }
     }
-}
-
-/// A link that leads nowhere counts too.
-fn is_taken(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
-
-fn with_ending(path: &Path, ending: &str) -> PathBuf {
-    let mut longer = path.as_os_str().to_owned();
-    longer.push(ending);
-    longer.into()
-}
-
-fn below(folder: &Path, key: &str) -> PathBuf {
-    key.split('/').fold(folder.to_owned(), |path, name| path.join(name))
 }

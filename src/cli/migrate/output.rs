@@ -9,7 +9,7 @@ use super::{Arguments, Row, Table, print};
 use crate::cli::words::{self, counted, line_list, share};
 use crate::cli::{Format, note};
 use crate::migrate::{Calls, FileOutcome, OLD_BUILDS, Status};
-use crate::source::{Source, printable};
+use crate::source::{Source, one_line};
 use crate::verify::Verdict;
 
 const LONE: &str =
@@ -49,7 +49,7 @@ fn diff(Row { file, .. }: &Row) -> Option<String> {
     Some(words::diff([&old, &new], &before, &after))
 }
 
-fn file_json(row @ Row { file, destination }: &Row, with_diff: bool) -> Value {
+fn file_json(row @ Row { file, destination, backup }: &Row, with_diff: bool) -> Value {
     let reasons = file
         .reasons
         .iter()
@@ -61,6 +61,7 @@ fn file_json(row @ Row { file, destination }: &Row, with_diff: bool) -> Value {
     let mut json = json!({
         "source": file.script.path.display().to_string(),
         "output": destination.as_ref().map(|path| path.display().to_string()),
+        "backup": backup.as_ref().map(|path| path.display().to_string()),
         "status": file.status,
         "reasons": reasons.collect::<Value>(),
         "repairs": repairs.collect::<Value>(),
@@ -100,7 +101,7 @@ fn file_text(file: &FileOutcome) -> String {
         (Status::Unchanged, _) => ("unchanged", AnsiColor::BrightBlack),
     };
     let (style, path) = (colour.on_default().bold(), file.script.path.display().to_string());
-    let mut text = format!("{style}{word:<9}{style:#} {}", printable(&path));
+    let mut text = format!("{style}{word:<9}{style:#} {}", one_line(&path));
     if file.status == Status::Migrated {
         let Calls { total, exercised, .. } = file.calls;
         let _ = write!(
@@ -111,7 +112,7 @@ fn file_text(file: &FileOutcome) -> String {
         );
     }
     for detail in details(file) {
-        let _ = write!(text, "\n            {}", printable(&detail).replace('\n', " "));
+        let _ = write!(text, "\n            {}", one_line(&detail.replace('\n', " ")));
     }
     text + "\n"
 }

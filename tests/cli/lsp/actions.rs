@@ -64,13 +64,13 @@ fn a_migration_is_proven_opened_and_can_be_undone() {
 
 #[test]
 fn a_kept_file_gets_its_reasons_and_nothing_is_overwritten() {
-    let mut editor = Editor::start(&[(KEY, FADES), ("scripts/a.lua.bak", "mine")]);
+    let mut editor = Editor::start(&[(KEY, FADES), ("scripts/a.lscript", "-- mine")]);
     assert_eq!(migrate(&mut editor, FADES)["result"]["files"][0]["status"], "kept");
     assert!(
-        editor.next("window/showMessage")["message"].as_str().unwrap().contains("a.lua.bak exists")
+        editor.next("window/showMessage")["message"].as_str().unwrap().contains("a.lscript exists")
     );
     assert_eq!(each(&editor.diagnostics(KEY), "code"), ["migrate"]);
-    assert_eq!(editor.sandbox.read("My Mod/scripts/a.lua.bak"), "mine");
+    assert_eq!(editor.sandbox.read("My Mod/scripts/a.lscript"), "-- mine");
 }
 
 #[test]

@@ -1,0 +1,3 @@
+function onEvent()
+	setProperty('gf.x', 1)
+end

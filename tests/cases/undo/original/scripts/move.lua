@@ -1,0 +1,3 @@
+function onCreatePost()
+	setProperty('dad.x', 5)
+end

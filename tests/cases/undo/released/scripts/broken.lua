@@ -1,0 +1,3 @@
+function onBeatHit()
+	error('boom')
+end
