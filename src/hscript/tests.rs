@@ -88,11 +88,17 @@ fn the_parser_switches_widen_the_language() {
 
 #[test]
 fn deep_nesting_is_refused() {
-    for piece in ["(", "[", "{", "-", "a+", "a.", "a?.", "x->", "if(a)", "(a:", "#if !", "a in "] {
-        let code = piece.repeat(20_000).replace("!#if ", "!") + "a";
-        assert!(parse(&code).is_err(), "{piece}");
-    }
-    assert!(parse(&("a+".repeat(300) + "a")).is_ok());
+    let check = || {
+        for piece in
+            ["(", "[", "{", "-", "a+", "a.", "a?.", "x->", "if(a)", "(a:", "#if !", "a in "]
+        {
+            let code = piece.repeat(20_000).replace("!#if ", "!") + "a";
+            assert!(parse(&code).is_err(), "{piece}");
+        }
+        assert!(parse(&("a+".repeat(300) + "a")).is_ok());
+    };
+    // Without optimisation, the allowed depth needs more stack than a test's thread has.
+    std::thread::Builder::new().stack_size(100 << 20).spawn(check).unwrap().join().unwrap();
 }
 
 const PIECES: &str = "( ) [ ] { } , ; : . ?. ? -> => = + - ++ < >> ... a b 1 1. 0x 'é' \" \\ é @ #if #else #end \

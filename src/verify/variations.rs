@@ -10,7 +10,8 @@ const LANE_KEYS: [&str; 4] = ["LEFT", "DOWN", "UP", "RIGHT"];
 /// They pause the song or kill the player.
 const DISRUPTIVE_KEYS: [&str; 3] = ["ENTER", "ESCAPE", "R"];
 const PAUSE_AT: f64 = 6.1;
-const SHORT_PAUSES: [f64; 4] = [0.4, 3.3, 5.2, 8.9];
+/// The first comes just after the opening transition, during which the game cannot be paused.
+const SHORT_PAUSES: [f64; 4] = [0.5, 3.3, 5.2, 8.9];
 
 pub(super) struct Variation {
     pub name: &'static str,

@@ -1,6 +1,7 @@
 //! `FlxSprite`: a graphic's frames, scale and hitbox.
 
 use super::graphics::{Sheet, frame_objects};
+pub use super::sprite_group::update as update_group;
 use super::{SPRITE, animation, basic};
 use crate::host::{Definitions, Host, Obj, Outcome, Value};
 

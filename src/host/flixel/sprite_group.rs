@@ -82,6 +82,11 @@ fn set_clip_rect(host: &Host, this: &Obj, rect: Value) -> Outcome {
     sprite::set_clip_rect(host, this, &rect)
 }
 
+pub fn update(host: &Host, this: &Obj, elapsed: f64) -> Outcome {
+    group::update_members(host, &this.child("group")?, elapsed)?;
+    basic::update_object(host, this, elapsed)
+}
+
 pub(super) fn define(classes: &mut Definitions) {
     for axis in ["x", "y"] {
         classes.class(CALLBACK_POINT).setter(axis, move |host, this, value| {
@@ -174,10 +179,7 @@ fn define_members(classes: &mut Definitions) {
             this.store_xy(args.num(0), args.num(1));
             this.child("group").map(|group| group.store("maxSize", &args[2]))
         })
-        .update(|host, this, elapsed| {
-            group::update_members(host, &this.child("group")?, elapsed)?;
-            basic::update_object(host, this, elapsed)
-        })
+        .update(update)
         .method("destroy", |host, this, _| {
             let group = this.try_child("group");
             this.store("group", Value::Null);

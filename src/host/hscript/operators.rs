@@ -55,10 +55,6 @@ impl Frame<'_> {
         match operator {
             "&&" => Ok((self.test(left)? && self.test(right)?).into()),
             "||" => Ok((self.test(left)? || self.test(right)?).into()),
-            "??" => match self.eval(left)? {
-                Value::Null => self.eval(right),
-                value => Ok(value),
-            },
             "=" => {
                 let value = self.eval(right)?;
                 let place = self.place(left, operator)?;

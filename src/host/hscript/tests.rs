@@ -42,8 +42,8 @@ fn operators_work_on_dynamic_values() {
         ),
         ("1 + 2 + 'a' + 1 + null + true", "3a1nulltrue"),
         (
-            "['a' < 'b', 2 >= 2, null == 0, null < 1, '1' == 1, null ?? 4]",
-            "[true,true,false,false,false,4]",
+            "['a' < 'b', 2 >= 2, null == 0, null < 1, '1' == 1, '1' != 1]",
+            "[true,true,false,false,false,false]",
         ),
         ("var n = 1; var o = {a: [5]}; o.a[0] *= 2; [n++, ++n, n--, n, o.a[0]]", "[1,3,3,2,10]"),
         ("var n = 2; '$n ${n}'", "$n ${n}"),
@@ -162,7 +162,6 @@ fn program() -> impl Strategy<Value = String> {
         "(A < B)",
         "(A is B)",
         "(A && B)",
-        "(A ?? B)",
         "(a = A)",
         "(b[A] = B)",
         "(A)[B]",

@@ -1,5 +1,6 @@
 //! Haxe's standard library, and the helper classes of Flixel, OpenFL and the engine.
 
+mod alphabet;
 mod array;
 pub mod colour;
 mod disk;
@@ -29,6 +30,7 @@ pub use signal::SIGNAL;
 
 pub fn define(classes: &mut Definitions) {
     let parts = [
+        alphabet::define,
         array::define,
         colour::define,
         disk::define,

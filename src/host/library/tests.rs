@@ -20,11 +20,13 @@ fn library() -> Rc<Host> {
             "mods/m/data/my-song/my-song.json",
             r#"{"song": {"song": "My Song", "bpm": 90, "notes": []}}"#,
         ),
-        ("mods/m/icon.gif", "GIF89a\x20\0\x10\0\0\0\0"),
         ("mods/m/stages/roof.json", r#"{"defaultZoom": 0.7}"#),
         ("mods/m/weeks/first.json", r#"{"songs": [["Other", "dad"]]}"#),
         ("mods/m/weeks/second.json", r#"{"songs": [["My Song", "dad"]], "weekName": "Two"}"#),
     ]);
+    let mut icon = crate::project::Overlay::default();
+    icon.write("mods/m/icon.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x20\0\0\0\x10".to_vec());
+    host.files.replace(host.files().with_overlay(&icon));
     for path in CLASSES.split(' ') {
         let (package, name) = path.rsplit_once('.').unwrap_or(("", path));
         add_library(&host, name, package).unwrap();
@@ -60,7 +62,7 @@ fn arrays_count_from_zero_and_from_the_end() {
 #[test]
 fn an_image_has_its_files_size_or_is_null() {
     assert_lines(
-        "icon = Image.fromFile('mods/m/icon.gif'); [icon.width, icon.height] ==> [32,16]
+        "icon = Image.fromFile('mods/m/icon.png'); [icon.width, icon.height] ==> [32,16]
         [Image.fromFile('mods/m/none.png'), Image.fromFile('mods/m/data/list.txt')] ==> [null,null]",
     );
 }

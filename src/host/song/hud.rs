@@ -186,6 +186,20 @@ fn ease_shown_health(host: &Host, game: &Obj, elapsed: f64) {
     game.store("healthDisplay", if snaps { health } else { eased }.clamp(0.0, 2.0));
 }
 
+#[cold]
+fn icon_without_animation(host: &Host, game: &Obj, field: &str, icon: &Obj) -> Thrown {
+    let cause = if host.blame_change(icon.id(), &["frames"]).is_none()
+        && icon.text("char").is_empty()
+    {
+        let character = game.try_child(if field == "iconP1" { "boyfriend" } else { "dad" });
+        let name = character.map(|character| character.text("curCharacter")).unwrap_or_default();
+        format!("healthicon is empty in characters/{name}.json")
+    } else {
+        "a new image removes it; use changeIcon".into()
+    };
+    Thrown::null_because(format!("{field} has no animation, because {cause}"))
+}
+
 /// The engine rewrites the icons' scale, angle, x and frame on every frame.
 pub(super) fn update_health(host: &Host, game: &Obj, elapsed: f64) -> Outcome {
     let botplay = game.child("botplayTxt")?;
@@ -207,12 +221,8 @@ pub(super) fn update_health(host: &Host, game: &Obj, elapsed: f64) -> Outcome {
             "x",
             edge + if field == "iconP1" { 75.0 * scale - 101.0 } else { -75.0 * scale - 52.0 },
         );
-        let (animation, _) = current_animation(&icon).ok_or_else(|| {
-            host.blame_change(icon.id(), &["frames"]);
-            Thrown::null_because(format!(
-                "{field} has no animation; a new image removes it, so use changeIcon"
-            ))
-        })?;
+        let (animation, _) = current_animation(&icon)
+            .ok_or_else(|| icon_without_animation(host, game, field, &icon))?;
         let face = if share < 20.0 {
             1
         } else if share > 80.0 && animation.child("frames")?.len() == 3 {

@@ -1,5 +1,7 @@
 //! Engine behaviour of the same kinds as the recordings, as its source gives it.
 
+pub mod recorded;
+
 use serde_json::json;
 
 use crate::support::{Output, Sandbox, chart, run_script};
@@ -170,4 +172,34 @@ fn haxe_functions_drive_tweens_timers_and_sounds_for_an_lscript() {
         "{:?}",
         run.messages("error")
     );
+}
+
+#[test]
+fn the_null_coalescing_operator_is_a_syntax_error() {
+    let errors = play("runHaxeCode('return null ?? 1;')", &["--seconds", "0.1"]).messages("error");
+    assert!(errors[0].contains("EUnexpected(?)"), "{errors:?}");
+}
+
+#[test]
+fn an_alphabet_lays_its_letters_out_in_rows() {
+    let code = r#"debugPrint(runHaxeCode([[
+        var text = new Alphabet(10, 0, "a b\nc", true);
+        var letters = text.letters;
+        return [text.rows, letters[1].x - letters[0].width, letters[2].x, letters[2].y].join(" ");]]))"#;
+    assert_eq!(play(code, &["--seconds", "0.1"]).messages("print"), ["2 38 10 85"]);
+}
+
+#[test]
+fn an_empty_health_icon_crashes_and_names_the_character() {
+    let character = json!({
+        "animations": [], "image": "characters/BOYFRIEND", "scale": 1, "sing_duration": 4,
+        "healthicon": "", "position": [0, 0], "camera_position": [0, 0], "flip_x": false,
+        "no_antialiasing": false, "healthbar_colors": [0, 0, 0],
+    });
+    let sandbox = Sandbox::with(&[
+        ("mod/data/song/song.json", &chart("song", json!([]), json!([]))),
+        ("mod/characters/bf.json", &character.to_string()),
+    ]);
+    let (_, text) = crash(&sandbox.run(&["run", "mod", "--format", "json"]));
+    assert!(text.contains("healthicon is empty in characters/bf.json"), "{text}");
 }
