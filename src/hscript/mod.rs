@@ -19,7 +19,7 @@ use crate::source::Span;
 /// How deep expressions may nest. Each operand of a chain such as `a + b + c` is a level.
 const MAX_NESTING: u16 = 400;
 
-/// Displays as the engine words it.
+/// A syntax error, in the words of the engine's parser.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct ParseError {
