@@ -39,10 +39,23 @@ struct Finder<'s, 'a> {
 }
 
 impl Finder<'_, '_> {
+    /// Whether the argument is a word that this function takes in place of an object's name.
+    fn is_alias(&self, call: &PsychCall, arg: ExprId) -> bool {
+        let is_in = |list, word: &str| catalog::words(list).contains(&word);
+        match (call.function.name, self.analysis.ast.string(arg)) {
+            ("doTweenZoom", Some(word)) => is_in("zoom-targets", word),
+            ("makeTrailSpirit", Some(word)) => is_in("character-aliases", &word.to_lowercase()),
+            _ => false,
+        }
+    }
+
     fn accesses(&self, call: &PsychCall) -> Vec<Access> {
         let mut accesses = Vec::new();
         for (meaning, arg) in call.meaningful().filter(|&(meaning, _)| starts_access(meaning, call))
         {
+            if self.is_alias(call, arg) {
+                continue;
+            }
             let moment = self.analysis.moments(call.expr).0;
             let (paths, members) = (self.analysis.patterns(arg), self.member_paths(call, meaning));
             let is_certain = paths.len() * members.len() == 1;

@@ -1,8 +1,8 @@
 //! Calls of the `.lua` API.
 
 use super::{Analysis, VarKind};
-use crate::catalog::{self, Dialect, Function, Meaning};
-use crate::source::ast::{ExprId, ExprKind};
+use crate::catalog::{self, Dialect, Form, Function, Meaning, Param, Passed};
+use crate::source::ast::{BinaryOp, ExprId, ExprKind};
 
 #[derive(Clone, Copy, Debug)]
 pub struct PsychCall<'a> {
@@ -11,10 +11,20 @@ pub struct PsychCall<'a> {
     pub callee: ExprId,
     pub function: &'static Function,
     pub args: &'a [ExprId],
+    /// The function's second form, if the arguments select it.
+    pub form: Option<&'static Form>,
+    /// False if only a run can tell the form. The call is then read as the usual one.
+    pub is_form_certain: bool,
+    /// Those of the call's form.
     pub meanings: &'static [Meaning],
 }
 
 impl PsychCall<'_> {
+    /// The parameters of the call's form.
+    pub fn params(&self) -> &'static [Param] {
+        self.form.map_or(&self.function.params, |form| &form.params)
+    }
+
     /// The arguments that the catalog gives a meaning.
     pub fn meaningful(&self) -> impl Iterator<Item = (Meaning, ExprId)> {
         self.meanings.iter().copied().zip(self.args.iter().copied())
@@ -43,15 +53,49 @@ impl<'a> Analysis<'a> {
         let calls = ast.exprs().filter_map(|expr| {
             let ExprKind::Call { callee, args, .. } = &ast[expr].kind else { return None };
             let function = self.psych_function(*callee)?;
+            let other = catalog::form(function.name);
+            let applies = other.map_or(Some(false), |form| self.selects(form, args));
+            let form = other.filter(|_| applies == Some(true));
             Some(PsychCall {
                 expr,
                 callee: *callee,
                 function,
                 args,
-                meanings: catalog::meanings(function.name),
+                form,
+                is_form_certain: applies.is_some(),
+                meanings: form.map_or(catalog::meanings(function.name), |form| &form.meanings),
             })
         });
         calls.collect()
+    }
+
+    /// Whether these arguments select the form. `None` if the code does not show it.
+    fn selects(&self, form: &Form, args: &[ExprId]) -> Option<bool> {
+        let Some(&arg) = args.get(form.index) else {
+            let may_add_arguments = |&last: &ExprId| match self.ast[last].kind {
+                ExprKind::Call { callee, .. } => self.psych_function(callee).is_none(),
+                _ => self.ast.is_multiple(last),
+            };
+            return (!args.last().is_some_and(may_add_arguments))
+                .then(|| form.applies(Passed::Nothing));
+        };
+        let (if_text, if_other) = (form.applies(Passed::Text), form.applies(Passed::Other));
+        let only_value =
+            self.scopes.variable_of(arg).and_then(|variable| match variable.writes[..] {
+                [only] if variable.kind == VarKind::Local => only.value.expr(),
+                _ => None,
+            });
+        let value = only_value.unwrap_or(arg);
+        match self.ast[value].kind {
+            _ if if_text == if_other || self.ast.string(value).is_some() => Some(if_text),
+            ExprKind::Binary { op: BinaryOp::Concat, .. } => Some(if_text),
+            ExprKind::Binary { op: BinaryOp::And | BinaryOp::Or, .. } => None,
+            ExprKind::Binary { .. }
+            | ExprKind::Unary { .. }
+            | ExprKind::Number { .. }
+            | ExprKind::Nil => Some(if_other),
+            _ => None,
+        }
     }
 
     fn psych_function(&self, callee: ExprId) -> Option<&'static Function> {

@@ -315,6 +315,11 @@ impl Analysis<'_> {
                     })
                 }),
             ),
+            ("triggerEvent", [event, video, ..])
+                if self.ast.string(*event) == Some("Play Video") =>
+            {
+                mentions.extend(self.mentions((Namespace::Variable, Act::Make), *video))
+            }
             ("startTween", _) => {
                 let is_handler = |key| matches!(key, TableKey::Name(name) if self.ast.text(name).starts_with("on"));
                 let handlers =

@@ -46,7 +46,7 @@ meanings! {
     Shaded = "shaded",
     /// A tag or a field of the state, without dots.
     Name = "name",
-    /// The same, but the tags of texts are not searched.
+    /// As `Name`, but the tags of texts are not searched.
     NameNoText = "name-no-text",
     /// The tag of a text, or a text of the state.
     Text = "text",
@@ -54,7 +54,7 @@ meanings! {
     Sprite = "sprite",
     /// Only the tag of a text.
     TextTag = "text-tag",
-    /// A tag that is only asked about.
+    /// A tag that the call only tests for, as in `luaSpriteExists`.
     Probe = "probe",
     /// An object that is put on screen.
     Show = "show",
@@ -104,7 +104,7 @@ meanings! {
     Camera = "camera",
     Blend = "blend",
     Alignment = "alignment",
-    /// In any letter case.
+    /// The name of an ease, in any letter case.
     Ease = "ease",
     ExactEase = "exact-ease",
     Key = "key",
@@ -114,16 +114,19 @@ meanings! {
 
 const TABLE: &str = include_str!("../../runtime/catalog/lua-arguments.tsv");
 
+pub(super) fn parse_meanings(words: &str) -> Vec<Meaning> {
+    words.split(' ').map(meaning).collect()
+}
+
 /// The meaning of each of a function's first arguments.
 pub fn meanings(function: &str) -> &'static [Meaning] {
-    static MEANINGS: LazyLock<ByName<Vec<Meaning>>> = LazyLock::new(|| {
-        rows(TABLE).map(|[name, words]| (name, words.split(' ').map(meaning).collect())).collect()
-    });
+    static MEANINGS: LazyLock<ByName<Vec<Meaning>>> =
+        LazyLock::new(|| rows(TABLE).map(|[name, words]| (name, parse_meanings(words))).collect());
     MEANINGS.get(function).map_or(&[], Vec::as_slice)
 }
 
 impl Member {
-    /// What a string stands for when a proxy's method is given it.
+    /// What a string argument of this method stands for.
     pub fn meaning_of(&self, param: &Param) -> Option<Meaning> {
         Some(match (self.owner, self.name, param.name) {
             ("backend.Paths", "image", "key") => Meaning::Image,

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::signature::{Param, parse_params};
 use super::table::{ByName, choice, non_empty, rows};
+use super::{Dialect, Given, lscript_global};
 
 /// The most that a call can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +46,22 @@ pub struct Function {
     pub changes: Changes,
 }
 
+impl Function {
+    pub fn is_android_only(&self) -> bool {
+        self.platform == "defined:android"
+    }
+}
+
+/// Whether a global function of this dialect is nil on every platform but Android.
+pub fn is_android_only(dialect: Dialect, name: &str) -> bool {
+    match dialect {
+        Dialect::Lua => function(name).is_some_and(Function::is_android_only),
+        Dialect::LScript => {
+            lscript_global(name).is_some_and(|global| global.given == Given::Android)
+        }
+    }
+}
+
 static FUNCTIONS: LazyLock<ByName<Function>> = LazyLock::new(|| {
     rows(include_str!("../../runtime/catalog/lua-functions.tsv"))
         .map(|[name, origin, group, params, returns, replacement, platform, effect, changes]| {
@@ -78,7 +95,7 @@ mod tests {
 
     #[test]
     fn all_functions_load_with_their_defaults() {
-        assert_eq!(functions().count(), 302);
+        assert_eq!(functions().count(), 305);
         let position = &function("screenCenter").unwrap().params[1];
         assert_eq!((position.ty, position.default), ("String", Some("'xy'")));
     }

@@ -6,6 +6,7 @@ mod arguments;
 mod base_game;
 mod callbacks;
 mod classes;
+mod forms;
 mod functions;
 mod globals;
 mod other_versions;
@@ -24,7 +25,8 @@ pub use classes::{
     Class, ClassKind, Member, MemberKind, Reflect, class, class_paths, classes, is_importable,
     may_resolve,
 };
-pub use functions::{Changes, Function, function, functions};
+pub use forms::{Form, Passed, form};
+pub use functions::{Changes, Function, function, functions, is_android_only};
 pub use globals::{
     Given, LScriptGlobal, LScriptGlobalKind, Lag, LuaGlobal, Refresh, lscript_global,
     lscript_globals, lua_global, lua_globals,

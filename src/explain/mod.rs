@@ -103,11 +103,11 @@ const TERMS: [(&str, &str); 13] = [
     ("STRUM", "0 to 3 for the opponent's receptors, 4 to 7 for the player's"),
     ("SCRIPT", "a script's path below the mod, with or without `.lua`"),
     ("aborts", "the callback ends, with nothing on screen"),
-    ("warns", "shows a message if the script sets `luaDebugMode = true`"),
+    ("warns", "`lscriptc run` shows a warning; the game shows nothing"),
 ];
 
-fn function_page(function: &Function) -> String {
-    let params = function.params.iter().map(|param| {
+fn parameter_list(params: &[catalog::Param]) -> String {
+    let params = params.iter().map(|param| {
         format!(
             "{}: {}{}",
             param.name,
@@ -115,13 +115,18 @@ fn function_page(function: &Function) -> String {
             param.default.map(|value| format!(" = {value}")).unwrap_or_default()
         )
     });
+    params.collect::<Vec<_>>().join(", ")
+}
+
+fn function_page(function: &Function) -> String {
     let result =
         if function.returns == "none" { String::new() } else { format!(": {}", function.returns) };
     let mut page = format!(
         "# {}({}){result}\n\nA function of `.lua` scripts.",
         function.name,
-        params.collect::<Vec<_>>().join(", ")
+        parameter_list(&function.params)
     );
+    page.extend(function.is_android_only().then_some(" It exists only on Android."));
     page.extend(function.deprecated_for.map(|newer| format!(" Deprecated: use `{newer}`.")));
     format!("{page}\n\n{}\n{}", function_effect(function), example::proxy_form(function))
 }
@@ -129,6 +134,15 @@ fn function_page(function: &Function) -> String {
 /// What a function does, with the shorthand in that text spelt out.
 pub fn function_effect(function: &Function) -> String {
     let mut page = function.effect.replace(" [R]", "") + "\n";
+    page.extend(catalog::form(function.name).map(|form| {
+        format!(
+            "\nThe {} form is `{}({})`. {}\n",
+            form.name,
+            function.name,
+            parameter_list(&form.params),
+            form.effect
+        )
+    }));
     let uses =
         |term: &str| function.effect.split([' ', ',', '.', ';', '(', ')']).any(|word| word == term);
     let terms: String = TERMS

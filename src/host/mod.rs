@@ -8,6 +8,7 @@ pub mod limits;
 mod log;
 mod modchart;
 mod model;
+mod platform;
 mod player;
 mod psych;
 mod script;
@@ -28,6 +29,7 @@ use serde::Serialize;
 use crate::project::Files;
 pub use log::{Effect, Location, Message, MessageKind, NotSimulated};
 pub use model::{Args, Definitions, Kind, Obj, Outcome, Text, Thrown, Value};
+pub use platform::Platform;
 pub use player::{Input, Play};
 pub use psych::FLX_VIDEO_SPRITE;
 use script::{LUA_CALLBACK, Script};
@@ -68,6 +70,7 @@ pub struct Options {
     pub inputs: Vec<Input>,
     pub preferences: Vec<Preference>,
     pub story: bool,
+    pub platform: Platform,
     /// Expressions to show whenever they change.
     pub watched: Vec<String>,
     /// The engine paths of `.lua` scripts that get each callback after the others, as a `.lscript` would.
@@ -86,6 +89,7 @@ impl Default for Options {
             inputs: Vec::new(),
             preferences: Vec::new(),
             story: false,
+            platform: Platform::Windows,
             watched: Vec::new(),
             called_last: Vec::new(),
             late_clocks: None,

@@ -8,7 +8,7 @@ use super::log::MessageKind;
 use super::player::Player;
 use super::song::{self, Song};
 use super::watch::Watch;
-use super::{End, Host, Message, NotSimulated, Options, Outcome, Trace, flixel, states};
+use super::{End, Host, Message, NotSimulated, Options, Outcome, Platform, Trace, flixel, states};
 use crate::project::Files;
 
 /// Seconds that a script may hold the song up before the run gives up.
@@ -69,6 +69,8 @@ impl Session {
         if matches!(subject, Subject::State(_)) {
             options.seconds.get_or_insert(states::DEFAULT_SECONDS);
         }
+        let files =
+            if options.platform == Platform::Android { files.with_exact_case() } else { files };
         let player = Player::new(&options.inputs);
         let mut session = Self {
             player,
@@ -163,6 +165,7 @@ impl Session {
         while self.step() {}
         self.leave();
         let host = &self.host;
+        host.warn_of_case_misses();
         let (end, cause) = host.end.take().unwrap_or((End::TimeLimit, String::new()));
         Report {
             seconds: host.time(),

@@ -18,7 +18,7 @@ use bisect::Bisection;
 use draft::{Draft, Held, Originals};
 
 /// Said whenever a file was migrated.
-pub const OLD_BUILDS: &str = "Parker Engine 0.2.8 builds before commit b6dfee7 fire every .lscript callback twice: update the game before you play these files.\n";
+pub const OLD_BUILDS: &str = "Older builds of Parker Engine 0.2.8 cannot play these files: test yours with examples/build-test.lua, as the README describes.\n";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {

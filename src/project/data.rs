@@ -49,6 +49,9 @@ impl StageData {
 pub struct CharacterData {
     pub image: String,
     pub scale: f64,
+    /// `scale_x` and `scale_y`. Each replaces `scale` on its axis.
+    pub axis_scales: [f64; 2],
+    pub angle: f64,
     pub sing_duration: f64,
     pub health_icon: String,
     pub position: [f64; 2],
@@ -76,9 +79,12 @@ pub struct CharacterAnimation {
 impl CharacterData {
     fn of(character: &Value) -> Self {
         let string = |key: &str| text(&character[key]).unwrap_or_default();
+        let scale = number(&character["scale"]).unwrap_or(1.0);
         Self {
             image: string("image"),
-            scale: number(&character["scale"]).unwrap_or(1.0),
+            scale,
+            axis_scales: ["scale_x", "scale_y"].map(|key| number(&character[key]).unwrap_or(scale)),
+            angle: number(&character["angle"]).unwrap_or(0.0),
             sing_duration: number(&character["sing_duration"]).unwrap_or(4.0),
             health_icon: string("healthicon"),
             position: pair(&character["position"]),

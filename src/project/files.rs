@@ -30,6 +30,8 @@ pub struct Files {
     overlay: Arc<Overlay>,
     /// The folder of `assets/` that the stage adds to the search, such as `week3`.
     pub(super) library: Option<Arc<str>>,
+    /// Set if letter case must match, as on Android.
+    case_misses: Option<Arc<Mutex<CaseMisses>>>,
 }
 
 /// The mounts and caches that a [`Files`] shares with its clones, whatever their overlays.
@@ -60,6 +62,9 @@ pub struct Overlay {
     /// By folded engine path: the path as given, and the contents unless the file is hidden.
     changes: BTreeMap<String, (String, Option<Bytes>)>,
 }
+
+/// The real path of each file or folder that was asked for in another letter case.
+type CaseMisses = BTreeMap<String, String>;
 
 type Bytes = Arc<[u8]>;
 
@@ -154,7 +159,7 @@ impl Files {
         mounts.sort_by_key(|mount| std::cmp::Reverse(mount.at.len()));
         let (listings, parsed) = Default::default();
         let disk = Disk { current, global_mods, mounts, listings, parsed };
-        Self { disk: Arc::new(disk), overlay: Arc::default(), library: None }
+        Self { disk: Arc::new(disk), overlay: Arc::default(), library: None, case_misses: None }
     }
 
     /// The same folders, with empty caches and no overlay.
@@ -170,6 +175,32 @@ impl Files {
         Self { overlay: Arc::new(merged), ..self.clone() }
     }
 
+    /// This view with Android's name matching, in which letter case counts.
+    pub fn with_exact_case(&self) -> Self {
+        Self { case_misses: Some(Arc::default()), ..self.clone() }
+    }
+
+    /// What [`Self::with_exact_case`] has refused so far: the path asked for, and the real one.
+    pub fn case_misses(&self) -> CaseMisses {
+        let misses = self.case_misses.as_ref();
+        misses
+            .map(|it| it.lock().unwrap_or_else(PoisonError::into_inner).clone())
+            .unwrap_or_default()
+    }
+
+    fn accepts_case(&self, asked: &str, real: &str) -> bool {
+        let Some(misses) = self.case_misses.as_ref().filter(|_| asked != real) else { return true };
+        misses.lock().unwrap_or_else(PoisonError::into_inner).insert(asked.into(), real.into());
+        false
+    }
+
+    /// Whether this view finds a file that ships with the game under this key.
+    pub fn has_base_asset(&self, key: &str) -> bool {
+        let is_spelt_so = |path: &str| path.ends_with(key);
+        super::is_base_asset(key)
+            && (self.case_misses.is_none() || crate::catalog::base_assets().any(is_spelt_so))
+    }
+
     /// The file at an engine path. Absolute paths and paths that leave the game find nothing.
     pub fn file(&self, path: &str) -> Option<File> {
         let asked = normalize(path)?;
@@ -180,11 +211,17 @@ impl Files {
                 (found.path, Contents::Disk(found.disk))
             }
         };
-        Some(File { case_differs: path != asked, path, contents })
+        self.accepts_case(&asked, &path).then(|| File {
+            case_differs: path != asked,
+            path,
+            contents,
+        })
     }
 
     pub fn is_folder(&self, path: &str) -> bool {
-        let on_disk = normalize(path).and_then(|path| self.disk.resolve(&path));
+        let on_disk = normalize(path).and_then(|asked| {
+            self.disk.resolve(&asked).filter(|found| self.accepts_case(&asked, &found.path))
+        });
         on_disk.is_some_and(|found| found.is_folder) || !self.list(path).is_empty()
     }
 
@@ -192,7 +229,9 @@ impl Files {
     pub fn list(&self, folder: &str) -> Vec<Entry> {
         let Some(folder) = normalize(folder) else { return Vec::new() };
         let mut entries = match self.disk.resolve(&folder) {
-            Some(found) if found.is_folder => Listing::clone(&self.disk.listing(&found.disk)),
+            Some(found) if found.is_folder && self.accepts_case(&folder, &found.path) => {
+                Listing::clone(&self.disk.listing(&found.disk))
+            }
             _ => Listing::new(),
         };
         let mounts = self.disk.mounts.iter().map(|m| (m.at.as_str(), true, Some(&m.disk)));

@@ -43,7 +43,7 @@ fn the_example_migrates_once_and_comes_back() {
     let first = sandbox.run(&["migrate", "harbour"]);
     assert_eq!(first.code, 0, "{}", first.stdout);
     assert!(first.stdout.contains("Migrated   3 (3 same)"), "{}", first.stdout);
-    assert!(first.stderr.contains("b6dfee7"));
+    assert!(first.stderr.contains("build-test.lua"));
     let migrated = contents(&sandbox);
     assert_eq!(
         migrated["harbour/custom_events/Fog.lua.bak"],

@@ -1,5 +1,7 @@
 //! The `run` command: what it plays, how it reports, and how it refuses.
 
+mod newest;
+
 use serde_json::json;
 
 use crate::support::{Sandbox, chart, repository, run_script};

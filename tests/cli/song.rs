@@ -173,16 +173,15 @@ fn pausing_freezes_only_registered_clocks() {
 }
 
 #[test]
-fn death_is_blocked_only_by_both_dialects_and_its_screen_calls_only_lua() {
+fn death_can_be_blocked_and_its_screen_calls_only_lua() {
     let stop = "function onGameOver() return Function_Stop end\n";
-    let lua = format!(
-        "{stop}function onSongStart() setHealth(0) end function onGameOverStart() debugPrint('lua') end"
-    );
+    let lua =
+        "function onSongStart() setHealth(0) end function onGameOverStart() debugPrint('lua') end";
     let listener = "function onGameOverStart() print('lscript') end";
     let died = play(
         players_notes(json!([])),
         json!([]),
-        &[("scripts/a.lua", &lua), ("scripts/b.lscript", listener)],
+        &[("scripts/a.lua", lua), ("scripts/b.lscript", listener)],
         &[],
     );
     assert_eq!(
@@ -192,7 +191,7 @@ fn death_is_blocked_only_by_both_dialects_and_its_screen_calls_only_lua() {
     let lived = play(
         players_notes(json!([])),
         json!([]),
-        &[("scripts/a.lua", &lua), ("scripts/b.lscript", stop)],
+        &[("scripts/a.lua", lua), ("scripts/b.lscript", stop)],
         &[],
     );
     assert_eq!(lived.json()["end"], "song-end");

@@ -17,6 +17,8 @@ pub struct Charts {
     repeated: FxHashSet<String>,
     /// The values of all events, cut at dots, commas and brackets.
     event_words: FxHashSet<String>,
+    /// The videos of `Play Video` events. Each is a variable while it plays.
+    pub videos: FxHashSet<String>,
 }
 
 impl Charts {
@@ -44,6 +46,7 @@ impl Charts {
         }
         let events = game_mod.files().events(&chart);
         for event in events.as_ref().unwrap_or(&chart.events) {
+            self.videos.extend((event.name == "Play Video").then(|| event.value1.clone()));
             let values = [&event.value1, &event.value2].map(|value| value.split(['.', ',', '[']));
             self.event_words.extend(values.into_iter().flatten().map(|it| it.trim().to_owned()));
         }

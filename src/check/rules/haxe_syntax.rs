@@ -4,7 +4,7 @@ use crate::source::clip;
 rule! {
     /// Code for `runHaxeCode` that Parker's interpreter cannot parse.
     ///
-    /// None of the snippet runs, and nothing shows unless `luaDebugMode` is on. Parker has plain
+    /// None of the snippet runs, and the game shows no error. Parker has plain
     /// hscript, which needs every `;` and has no `import`; newer Psych versions take more.
     /// Use `addHaxeLibrary('FlxText', 'flixel.text')` for an import.
     "haxe-syntax": Warning

@@ -5,8 +5,8 @@ use crate::check::suggest::alternatives;
 rule! {
     /// `Function_Stop` or `Function_Halt` where it blocks nothing.
     ///
-    /// In a song, a `.lua` can block `onStartCountdown`, `onEndSong` and `onPause`, and a
-    /// `.lscript` only `onPause`. `onGameOver` and `onRecalculateRating` are blocked only when a
+    /// In a song, either dialect can block `onPause` and `onGameOver`, and a `.lua` also
+    /// `onStartCountdown` and `onEndSong`. `onRecalculateRating` is blocked only when a
     /// `.lua` and a `.lscript` both return `Function_Stop`. `Function_Halt` never does anything.
     "ineffective-stop": Warning
 }
@@ -62,14 +62,14 @@ mod tests {
     use crate::check::testing::{expect, expect_in};
 
     #[test]
-    fn game_over_needs_both_dialects() {
-        let script = "function onGameOver() return Function_Stop end";
+    fn the_rating_needs_both_dialects() {
+        let script = "function onRecalculateRating() return Function_Stop end";
         expect("scripts/a.lua", &format!("{script} -- expect: ineffective-stop both"));
         expect_in(&[("scripts/a.lua", script), ("scripts/b.lscript", script)]);
     }
 
     #[test]
-    fn an_lscript_can_block_only_the_pause() {
+    fn an_lscript_blocks_fewer_callbacks() {
         expect(
             "scripts/a.lscript",
             "

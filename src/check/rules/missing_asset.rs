@@ -1,6 +1,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::{Act, PsychCall};
+use crate::analysis::{Act, Namespace, PsychCall};
 use crate::catalog::Meaning;
 use crate::check::context::{Context, Findings};
 use crate::check::suggest::nearest;
@@ -28,7 +28,7 @@ pub struct Kind {
 /// Where the file is that such an argument names.
 pub fn kind(meaning: Meaning) -> Option<Kind> {
     let (what, folder, extensions): (_, _, &[&str]) = match meaning {
-        Meaning::Image | Meaning::Atlas => ("image", "images/", &[".png"]),
+        Meaning::Image | Meaning::Atlas => ("image", "images/", &[".png", ".astc.ktx", ".astc"]),
         Meaning::Sound => ("sound", "sounds/", &[".ogg"]),
         Meaning::Music => ("music", "music/", &[".ogg"]),
         Meaning::Font => ("font", "fonts/", &["", ".ttf", ".otf"]),
@@ -65,7 +65,9 @@ fn check(cx: &Context, out: &mut Findings) {
         for (meaning, arg) in call.meaningful().filter(|&(meaning, _)| {
             !is_placeholder && (meaning != Meaning::Atlas || is_sparrow(cx, call))
         }) {
-            look_for(meaning, arg, meaning == Meaning::Atlas);
+            if !is_found_elsewhere(cx, call, meaning, arg) {
+                look_for(meaning, arg, meaning == Meaning::Atlas);
+            }
         }
     }
     for access in &cx.accesses {
@@ -82,6 +84,20 @@ fn check(cx: &Context, out: &mut Findings) {
         }
     }
     check_prefixes(cx, out);
+}
+
+/// `playSound` also looks in `music/`, and `setSpriteShader` among the tags of `makeShader`.
+fn is_found_elsewhere(cx: &Context, call: &PsychCall, meaning: Meaning, arg: ExprId) -> bool {
+    names(cx, arg).iter().any(|(_, name)| match (call.function.name, meaning) {
+        ("playSound", Meaning::Sound) => {
+            let key = format!("music/{name}.ogg");
+            is_base_asset(&key) || cx.game_mod().files().find_asset(&key).is_some()
+        }
+        ("setSpriteShader", Meaning::Shader) => {
+            cx.analysis.names(Namespace::Shader, Act::Make).any(|tag| tag.matches(name))
+        }
+        _ => false,
+    })
 }
 
 /// The name, if it is fixed; or each name that is handed to a helper.

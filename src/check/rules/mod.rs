@@ -47,6 +47,7 @@ macro_rules! rule {
     };
 }
 
+mod android_only;
 mod bad_argument;
 mod bad_suppression;
 mod callback_arguments;
@@ -105,6 +106,7 @@ pub static RULES: &[Rule] = &[
     unchecked_event::RULE,
     ineffective_stop::RULE,
     unreachable_member::RULE,
+    android_only::RULE,
     wrong_dialect::RULE,
     undefined_global::RULE,
     unknown_class::RULE,

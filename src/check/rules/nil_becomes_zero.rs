@@ -49,7 +49,7 @@ fn check(cx: &Context, out: &mut Findings) {
 
 fn check_arguments(cx: &Context, out: &mut Findings, call: &PsychCall) {
     let function = call.function;
-    for (index, (param, &arg)) in function.params.iter().zip(call.args).enumerate() {
+    for (index, (param, &arg)) in call.params().iter().zip(call.args).enumerate() {
         if !matches!(cx.ast[arg].kind, ExprKind::Nil) {
             continue;
         }

@@ -106,7 +106,7 @@ fn advise(
     let replace_all =
         |text: &str| global.reads.iter().map(|&read| Edit::replace(cx.span(read), text)).collect();
     let takes_string = cx.psych_argument(read).is_some_and(|(call, index)| {
-        call.function.params.get(index).is_some_and(|param| param.ty == "String")
+        call.params().get(index).is_some_and(|param| param.ty == "String")
     });
     let namesake = cx
         .scopes

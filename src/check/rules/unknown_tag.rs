@@ -103,6 +103,7 @@ fn near_tag<'a>(
 /// A maker whose tag is wholly unknown counts, unless the name is plainly a slip for a known tag.
 fn may_exist(cx: &Context, name: &Pattern, wanted: impl Fn(Namespace) -> bool + Copy) -> bool {
     cx.in_mod(name, |made| made.makes_by_name() && wanted(made.namespace)).is_some()
+        || (wanted(Namespace::Variable) && cx.script.index.charts().videos.contains(name.prefix()))
         || cx.is_in_haxe(name.prefix())
         || cx.is_quoted_loosely(name.prefix())
         || (cx.is_made(name, wanted) && near_tag(cx, name, wanted).is_none())

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, bail};
 
 use super::Arguments;
-use crate::host::{self, Subject};
+use crate::host::{self, Platform, Subject};
 use crate::project::{self, Chart, File, Mod, Role, Script, Selection, Song};
 
 pub(super) struct Choice {
@@ -79,8 +79,17 @@ pub(super) fn choose(arguments: &Arguments) -> anyhow::Result<Choice> {
             .unwrap_or_else(|| File::outside(&script.path));
         anyhow::Ok((file, script.dialect))
     });
+    let files = match arguments.platform {
+        Platform::Windows => game_mod.files().clone(),
+        Platform::Android => game_mod.files().with_exact_case(),
+    };
+    let events = files.events(&chart)?;
+    let missed = files.case_misses().into_values();
+    let description = missed.fold(description, |text, path| {
+        format!("{text}\nwarning: Android does not find {path}: name it in lower case")
+    });
     let song = host::Song {
-        events: game_mod.files().events(&chart)?,
+        events,
         difficulty: difficulty.or(arguments.difficulty.clone()).unwrap_or("normal".into()),
         focus: focus.transpose()?,
         alone: arguments.alone,
@@ -187,6 +196,10 @@ fn open(
             known.join(", ")
         )
     })?;
+    let has_capitals = file.path.rsplit('/').take(2).any(|name| name != name.to_lowercase());
+    if has_capitals && arguments.platform == Platform::Android {
+        bail!("Android does not find {}: name the chart and its folder in lower case", file.path);
+    }
     let mut description = format!("Playing {} ({difficulty})", song.name);
     if names_others && arguments.song.is_none() && game_mod.songs().len() > 1 {
         description += &format!("; --song picks one of {}", names(&game_mod.songs()));

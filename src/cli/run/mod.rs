@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use anyhow::bail;
 
 use super::{Exit, Format, note, print};
-use crate::host::{MessageKind, Options, Play, Preference, Session};
+use crate::host::{MessageKind, Options, Platform, Play, Preference, Session};
 use crate::source;
 
 const EXAMPLES: &str = "\
@@ -65,6 +65,9 @@ pub struct Arguments {
     /// Change a preference or gameplay setting, such as downscroll=true
     #[arg(long = "set", value_name = "PREF=VALUE")]
     preferences: Vec<Preference>,
+    /// The build of the game to simulate
+    #[arg(long, value_enum, default_value_t = Platform::Windows)]
+    platform: Platform,
     /// Play in story mode
     #[arg(long)]
     story: bool,
@@ -92,6 +95,7 @@ impl Arguments {
             inputs: self.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default(),
             preferences: self.preferences.clone(),
             story: self.story,
+            platform: self.platform,
             watched: self.watched.clone(),
             ..Options::default()
         })

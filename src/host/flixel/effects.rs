@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{BACKDROP, SPRITE, animation, sprite, timer};
 use crate::host::{Args, Definitions, Host, Obj, Outcome};
 
-pub const TRAIL: &str = "flixel.addons.effects.FlxTrail";
+const TRAIL: &str = "flixel.addons.effects.FlxTrail";
 const BOTH_AXES: i32 = 0x11;
 const FLIPS: [&str; 2] = ["flipX", "flipY"];
 const FLICKER: &str = "flixel.effects.FlxFlicker";

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::catalog;
 use crate::host::model::parse_int;
 use crate::host::{Definitions, Host, Obj, Outcome, Thrown, Value};
-use crate::project::{self, Atlas, File, Frame};
+use crate::project::{Atlas, File, Frame};
 
 const GRAPHIC: &str = "flixel.graphics.FlxGraphic";
 const FRAMES: &str = "flixel.graphics.frames.FlxFramesCollection";
@@ -165,7 +165,7 @@ impl Host {
                     self.warn(format!("{error}; its size is guessed"));
                     UNKNOWN_SIZE
                 }
-                None if project::is_base_asset(&key) => {
+                None if self.files().has_base_asset(&key) => {
                     catalog::base_image_size(name).unwrap_or(UNKNOWN_SIZE)
                 }
                 None => return None,

@@ -24,7 +24,6 @@ use super::Definitions;
 pub use animation::{current_animation, has_animation, play as play_animation};
 pub use basic::{destroy_object, lerp, midpoint, screen_position};
 pub use camera::default_camera;
-pub use effects::TRAIL;
 pub use game::{enter_state, leave_state, request_substate, run_frame};
 pub use group::{destroy_group, each_alive, update_members};
 pub use late::LateClocks;

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::{GROUP, tween};
 use crate::catalog;
 use crate::host::{Definitions, FLX_G, Host, Obj, Outcome, Value};
-use crate::project::is_base_asset;
 
 pub const SOUND: &str = "flixel.sound.FlxSound";
 const AUDIO: &str = "openfl.media.Sound";
@@ -29,9 +28,10 @@ impl Host {
             let length = files.sound_length(key).map(|length| length.unwrap_or(UNKNOWN_LENGTH));
             self.provide_audio(
                 key,
-                length
-                    .or_else(|| catalog::base_sound_length(key))
-                    .or(is_base_asset(key).then_some(UNKNOWN_LENGTH)),
+                length.or_else(|| {
+                    let length = || catalog::base_sound_length(key).unwrap_or(UNKNOWN_LENGTH);
+                    files.has_base_asset(key).then(length)
+                }),
             )
         })
     }

@@ -39,7 +39,9 @@ pub(super) fn define(classes: &mut Definitions) {
         // The console is not on screen, and a wait only stalls the frame.
         .no_effect(&["print", "println", "sleep"])
         .pure("getCwd", |_| GAME_FOLDER)
-        .pure("systemName", |_| "Windows")
+        .method("systemName", |host, _, _| {
+            Ok(if host.is_android() { "Android" } else { "Windows" })
+        })
         .method("args", |host, _, _| Ok(host.array([])))
         .method("time", |host, _, _| Ok(EPOCH_SECONDS + host.read_clock()))
         .method("cpuTime", |host, _, _| Ok(host.read_clock()))

@@ -10,6 +10,7 @@ mod object;
 mod reflect;
 mod shape;
 mod text;
+mod unsimulated;
 mod value;
 
 pub use coerce::{Args, Signature, Slot};

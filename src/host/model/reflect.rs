@@ -18,7 +18,7 @@ impl Host {
             Some(Entry { member, access: Access::Method(method) }) => {
                 Ok(bound_method(object.clone(), member, method))
             }
-            None => Ok(unlisted_member(object, name)),
+            None => Ok(unlisted_member(self, object, name)),
         }
     }
 
@@ -153,7 +153,7 @@ fn accessor(object: &Obj, name: &str) -> Option<Value> {
 
 /// Of a class that the catalog does not describe, every member is taken for a method.
 #[inline(never)]
-fn unlisted_member(object: &Obj, name: &str) -> Value {
+fn unlisted_member(host: &Host, object: &Obj, name: &str) -> Value {
     if object.kind() == Kind::Map {
         return Value::Null;
     }
@@ -161,7 +161,9 @@ fn unlisted_member(object: &Obj, name: &str) -> Value {
         return entry;
     }
     if !object.shape().opaque {
-        return accessor(object, name).unwrap_or_default();
+        return accessor(object, name)
+            .or_else(|| host.android_member(object, name))
+            .unwrap_or_default();
     }
     let name = format!("{}.{name}", object.shape().short_name());
     Value::function(move |host, arguments| {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::define::{Behaviour, Constructor, Getter, Init, Method, Setter, Update};
 use super::field_index::FieldIndex;
 use super::literal::Literal;
-use super::{Definitions, Signature, Slot, same_bytes};
+use super::{Definitions, Signature, Slot, same_bytes, unsimulated};
 use crate::catalog::{self, ClassKind, Member, Reflect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +26,7 @@ pub(super) struct FieldEntry {
     pub slot: Slot,
     pub getter: Option<Getter>,
     pub setter: Option<Setter>,
+    pub is_unsimulated: bool,
 }
 
 pub(super) struct MethodEntry {
@@ -152,7 +153,23 @@ impl Shape {
                 shape.adopt(behaviour, class);
             }
         }
+        shape.mark_unsimulated_fields();
         shape
+    }
+
+    fn mark_unsimulated_fields(&mut self) {
+        for Entry { member, access } in &mut self.entries {
+            if let Access::Field(field @ FieldEntry { getter: None, setter: None, .. }) = access
+                && !unsimulated::is_named_in_the_model(member.name)
+            {
+                unsimulated::list_uses(member, field);
+            }
+        }
+    }
+
+    /// Whether this is a field that the game has and the model does nothing with.
+    pub fn is_unsimulated(&self, name: &str) -> bool {
+        matches!(self.entry(name), Some(Entry { access: Access::Field(field), .. }) if field.is_unsimulated)
     }
 
     fn declare(&mut self, member: &'static Member) {
@@ -165,7 +182,13 @@ impl Shape {
             self.defaults.push(Literal::initial_value(member, slot));
             let index = self.defaults.len() - 1;
             self.fields.insert(member.name, index);
-            Access::Field(FieldEntry { index, slot, getter: None, setter: None })
+            Access::Field(FieldEntry {
+                index,
+                slot,
+                getter: None,
+                setter: None,
+                is_unsimulated: false,
+            })
         } else {
             Access::Method(MethodEntry { body: None, signature: OnceLock::new() })
         };

@@ -34,7 +34,7 @@ fn initial_value(scope: &Scope, script: &Script, global: &LuaGlobal) -> Outcome<
         "version" => {
             host.class("states.menu.MainMenuState").text("psychEngineVersion").trim().into()
         }
-        "buildTarget" => "windows".into(),
+        "buildTarget" => if host.is_android() { "android" } else { "windows" }.into(),
         "monitorWidth" => monitor()?.field("width"),
         "monitorHeight" => monitor()?.field("height"),
         _ => evaluate(scope, global.initial)?,

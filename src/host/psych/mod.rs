@@ -40,8 +40,9 @@ use std::sync::LazyLock;
 
 use super::model::Signature;
 use super::{Args, Definitions, Host, Obj, Outcome, Script, Value};
-use crate::catalog;
+use crate::catalog::{self, Form, Passed};
 pub use es::before_callback;
+pub use platform::{add_touch_pad, remove_touch_pad};
 use scope::Scope;
 pub use scope::set_menu_state;
 pub use video::player::FLX_VIDEO_SPRITE;
@@ -54,7 +55,24 @@ type Body = dyn Fn(&Host, &Call) -> Outcome<Value> + Send + Sync;
 struct Function {
     entry: &'static catalog::Function,
     signature: Signature,
+    other_form: Option<(&'static Form, Signature)>,
     body: Box<Body>,
+}
+
+impl Function {
+    /// Converts the arguments for the form that they select, and returns that form.
+    #[inline(always)]
+    fn conform(&self, host: &Host, args: &mut Args) -> Option<&'static Form> {
+        let passed = |index| match args.all().get(index) {
+            None | Some(Value::Null) => Passed::Nothing,
+            Some(value) if value.as_str().is_some() => Passed::Text,
+            Some(_) => Passed::Other,
+        };
+        let selected =
+            self.other_form.as_ref().filter(|(form, _)| form.applies(passed(form.index)));
+        selected.map_or(&self.signature, |(_, signature)| signature).conform(host, args);
+        selected.map(|(form, _)| *form)
+    }
 }
 
 #[derive(Default)]
@@ -104,7 +122,8 @@ impl Functions {
     ) -> &mut Self {
         let entry = catalog::function(name).unwrap_or_else(|| panic!("{name} is not catalogued"));
         let body = Box::new(move |host: &Host, call: &Call| body(host, call).map(T::into));
-        self.0.push(Function { entry, signature: Signature::new(&entry.params), body });
+        let other_form = catalog::form(name).map(|form| (form, Signature::new(&form.params)));
+        self.0.push(Function { entry, signature: Signature::new(&entry.params), other_form, body });
         self
     }
 
@@ -140,6 +159,8 @@ type Finder = fn(&Call) -> Outcome<Option<Obj>>;
 pub struct Call<'a> {
     pub script: &'a Rc<Script>,
     name: &'static str,
+    /// `None` for the function's usual form.
+    form: Option<&'static Form>,
     scope: Scope<'a>,
     args: &'a Args,
 }
@@ -157,12 +178,18 @@ impl Call<'_> {
         self.scope.host.warn(format!("{}: {problem}", self.name));
     }
 
+    fn warn_missing(&self, name: &str) {
+        if self.scope.is_null_certain() {
+            self.warn(format_args!("`{name}` does not exist"));
+        }
+    }
+
     /// The value as an object of `class`. The engine treats any other as missing.
     fn instance_or_warn(&self, name: &str, value: &Value, class: &str) -> Option<Obj> {
         let object = value.instance_of(class);
         match (&object, value) {
             (Some(_), _) => {}
-            (None, Value::Null) => self.warn(format_args!("`{name}` does not exist")),
+            (None, Value::Null) => self.warn_missing(name),
             (None, _) => {
                 let class = class.rsplit('.').next().unwrap_or(class);
                 self.warn(format_args!("`{name}` is no {class}, so nothing happens"));
@@ -190,6 +217,7 @@ pub fn define(classes: &mut Definitions) {
     let parts = [
         camera::define,
         dialogue::define,
+        es::define,
         reflection::define,
         shader::define,
         sprite::define,
@@ -207,17 +235,19 @@ pub fn install(host: &Host, script: &Rc<Script>) -> Outcome {
     require::install(host, script)?;
     util::install_print(host, script)?;
     let elsewhere = if script.menu_mode { "defined:song" } else { "defined:menu" };
-    let is_needed = |function: &&Function| {
-        function.entry.platform != elsewhere && script.may_use(function.entry.name)
+    let is_needed = |Function { entry, .. }: &&Function| {
+        let is_absent =
+            entry.platform == elsewhere || (entry.is_android_only() && !host.is_android());
+        !is_absent && script.may_use(entry.name)
     };
     for function in FUNCTIONS.0.iter().filter(is_needed) {
         let name = function.entry.name;
         let bound =
             script.raw_function(host, name != es::STEP_EVENT, move |host, script, args| {
                 host.trace_call(script, name);
-                function.signature.conform(host, args);
+                let form = function.conform(host, args);
                 let scope = Scope::of(host, Some(script));
-                (function.body)(host, &Call { script, name, scope, args })
+                (function.body)(host, &Call { script, name, form, scope, args })
             })?;
         script.vm().globals().raw_set(name, bound)?;
     }
@@ -266,10 +296,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_desktop_function_has_exactly_one_body() {
+    fn every_function_has_exactly_one_body() {
         let bodies = |name: &str| FUNCTIONS.0.iter().filter(|f| f.entry.name == name).count();
-        let on_desktop = catalog::functions().filter(|entry| entry.platform != "defined:android");
-        let wrong = on_desktop.map(|entry| entry.name).filter(|name| bodies(name) != 1);
+        let wrong = catalog::functions().map(|entry| entry.name).filter(|name| bodies(name) != 1);
         // `require` takes and gives Lua values, so it is bound apart.
         assert_eq!(wrong.collect::<Vec<_>>(), ["require"]);
     }

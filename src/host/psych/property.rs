@@ -11,7 +11,10 @@ fn explain_null(call: &Call, path: &str, parent: &Value, name: &str) {
         matches!(object.kind(), Kind::Instance | Kind::Class)
             && object.shape().member(name).is_none()
     };
-    if !name.contains('[') && parent.as_object().is_none_or(lacks_field) {
+    if call.scope.is_null_certain()
+        && !name.contains('[')
+        && parent.as_object().is_none_or(lacks_field)
+    {
         call.warn(format_args!("`{path}` does not exist, so this gives 0"));
     }
 }
@@ -36,7 +39,7 @@ fn write_last(scope: &Scope, path: &str, (parent, last): (&Value, &str), value: 
         (Some(_), Some(_)) => {
             scope.host.warn(format!("the variable `{last}` takes this write to `{path}`"))
         }
-        (Some(owner), None) if parent.is_null() => {
+        (Some(owner), None) if parent.is_null() && scope.is_null_certain() => {
             scope
                 .host
                 .warn(format!("`{owner}` does not exist, so the write to `{path}` is dropped"));

@@ -1,6 +1,6 @@
 //! Where a `.lua` finds things: the registries of tags, and the walk along a dotted path.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -46,6 +46,8 @@ pub struct Scope<'a> {
     /// The object that holds the maps of tags: `PlayState`, or in a menu an object with the same fields.
     registries: Obj,
     pub in_menu: bool,
+    /// A path has led through an unsimulated field, which is null here but may not be in the game.
+    met_unsimulated: Cell<bool>,
 }
 
 impl<'a> Scope<'a> {
@@ -53,7 +55,12 @@ impl<'a> Scope<'a> {
     pub fn of(host: &'a Host, script: Option<&Rc<Script>>) -> Self {
         let menu_script = script.filter(|script| script.menu_mode);
         if let (None, Ok(game)) = (menu_script, host.game()) {
-            return Self { host, registries: game, in_menu: false };
+            return Self {
+                host,
+                registries: game,
+                in_menu: false,
+                met_unsimulated: Cell::new(false),
+            };
         }
         Self::of_menu(host, menu_script)
     }
@@ -69,12 +76,17 @@ impl<'a> Scope<'a> {
         };
         let key = menu_script.map(|script| script.object.id());
         let registries = menu.registries.borrow_mut().entry(key).or_insert_with(make).clone();
-        Self { host, registries, in_menu: true }
+        Self { host, registries, in_menu: true, met_unsimulated: Cell::new(false) }
     }
 
     /// The scope of whichever script is running.
     pub fn current(host: &'a Host) -> Self {
         Self::of(host, host.current_script().as_ref())
+    }
+
+    /// Whether a path that gave null would give null in the game too.
+    pub fn is_null_certain(&self) -> bool {
+        !self.met_unsimulated.get()
     }
 
     pub fn game(&self) -> Option<&Obj> {
@@ -187,7 +199,13 @@ impl<'a> Scope<'a> {
     pub fn read(&self, parent: &Value, segment: &str) -> Outcome<Value> {
         let Some((name, subscripts)) = split_at_first(segment, b'[') else {
             let variable = self.entry(VARIABLES, segment).filter(|value| !value.is_null());
-            return variable.map_or_else(|| property(self.host, parent, segment), Ok);
+            let value = variable.map_or_else(|| property(self.host, parent, segment), Ok)?;
+            if value.is_null()
+                && parent.as_object().is_some_and(|it| it.shape().is_unsimulated(segment))
+            {
+                self.met_unsimulated.set(true);
+            }
+            return Ok(value);
         };
         let list = self.subscripted(parent, name)?;
         subscripts.split('[').try_fold(list, |list, subscript| element(&list, index_in(subscript)))

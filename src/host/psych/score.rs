@@ -39,7 +39,7 @@ pub(super) fn register(functions: &mut Functions) {
     }
     functions
         .add("setHealthBarColors", |host, call| {
-            if !call[2].is_null() {
+            if call.form.is_some() {
                 return es::colour_health_bar(host, call);
             }
             let Some(game) = call.song() else { return Ok(()) };

@@ -61,8 +61,14 @@ fn named(call: &Call) -> Outcome<Option<Obj>> {
 
 fn set_sprite_shader(host: &Host, call: &Call) -> Outcome<bool> {
     let Some(game) = call.song() else { return Ok(false) };
-    let Some(sources) = prepare(host, &game, call.str(1))? else { return Ok(false) };
+    if !are_enabled(host) {
+        return Ok(false);
+    }
     let Some(sprite) = object::sprite_at(call)? else { return Ok(false) };
+    if let Some(tagged) = es::shader(call, call.str(1)) {
+        return host.set(&sprite, "shader", tagged).map(|()| true);
+    }
+    let Some(sources) = prepare(host, &game, call.str(1))? else { return Ok(false) };
     host.set(&sprite, "shader", from_sources(host, &sources)?).map(|()| true)
 }
 

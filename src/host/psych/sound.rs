@@ -27,23 +27,32 @@ fn tagged_or_any_music(call: &Call) -> Outcome<Option<Obj>> {
 }
 
 fn play_sound(host: &Host, call: &Call) -> Outcome {
-    let (audio, volume) = (asset(host, "sound", &call[0])?, call[1].clone());
+    let name = call.str(0);
+    let in_folder = |folder| host.audio(&format!("{folder}/{name}.ogg"));
+    let Some(audio) = in_folder("sounds").or_else(|| in_folder("music")) else {
+        call.warn(format_args!("neither sounds/{name}.ogg nor music/{name}.ogg exists"));
+        return Ok(());
+    };
+    let sound = || host.invoke(&host.sounds()?, "play", &[(&audio).into(), call[1].clone()]);
     if call.str(2).is_empty() {
-        return host.invoke(&host.sounds()?, "play", &[audio, volume]).map(drop);
+        return sound().map(drop);
     }
     let (sounds, tag) = (call.scope.registry(SOUNDS)?, call.new_tag(2));
-    call.scope
-        .tagged(SOUNDS, &tag)?
-        .map(|earlier| host.invoke(&earlier, "stop", &[]))
-        .transpose()?;
-    let (script, registry, finished_tag) = (call.script.clone(), sounds.clone(), tag.clone());
+    if let Some(earlier) = call.scope.tagged(SOUNDS, &tag)? {
+        earlier.store("onComplete", Value::Null);
+        host.invoke(&earlier, "stop", &[])?;
+    }
+    let (sound, script) = (sound()?.object()?, call.script.clone());
+    sounds.set_entry(&tag, &sound);
+    let id = sound.id();
     let on_complete = Value::function(move |host, _| {
-        registry.remove_entry(&finished_tag);
-        dispatch(host, &script, "onSoundFinished", &[finished_tag.as_str().into()]);
+        if sounds.entry(&tag).is_some_and(|it| it.as_object().map(Obj::id) == Some(id)) {
+            sounds.remove_entry(&tag);
+            dispatch(host, &script, "onSoundFinished", &[tag.as_str().into()]);
+        }
         Ok(Value::Null)
     });
-    let arguments = [audio, volume, false.into(), Value::Null, true.into(), on_complete];
-    sounds.set_entry(&tag, host.invoke(&host.sounds()?, "play", &arguments)?);
+    sound.store("onComplete", on_complete);
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use super::scope::TEXTS;
 use super::sprite::{add_tagged, remove_tagged};
-use super::{Call, Functions, asset, set_point, words};
+use super::{Call, Functions, asset, es, set_point, words};
 use crate::catalog;
 use crate::host::flixel::{BLACK, TEXT, WHITE, default_camera};
 use crate::host::model::parse_float;
@@ -39,13 +39,21 @@ fn set_border(host: &Host, text: &Obj, call: &Call) -> Outcome {
     host.set(text, "borderColor", colour)
 }
 
+/// The form with six arguments has the font size where the usual one has the width.
+fn make(host: &Host, call: &Call) -> Outcome {
+    let (tag, is_sized) = (call.new_tag(0), call.form.is_some());
+    remove_tagged(call, TEXTS, &tag, true)?;
+    let width = if is_sized { 5 } else { 2 };
+    let text = host.construct(MODCHART_TEXT, &[3, 4, 1, width].map(|index| call[index].clone()))?;
+    if is_sized && call.num(2) > 0.0 {
+        host.set(&text, "size", call.int(2))?;
+    }
+    es::remember_box(call, &tag, call.num(3), if is_sized { call.num(5) } else { 0.0 });
+    call.scope.registry(TEXTS).map(|texts| texts.set_entry(&tag, text))
+}
+
 pub(super) fn register(functions: &mut Functions) {
-    let setters = [
-        ("setTextString", "text"),
-        ("setTextSize", "size"),
-        ("setTextWidth", "fieldWidth"),
-        ("setTextItalic", "italic"),
-    ];
+    let setters = [("setTextString", "text"), ("setTextSize", "size"), ("setTextItalic", "italic")];
     for (name, field) in setters {
         functions.on(name, named, move |host, text, call| host.set(text, field, &call[1]));
     }
@@ -61,13 +69,7 @@ pub(super) fn register(functions: &mut Functions) {
         });
     }
     functions
-        .add("makeLuaText", |host, call| {
-            let tag = call.new_tag(0);
-            remove_tagged(call, TEXTS, &tag, true)?;
-            let text =
-                host.construct(MODCHART_TEXT, &[3, 4, 1, 2].map(|index| call[index].clone()))?;
-            call.scope.registry(TEXTS).map(|texts| texts.set_entry(&tag, text))
-        })
+        .add("makeLuaText", make)
         .on("addLuaText", tagged, |_, text, call| add_tagged(call, text, true))
         .add("removeLuaText", |_, call| remove_tagged(call, TEXTS, call.str(0), call.flag(1)))
         .add("luaTextExists", |_, call| Ok(call.scope.entry(TEXTS, call.str(0)).is_some()))

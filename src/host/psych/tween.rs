@@ -85,9 +85,38 @@ fn prepare(call: &Call) -> Outcome<Option<Value>> {
     cancel(&call.scope, call.str(0))?;
     let target = call.scope.object(call.str(1))?;
     if target.is_null() {
-        call.warn(format_args!("`{}` does not exist", call.str(1)));
+        call.warn_missing(call.str(1));
     }
     Ok(Some(target).filter(|target| !target.is_null()))
+}
+
+fn tween_field(call: &Call, field: &str) -> Outcome {
+    let Some(target) = prepare(call)? else { return Ok(()) };
+    register_tween(call, &of_field(call, target, field)?, TagRemoval::AfterCallback)
+}
+
+/// `doTweenZoom`. Two names stand for the zoom that a camera returns to after each bump.
+fn tween_zoom(host: &Host, call: &Call) -> Outcome {
+    let (game, field) = match (call.scope.game(), call.str(1)) {
+        (Some(game), "DefaultCamZoom") => (game.clone(), "defaultCamZoom"),
+        (Some(game), "DefaultCamHUDZoom") => (game.clone(), "defaultCamHUDZoom"),
+        _ => return tween_field(call, "zoom"),
+    };
+    cancel(&call.scope, call.str(0))?;
+    let range = [game.field(field), call[2].clone(), call[3].clone()];
+    let running = launch(call, "num", &range, call.str(4))?;
+    register_tween(call, &running, TagRemoval::AfterCallback)?;
+    let write = Value::function(move |host, zoom| {
+        host.set(&game, field, zoom.first()).map(|()| Value::Null)
+    });
+    host.set(&running, "_tweenFunction", &write)?;
+    let (end, announce) = (call[2].clone(), running.field("onComplete"));
+    let finish = callback(move |host, running| {
+        host.call(&write, std::slice::from_ref(&end))?;
+        host.call(&announce, &[running.into()]).map(drop)
+    });
+    running.store("onComplete", finish);
+    Ok(())
 }
 
 fn tween_colour(host: &Host, call: &Call) -> Outcome {
@@ -161,18 +190,16 @@ fn start_tween(host: &Host, call: &Call) -> Outcome {
 }
 
 pub(super) fn register(functions: &mut Functions) {
-    for suffix in ["X", "Y", "Angle", "Alpha", "Zoom"] {
+    for suffix in ["X", "Y", "Angle", "Alpha"] {
         let field = suffix.to_lowercase();
-        functions.add(&format!("doTween{suffix}"), move |_, call| {
-            let Some(target) = prepare(call)? else { return Ok(()) };
-            register_tween(call, &of_field(call, target, &field)?, TagRemoval::AfterCallback)
-        });
+        functions.add(&format!("doTween{suffix}"), move |_, call| tween_field(call, &field));
     }
     for suffix in ["X", "Y", "Angle", "Alpha", "Direction"] {
         let field = suffix.to_lowercase();
         functions.add(&format!("noteTween{suffix}"), move |_, call| tween_receptor(call, &field));
     }
     functions
+        .add("doTweenZoom", tween_zoom)
         .add("doTweenColor", tween_colour)
         .add("startTween", start_tween)
         .add("cancelTween", |_, call| cancel(&call.scope, call.str(0)))

@@ -159,7 +159,11 @@ impl Script {
             _ if depth > 0 => return Ok(Lua::Nil),
             Kind::Anonymous => object.entries(),
             Kind::Instance | Kind::Class => {
-                let read = |name: &str| (name.into(), host.get(object, name).unwrap_or_default());
+                // The script has not asked for each field, so none is listed as not simulated.
+                let read = |name: &'static str| match object.shape().is_unsimulated(name) {
+                    true => (name.into(), object.field(name)),
+                    false => (name.into(), host.get(object, name).unwrap_or_default()),
+                };
                 object.shape().members().map(|member| read(member.name)).collect()
             }
         };

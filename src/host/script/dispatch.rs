@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::{Script, ScriptSource, Word, is_dispatchable, lscript_globals};
+use super::{NameHash, Script, ScriptSource, is_dispatchable, lscript_globals};
 use crate::catalog::Dialect;
 use crate::host::log::{Location, MessageKind};
 use crate::host::{Host, Obj, Outcome, Value};
@@ -14,14 +14,14 @@ pub const STOP: &str = "FUNC_STOP";
 pub const CONTINUE: &str = "FUNC_CONT";
 pub const STOP_LUA: &str = "##PSYCHLUA_FUNCTIONSTOPLUA";
 
-/// How a callback goes round.
+/// Options for sending a callback to all scripts of a dialect.
 #[derive(Clone, Copy, Default)]
 pub struct Broadcast<'a> {
-    /// `Function_StopLua` ends a round of `.lua` files, and `Function_Stop` one of `.lscript` files.
+    /// `Function_StopLua` keeps the callback from the remaining `.lua` files, and `Function_Stop` from the remaining `.lscript` files.
     pub honours_stops: bool,
     /// Script names to leave out.
     pub exclusions: &'a [Value],
-    /// Runs before the scripts that are called last.
+    /// Runs just before the scripts in `Options::called_last`.
     pub before_the_last: Option<&'a dyn Fn()>,
 }
 
@@ -64,7 +64,7 @@ impl Host {
         list.iter().filter_map(Script::of).collect()
     }
 
-    /// Runs a script's body and `onCreate`, and lists it: a `.lscript` before them, a `.lua` after.
+    /// Runs a script's body and `onCreate`, and adds it to the song's list: a `.lscript` before they run, a `.lua` after.
     pub fn load_script(&self, file: &File, dialect: Dialect) -> Outcome {
         let Some(source) = ScriptSource::read(self, file, dialect) else { return Ok(()) };
         let script = Script::new(self, source, false)?;
@@ -91,8 +91,8 @@ impl Host {
     ) -> Value {
         let Ok(list) = self.script_list(dialect) else { return Value::Null };
         let stop = if dialect == Dialect::Lua { STOP_LUA } else { STOP };
-        let (mut result, word) = (Value::Null, Word::of(name));
-        // Each script complains of a name that it may not be sent.
+        let (mut result, hash) = (Value::Null, NameHash::of(name));
+        // A name that the dialect refuses is an error in every script, so then none is skipped.
         let may_skip = list.len() > 0 && is_dispatchable(dialect, name);
         // By index, because a callback may load or remove scripts.
         let in_order = || {
@@ -109,7 +109,7 @@ impl Host {
             late
         });
         for script in in_order().filter(|script| !is_last(script)).chain(late) {
-            if may_skip && !script.vocabulary.has(word) {
+            if may_skip && !script.used_names.has(hash) {
                 continue;
             }
             let is_excluded =
@@ -150,7 +150,7 @@ impl Host {
         self.call_on_lscripts(name, arguments);
     }
 
-    /// [`Self::call_on_all`] for `onUpdate`, which is the turn of any late clocks.
+    /// [`Self::call_on_all`] for `onUpdate`. It also advances the timers and tweens of `Options::late_clocks`.
     pub fn call_on_update(&self, elapsed: f64) -> Outcome {
         let outcome = Cell::new(Ok(()));
         let run_clocks = || outcome.set(self.run_late_clocks(elapsed));
@@ -167,9 +167,9 @@ impl Host {
         let scripts =
             (0..list.len()).filter_map(|index| list.item(index).as_object().and_then(Script::of));
         // Nothing but its own code can read a global of a .lua.
-        let word = Word::of(name);
+        let hash = NameHash::of(name);
         let may_read =
-            |script: &Rc<Script>| dialect == Dialect::LScript || script.vocabulary.has(word);
+            |script: &Rc<Script>| dialect == Dialect::LScript || script.used_names.has(hash);
         scripts.filter(may_read).for_each(|script| script.set(self, name, &value));
     }
 

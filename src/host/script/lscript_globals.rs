@@ -6,12 +6,15 @@ use super::Script;
 use super::objects::FUNKIN_LSCRIPT;
 use crate::catalog::{self, Dialect, Given, LScriptGlobal, LScriptGlobalKind, Reflect};
 use crate::host::library::argument;
-use crate::host::{Host, Obj, Outcome, Value, library};
+use crate::host::{Host, Obj, Outcome, Value, library, psych};
 
 pub(super) fn install(host: &Host, script: &Rc<Script>) -> Outcome {
     let game = host.game().ok();
-    let is_given = |global: &&LScriptGlobal| {
-        global.given == Given::Always || (global.given == Given::Song && game.is_some())
+    let is_given = |global: &&LScriptGlobal| match global.given {
+        Given::Always => true,
+        Given::Song => game.is_some(),
+        Given::Android => host.is_android(),
+        Given::Pushed => false,
     };
     for global in catalog::lscript_globals().filter(is_given) {
         let value = match (global.kind, global.name) {
@@ -55,6 +58,8 @@ fn function(name: &str, script: &Obj) -> Option<Value> {
             host.print(values.iter().map(Value::to_string).collect::<Vec<_>>().join(" "));
             Ok(Value::Null)
         }),
+        "addTouchPad" => Value::function(psych::add_touch_pad),
+        "removeTouchPad" => Value::function(psych::remove_touch_pad),
         "pauseScript" | "resumeScript" => {
             let paused = name == "pauseScript";
             Value::function(move |host, _| host.invoke(&script, "setPaused", &[paused.into()]))

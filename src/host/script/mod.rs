@@ -8,8 +8,8 @@ mod objects;
 mod proxy;
 mod stack;
 mod string_cache;
+mod used_names;
 mod vm;
-mod vocabulary;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -22,8 +22,8 @@ use super::{Args, Host, Obj, Outcome, Thrown, Value};
 use crate::catalog::{self, Dialect};
 pub use dispatch::{Broadcast, CONTINUE, STOP};
 pub use objects::{define, or_continue};
+use used_names::{NameHash, UsedNames};
 pub use vm::engine_function;
-use vocabulary::{Vocabulary, Word};
 
 /// The class that wraps a Lua function once it is passed to the engine. Calling the wrapper does nothing.
 pub const LUA_CALLBACK: &str = "llua.LuaCallback";
@@ -60,7 +60,7 @@ pub struct Script {
     caller: vm::Caller,
     globals: mlua::Table,
     bytes: Vec<u8>,
-    vocabulary: Vocabulary,
+    used_names: UsedNames,
     ref_field: mlua::LuaString,
     /// The objects behind its proxies, by id.
     refs: RefCell<FxHashMap<u32, Obj>>,
@@ -94,7 +94,7 @@ impl Script {
             caller: vm::Caller::new(&lua, &engine_path)?,
             globals: lua.globals(),
             ref_field: proxy::install(host, &lua, dialect)?,
-            vocabulary: Vocabulary::of(&bytes),
+            used_names: UsedNames::of(&bytes),
             refs: RefCell::default(),
             bindings: RefCell::default(),
             exceptions: Cell::new(0),
@@ -112,7 +112,11 @@ impl Script {
         });
         script.object.set_native(script.clone());
         match dialect {
-            Dialect::Lua => super::psych::install(host, &script)?,
+            Dialect::Lua => {
+                // The engine works for a `.lua` on every frame, even if it has no `onUpdate`.
+                script.used_names.add(NameHash::of("onUpdate"));
+                super::psych::install(host, &script)?;
+            }
             Dialect::LScript => lscript_globals::install(host, &script)?,
         }
         Ok(script)
@@ -125,6 +129,10 @@ impl Script {
 
     pub fn is_closed(&self) -> bool {
         self.object.flag("closed")
+    }
+
+    fn is_blank(&self) -> bool {
+        self.bytes.iter().all(u8::is_ascii_whitespace)
     }
 
     pub fn is_paused(&self) -> bool {
@@ -166,7 +174,7 @@ impl Script {
 
     /// Whether its code can get at a global of this name.
     pub fn may_use(&self, name: &str) -> bool {
-        self.vocabulary.has(Word::of(name))
+        self.used_names.has(NameHash::of(name))
     }
 
     pub fn has_function(&self, name: &str) -> bool {
@@ -188,13 +196,18 @@ impl Script {
         if !self.accepts(host, name) || (self.dialect == Dialect::LScript && self.is_paused()) {
             return Value::Null;
         }
-        let Some(function) = self.function(name) else { return Value::Null };
+        let function = self.function(name);
+        let is_polled = self.dialect == Dialect::Lua && name == "onUpdate" && !self.is_blank();
+        if function.is_none() && !is_polled {
+            return Value::Null;
+        }
         let failure = || format!("Failed to call function \"{name}\" at {}", self.engine_path);
         let result = self.protected(host, failure, || {
             if self.dialect == Dialect::Lua {
-                super::psych::before_callback(host, self, name, arguments);
+                super::psych::before_callback(host, self, name, arguments)
+                    .map_err(mlua::Error::runtime)?;
             }
-            self.apply(host, &function, arguments)
+            function.map_or(Ok(Value::Null), |function| self.apply(host, &function, arguments))
         });
         result.filter(|result| result.as_str() != Some(CONTINUE)).unwrap_or_default()
     }
@@ -244,7 +257,7 @@ impl Script {
         }
         let value = value.into();
         if matches!(value, Value::Function(_)) {
-            self.vocabulary.add(Word::of(name));
+            self.used_names.add(NameHash::of(name));
         }
         let converted = match (value, self.dialect) {
             (function @ Value::Function(_), Dialect::LScript) => self.bind(name, function),
@@ -314,6 +327,7 @@ impl Script {
                 host.report(MessageKind::Error, self.at(stack.first().copied()), text);
             }
             (_, _, Some((text, line))) => {
+                let text = self.name_android_function(host, text, line);
                 host.report(MessageKind::Error, self.at(line), format!("{}: {text}", failure()));
             }
             _ => {}
@@ -322,6 +336,22 @@ impl Script {
             host.budget.renew();
         }
         result.ok()
+    }
+
+    /// Luau's error does not say which function was nil, so this looks for an Android one in the line.
+    fn name_android_function(&self, host: &Host, error: String, line: Option<usize>) -> String {
+        if host.is_android() || !error.ends_with("attempt to call a nil value") {
+            return error;
+        }
+        let code =
+            line.and_then(|line| self.bytes.split(|&byte| byte == b'\n').nth(line.checked_sub(1)?));
+        let is_android_only = |name: &&str| catalog::is_android_only(self.dialect, name);
+        match used_names::names_in(code.unwrap_or_default()).find(is_android_only) {
+            Some(name) => {
+                format!("{error} (`{name}` exists only on Android: try --platform android)")
+            }
+            None => error,
+        }
     }
 
     /// Runs Haxe code of this script that the engine calls by itself, such as a tween's `onComplete`.

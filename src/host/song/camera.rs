@@ -1,6 +1,7 @@
 //! Where the song points its camera, and how its zoom bumps and settles.
 
-use crate::host::flixel::{default_camera, ease, lerp, midpoint, tween};
+use super::character;
+use crate::host::flixel::{default_camera, ease, lerp, tween};
 use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
 
 /// Above this zoom the camera does not bump.
@@ -12,7 +13,8 @@ pub(super) fn pair(object: &Obj, field: &'static str) -> Outcome<(f64, f64)> {
     Ok((array.item(0).number(), array.item(1).number()))
 }
 
-fn aim(host: &Host, game: &Obj, who: &'static str) -> Outcome {
+/// Where the camera looks when it is on `dad`, `gf` or `boyfriend`.
+pub fn camera_point(host: &Host, game: &Obj, who: &'static str) -> Outcome<(f64, f64)> {
     let character = game.child(who)?;
     let (stage_offset, lead, side) = match who {
         "dad" => ("opponentCameraOffset", (150.0, -100.0), 1.0),
@@ -20,14 +22,16 @@ fn aim(host: &Host, game: &Obj, who: &'static str) -> Outcome {
         _ => ("boyfriendCameraOffset", (-100.0, -100.0), -1.0),
     };
     let (middle, own, stage) = (
-        midpoint(host, &character)?,
+        character::middle(host, &character)?,
         pair(&character, "cameraPosition")?,
         pair(game, stage_offset)?,
     );
-    game.child("camFollow")?.store_xy(
-        middle.0 + lead.0 + (side * own.0 + stage.0),
-        middle.1 + lead.1 + (own.1 + stage.1),
-    );
+    Ok((middle.0 + lead.0 + (side * own.0 + stage.0), middle.1 + lead.1 + (own.1 + stage.1)))
+}
+
+fn aim(host: &Host, game: &Obj, who: &'static str) -> Outcome {
+    let (x, y) = camera_point(host, game, who)?;
+    game.child("camFollow")?.store_xy(x, y);
     let (camera, zoom) = (default_camera(host)?, if who == "boyfriend" { 1.0 } else { 1.3 });
     if host.is_tutorial() && game.lacks("cameraTwn") && camera.num("zoom") != zoom {
         let beat = host.conductor().num("crochet") / 1000.0;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::camera::pair;
 use super::{CAST, store_all};
 use crate::catalog::{self, Dialect};
-use crate::host::flixel::{current_animation, has_animation, sprite};
+use crate::host::flixel::{current_animation, has_animation, midpoint, sprite};
 use crate::host::model::Slot;
 use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Thrown, Value};
 use crate::project::{CharacterAnimation, CharacterData};
@@ -22,6 +22,8 @@ fn stand_in(name: &str) -> Option<CharacterData> {
     Some(CharacterData {
         image: base.image.to_owned(),
         scale: base.scale,
+        axis_scales: [base.scale; 2],
+        angle: 0.0,
         sing_duration: base.sing_duration,
         health_icon: base.icon.to_owned(),
         position: base.position,
@@ -115,9 +117,21 @@ fn load(host: &Host, this: &Obj, place: &[Value], is_player: bool) -> Outcome {
         sprite::scale_by(host, this, data.scale)?;
         sprite::update_hitbox(host, this)?;
     }
+    if data.axis_scales != [data.scale; 2] {
+        let size = |side, scale: f64| (this.num(side) * scale).trunc().into();
+        let [x, y] = data.axis_scales;
+        host.invoke(this, "setGraphicSize", &[size("frameWidth", x), size("frameHeight", y)])?;
+        sprite::update_hitbox(host, this)?;
+    }
+    let is_animate = host.has_asset(&format!("images/{}/Animation.json", data.image));
     store_all(
         this,
         [
+            ("animateAtlas", is_animate.then(|| host.anonymous([])).into()),
+            ("jsonScaleX", data.axis_scales[0].into()),
+            ("jsonScaleY", data.axis_scales[1].into()),
+            ("jsonAngle", data.angle.into()),
+            ("angle", data.angle.into()),
             ("curCharacter", name.into()),
             ("isPlayer", is_player.into()),
             ("imageFile", data.image.as_str().into()),
@@ -148,6 +162,11 @@ fn load(host: &Host, this: &Obj, place: &[Value], is_player: bool) -> Outcome {
     this.store("hasMissAnimations", misses.iter().any(|name| has_offsets(this, name)));
     recalculate_dance(this);
     dance(host, this)
+}
+
+/// `getMidpoint`. For a character on an Adobe Animate atlas, it is the position itself.
+pub(super) fn middle(host: &Host, this: &Obj) -> Outcome<(f64, f64)> {
+    if this.lacks("animateAtlas") { midpoint(host, this) } else { Ok(this.xy()) }
 }
 
 pub(super) fn has_offsets(character: &Obj, animation: &str) -> bool {
@@ -362,6 +381,12 @@ pub(super) fn define(classes: &mut Definitions) {
         .class(CHARACTER)
         .constructor(|host, this, args| load(host, this, args.all(), args.flag(3)))
         .update(update)
+        .method("getMidpoint", |host, this, args| {
+            let (x, y) = middle(host, this)?;
+            let Some(point) = args[0].as_object() else { return host.point(x, y) };
+            point.store_xy(x, y);
+            Ok(point.clone())
+        })
         .method("dance", |host, this, _| dance(host, this))
         .method("playAnim", |host, this, args| play_with(host, this, args.all()))
         .action("recalculateDanceIdle", |_, this, _| recalculate_dance(this))

@@ -91,11 +91,15 @@ fn hey(host: &Host, game: &Obj, who: &str, seconds: &str) -> Outcome {
     Ok(())
 }
 
-fn force_camera(game: &Obj, x: Option<f64>, y: Option<f64>) {
-    if let Some(target) = game.try_child("camFollow") {
-        game.store("isCameraOnForcedPos", x.or(y).is_some());
-        x.or(y).inspect(|_| target.store_xy(x.unwrap_or(0.0), y.unwrap_or(0.0)));
+/// With no position, the camera goes back at once to whoever has the section.
+fn force_camera(host: &Host, game: &Obj, x: Option<f64>, y: Option<f64>) -> Outcome {
+    let Some(target) = game.try_child("camFollow") else { return Ok(()) };
+    game.store("isCameraOnForcedPos", x.or(y).is_some());
+    if x.or(y).is_none() {
+        return camera::focus_on_section(host, game);
     }
+    target.store_xy(x.unwrap_or(0.0), y.unwrap_or(0.0));
+    Ok(())
 }
 
 fn shake(host: &Host, camera: &Obj, value: &str) -> Outcome {
@@ -205,7 +209,7 @@ fn trigger(host: &Host, game: &Obj, arguments: &[Value]) -> Outcome {
         }
         "Play Animation" => performer(game, second)
             .map_or(Ok(()), |it| character::play_special(host, &it, first, None))?,
-        "Camera Follow Pos" => force_camera(game, number(first), number(second)),
+        "Camera Follow Pos" => force_camera(host, game, number(first), number(second))?,
         "Alt Idle Animation" => {
             performer(game, first)
                 .inspect(|it| it.store("idleSuffix", second))

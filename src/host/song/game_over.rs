@@ -13,7 +13,7 @@ pub(super) fn check(host: &Host, game: &Obj, after_miss: bool) -> Outcome<bool> 
     if !is_fatal
         || game.flag("practiceMode")
         || game.flag("isDead")
-        || score::is_stopped_by_both(host, "onGameOver")
+        || score::count_stops(host, "onGameOver") > 0
     {
         return Ok(false);
     }

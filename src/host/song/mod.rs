@@ -27,6 +27,7 @@ mod transition;
 
 use super::{Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
 pub use beats::update_music_beat_state;
+pub use camera::camera_point;
 pub use character::CHARACTER;
 pub use create::{Song, create};
 pub use events::Fired;

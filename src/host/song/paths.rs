@@ -1,7 +1,7 @@
 //! `Paths`: where the engine looks for a mod's files.
 
 use crate::host::{Definitions, Host, Obj, Outcome, Thrown, Value};
-use crate::project::{self, song_path};
+use crate::project::song_path;
 
 const PATHS: &str = "backend.Paths";
 
@@ -13,7 +13,7 @@ impl Host {
     }
 
     pub fn has_asset(&self, key: &str) -> bool {
-        self.files().find_asset(key).is_some() || project::is_base_asset(key)
+        self.files().find_asset(key).is_some() || self.files().has_base_asset(key)
     }
 
     /// The path in the mods if there is one, or else the one in `assets`.

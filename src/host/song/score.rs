@@ -74,13 +74,13 @@ pub(super) fn score_hit(host: &Host, game: &Obj, note: &Obj) -> Outcome {
     pop_ups::show(host, game, &rating.text("image"))
 }
 
-/// Whether both dialects answer `Function_Stop`, which is what it takes to block some callbacks.
-pub(super) fn is_stopped_by_both(host: &Host, callback: &str) -> bool {
+/// Sends a callback to both dialects, and counts those that answer `Function_Stop`.
+pub(super) fn count_stops(host: &Host, callback: &str) -> usize {
     let results = [
         host.broadcast(Dialect::Lua, callback, &[], Broadcast::HONOURING_STOPS),
         host.call_on_lscripts(callback, &[]),
     ];
-    results.iter().all(|result| result.as_str() == Some(STOP))
+    results.iter().filter(|result| result.as_str() == Some(STOP)).count()
 }
 
 fn rank(host: &Host, percent: f64) -> Outcome<Value> {
@@ -94,7 +94,7 @@ pub(super) fn recalculate(host: &Host, game: &Obj, is_miss: bool) -> Outcome {
     {
         host.set_on_luas(global, game.field(field));
     }
-    if !is_stopped_by_both(host, "onRecalculateRating") {
+    if count_stops(host, "onRecalculateRating") < 2 {
         game.store("ratingName", "?");
         if game.num("totalPlayed") >= 1.0 {
             game.store("ratingPercent", game.num("totalNotesHit") / game.num("totalPlayed"));

@@ -17,19 +17,12 @@ function onCreatePost()
 	setLongSing('extra')
 	debugPrint(get('extra.singDuration')) --> 9999
 	makeTrailSpirit('trail', 'extra')
-	trailLife('trail', 1)
-	debugPrint(get('trail.members.length')) --> 20
-	makeHealthBar('dadBar', 0, -30)
-	debugPrint(get('healthBar.y') - get('dadBar.y')) --> 30
+	trailLife('trail', 2)
+	debugPrint(get('trail.life')) --> 2
 
 	setStrumAlpha('enemy', 0.5)
 	setNoteAngle(9, 45)
 	debugPrint(get('opponentStrums.members[1].alpha'), ' ', get('opponentStrums.members[1].angle')) --> 0.5 45
-
-	local aim = get('camFollow.x')
-	MoveCamOnAnim(0, getAnimName('dad'), 25, 0)
-	MoveCamOnAnim(0, getAnimName('dad'), 30, 0)
-	debugPrint(get('camFollow.x') - aim) --> 30
 end
 
 function onTweenCompleted(tag)
@@ -41,8 +34,6 @@ function onEventSet(step)
 		debugPrint('step ', step) --> step 2 | step 3
 	end)
 end
-
-function onUpdate() end
 
 function onPlayAnim(tag, animation)
 	if tag == 'extra' then

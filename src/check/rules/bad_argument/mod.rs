@@ -5,7 +5,7 @@ mod words;
 pub use words::words_for;
 
 use crate::analysis::{PsychCall, Ty, Usage};
-use crate::catalog::Meaning;
+use crate::catalog::{self, Meaning};
 use crate::check::context::{Context, Findings};
 use crate::source::ast::ExprKind;
 use crate::source::{Edit, Safety};
@@ -36,7 +36,10 @@ const FINE_TO_OMIT: [&str; 14] = [
 fn check(cx: &Context, out: &mut Findings) {
     for call in cx.psych_calls.iter().filter(|_| cx.is_lua()) {
         check_count(cx, out, call);
-        for (index, (param, &arg)) in call.function.params.iter().zip(call.args).enumerate() {
+        // From the argument that selects the form on, an uncertain call may mean either.
+        let uncertain = catalog::form(call.function.name).filter(|_| !call.is_form_certain);
+        let known = call.params().iter().take(uncertain.map_or(usize::MAX, |form| form.index));
+        for (index, (param, &arg)) in known.zip(call.args).enumerate() {
             let meaning = call.meanings.get(index).copied().unwrap_or(Meaning::Plain);
             let is_tween_target = param.name == "value" && call.arg(Meaning::NewTween).is_some();
             values::check_slot(
@@ -71,7 +74,7 @@ fn check(cx: &Context, out: &mut Findings) {
 }
 
 fn check_count(cx: &Context, out: &mut Findings, call: &PsychCall) {
-    let (name, params) = (call.function.name, &call.function.params);
+    let (name, params) = (call.function.name, call.params());
     let Some(&last) = call
         .args
         .last()

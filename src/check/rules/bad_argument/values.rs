@@ -114,15 +114,14 @@ pub fn check_argument(
     meaning: Meaning,
     arg: ExprId,
 ) {
-    // With three arguments the first is a tag, and `setTextBorder` takes its two in either order.
-    let is_other_form = call.args.len() == 3
-        && (call.function.name == "setHealthBarColors"
-            || (call.function.name == "setTextBorder"
-                && cx.types(call.args[1]).is(Types::STRING)
-                && !cx.types(arg).is(Types::STRING)));
+    // `setTextBorder` takes its size and colour in either order.
+    let is_swapped = call.args.len() == 3
+        && call.function.name == "setTextBorder"
+        && cx.types(call.args[1]).is(Types::STRING)
+        && !cx.types(arg).is(Types::STRING);
     let is_unseen = call.function.name == "setTextBorder"
         && call.args.get(1).and_then(|&size| cx.constant_number(size)) == Some(0.0);
-    if meaning != Meaning::Color || is_other_form || is_unseen {
+    if meaning != Meaning::Color || is_swapped || is_unseen {
         return;
     }
     let name = call.function.name;

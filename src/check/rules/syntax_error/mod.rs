@@ -38,7 +38,7 @@ impl Cause {
 fn check(cx: &Context, out: &mut Findings) {
     let text = &cx.ast.source;
     if text.is_empty() && cx.dialect == Dialect::LScript {
-        out.add(Span::empty(0), "the engine refuses an empty `.lscript` with an error on screen")
+        out.add(Span::empty(0), "the engine refuses an empty `.lscript`")
             .help("delete the file, or put a comment in it");
     }
     let Some(error) = cx.syntax_error.filter(|_| !cx.is_text_file()) else { return };

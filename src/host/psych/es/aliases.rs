@@ -18,7 +18,9 @@ fn basic(call: &Call) -> Outcome<Option<Obj>> {
 fn set(call: &Call, path: &str, value: Value) -> Outcome<bool> {
     let (parent, last) = call.scope.parent(path)?;
     if parent.is_null() {
-        call.warn(format_args!("the owner of `{path}` does not exist"));
+        if call.scope.is_null_certain() {
+            call.warn(format_args!("the owner of `{path}` does not exist"));
+        }
         return Ok(false);
     }
     if call.scope.write(&parent, last, value.clone()).is_err() {
@@ -48,13 +50,12 @@ fn remove(host: &Host, object: &Obj, call: &Call) -> Outcome<Value> {
     for registry in [SPRITES, TEXTS, VARIABLES] {
         call.scope.registry(registry)?.remove_entry(call.str(0));
     }
-    let is_forgotten = |kind: &ObjectKind| {
-        matches!(kind, ObjectKind::Trail | ObjectKind::Video | ObjectKind::HealthBar)
-    };
-    call.es_state()
-        .objects
-        .borrow_mut()
-        .retain(|(kind, tag), _| !is_forgotten(kind) || tag != call.str(0));
+    let state = call.es_state();
+    let is_forgotten =
+        |kind: &ObjectKind| matches!(kind, ObjectKind::Trail | ObjectKind::HealthBar);
+    state.objects.borrow_mut().retain(|(kind, tag), _| !is_forgotten(kind) || tag != call.str(0));
+    state.text_boxes.borrow_mut().remove(call.str(0));
+    state.gradients.borrow_mut().remove(call.str(0));
     host.invoke(object, "destroy", &[])
 }
 
@@ -67,16 +68,25 @@ fn set_order(host: &Host, object: &Obj, call: &Call) -> Outcome<Value> {
 /// On each update the engine moves the object by half of any change in its size, to keep its centre.
 /// The size changes only if something else calls `updateHitbox`.
 fn tween_scale(host: &Host, call: &Call) -> Outcome {
+    let [x, y, duration, ease] = if call.form.is_some() { [2, 2, 3, 4] } else { [2, 3, 4, 5] };
+    if call.num(duration).is_nan() || call.num(duration) < 0.0 {
+        call.warn("the duration is below 0 or no number, so nothing happens");
+        return Ok(());
+    }
     let target = call.scope.root(call.str(1))?;
     let scale = property(host, &target, "scale")?;
     let Some(target) = target.as_object().filter(|_| !scale.is_null()).cloned() else {
-        call.warn(format_args!("`{}` does not exist", call.str(1)));
+        call.warn_missing(call.str(1));
         return Ok(());
     };
     tween::cancel_registered(&call.scope, call.str(0))?;
-    let values = host.anonymous([("x", call[2].clone()), ("y", call[3].clone())]);
-    let running =
-        tween::launch(call, "tween", &[scale, values.into(), call[4].clone()], call.str(5))?;
+    let values = host.anonymous([("x", call[x].clone()), ("y", call[y].clone())]);
+    let running = tween::launch(
+        call,
+        "tween",
+        &[scale, values.into(), call[duration].clone()],
+        call.str(ease),
+    )?;
     let last_size = Cell::new(host.size_of(&target)?);
     let recentre = callback(move |host, _| {
         let size = host.size_of(&target)?;

@@ -17,6 +17,7 @@ const DEFAULT_DIFFICULTIES: [&str; 3] = ["Easy", "Normal", "Hard"];
 struct FreeplaySong {
     name: String,
     week: usize,
+    week_file: String,
     difficulties: Vec<String>,
 }
 
@@ -30,7 +31,7 @@ impl FreeplaySong {
 }
 
 /// The songs of a week file. No week has been completed, so a locked one has none.
-fn songs_of_week(week: usize, json: &Json) -> Vec<FreeplaySong> {
+fn songs_of_week(week: usize, week_file: &str, json: &Json) -> Vec<FreeplaySong> {
     let is_locked = json["startUnlocked"] == false
         && json["weekBefore"].as_str().is_some_and(|before| !before.is_empty());
     let listed = json["difficulties"]
@@ -49,6 +50,7 @@ fn songs_of_week(week: usize, json: &Json) -> Vec<FreeplaySong> {
         .map(|name| FreeplaySong {
             name: name.to_owned(),
             week,
+            week_file: week_file.to_owned(),
             difficulties: difficulties.clone(),
         })
         .collect()
@@ -76,7 +78,7 @@ fn read_weeks(host: &Host) -> Vec<FreeplaySong> {
     names
         .iter()
         .enumerate()
-        .flat_map(|(week, name)| songs_of_week(week, &json(name).unwrap_or_default()))
+        .flat_map(|(week, name)| songs_of_week(week, name, &json(name).unwrap_or_default()))
         .collect()
 }
 
@@ -95,7 +97,9 @@ fn start_song(host: &Host, call: &Call) -> Outcome<bool> {
     };
     let (folder, difficulty) = (song_path(&chosen.name), chosen.nearest_difficulty(call.int(1)));
     let difficulties = host.array(chosen.difficulties.iter().map(|name| name.as_str().into()));
-    host.class("backend.CoolUtil").store("difficulties", difficulties);
+    let util = host.class("backend.CoolUtil");
+    let earlier_difficulties = util.field("difficulties");
+    util.store("difficulties", difficulties);
     let chart = host.invoke(
         &host.class("backend.Highscore"),
         "formatSong",
@@ -104,6 +108,7 @@ fn start_song(host: &Host, call: &Call) -> Outcome<bool> {
     let key = format!("data/{folder}/{chart}.json");
     if host.files().find(&key).is_none() {
         call.warn(format_args!("{key} does not exist"));
+        util.store("difficulties", earlier_difficulties);
         return Ok(false);
     }
     host.class(PLAY_STATE).store("storyWeek", chosen.week);
@@ -149,6 +154,9 @@ pub(super) fn register(functions: &mut Functions) {
         .void("playMenuMusic", sound::play_music)
         .void("preloadSound", |host, call| asset(host, "sound", &call[0]))
         .add("getFreeplaySongCount", |host, _| Ok(with_songs(host, <[_]>::len)))
+        .add("getFreeplaySongWeek", |host, call| {
+            Ok(chosen_song(host, call).map(|song| song.week_file))
+        })
         .add("getFreeplayDiffCount", |host, call| {
             Ok(chosen_song(host, call).map(|song| song.difficulties.len()))
         })

@@ -2,8 +2,10 @@
 
 mod aliases;
 mod characters;
+mod gradient;
 mod menus;
 mod objects;
+mod steps;
 mod strums;
 mod texts;
 mod trails;
@@ -13,15 +15,16 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::scope::{SPRITES, Scope, TEXTS, VARIABLES};
-use super::{Call, Functions};
-use crate::host::flixel::SPRITE;
+use super::{Call, Functions, words};
+use crate::host::flixel::{SPRITE, WHITE};
 use crate::host::library::colour::from_string;
 use crate::host::model::parse_float;
-use crate::host::{Host, Obj, Outcome, Script, Value};
+use crate::host::{Definitions, Host, Obj, Outcome, Script, Value};
 pub use objects::colour_health_bar;
+pub use texts::remember_box;
 
 /// The one function that can run a Lua function.
 pub const STEP_EVENT: &str = "stepEvent";
@@ -34,16 +37,17 @@ enum ObjectKind {
     HealthBar,
     Shader,
     Trail,
-    Video,
 }
 
 /// What the dialect keeps for one script.
 #[derive(Default)]
 struct ScriptState {
     objects: RefCell<IndexMap<(ObjectKind, String), Obj>>,
-    fired_steps: RefCell<FxHashSet<i32>>,
+    steps: steps::Steps,
+    text_boxes: RefCell<FxHashMap<String, texts::TextBox>>,
+    gradients: RefCell<FxHashMap<String, gradient::Gradient>>,
     typewriters: RefCell<FxHashMap<String, texts::Typewriter>>,
-    characters: characters::Watch,
+    characters: characters::AnimationTracker,
 }
 
 #[derive(Default)]
@@ -71,13 +75,23 @@ impl Call<'_> {
     }
 }
 
-/// Runs just before a callback that the script has.
-pub fn before_callback(host: &Host, script: &Rc<Script>, name: &str, arguments: &[Value]) {
+/// Runs when a `.lua` is sent a callback. For `onUpdate` it runs even if the script has no such function.
+pub fn before_callback(
+    host: &Host,
+    script: &Rc<Script>,
+    name: &str,
+    arguments: &[Value],
+) -> Outcome {
     match (name, arguments.first()) {
-        ("onUpdate", _) => characters::before_update(host, script),
-        ("onEventSet", Some(step)) => script.object.store("lastEventSetStep", step.int()),
+        ("onUpdate", _) => {
+            let state = state_of(host, script);
+            characters::before_update(host, script, &state)?;
+            gradient::refresh_all(host, script, &state)?;
+        }
+        ("onEventSet", Some(step)) => state_of(host, script).steps.begin(step.int()),
         _ => {}
     }
+    Ok(())
 }
 
 /// The shader that this script's `makeShader` stored under a tag.
@@ -140,12 +154,36 @@ fn colour(call: &Call, text: &str) -> i32 {
     colour.unwrap_or(0)
 }
 
+/// The colour of a health bar or a gradient: hex digits with or without `#`. Nothing means white.
+fn colour_or_white(call: &Call, index: usize) -> i32 {
+    match call.str(index) {
+        "" => WHITE,
+        text => call.colour(&text.replace('#', "")),
+    }
+}
+
+/// `dad`, `boyfriend` or `gf` by any of their names, or else any object.
+fn character_or_object(call: &Call, game: &Obj, name: &str) -> Outcome<Value> {
+    Ok(match &*words::normalised(name) {
+        "dad" | "opponent" => game.field("dad"),
+        "boyfriend" | "bf" | "player" => game.field("boyfriend"),
+        "gf" | "girlfriend" => game.field("gf"),
+        _ => object(&call.scope, name)?,
+    })
+}
+
+pub(super) fn define(classes: &mut Definitions) {
+    trails::define(classes);
+}
+
 pub(super) fn register(functions: &mut Functions) {
     let families = [
         aliases::register,
         characters::register,
+        gradient::register,
         menus::register,
         objects::register,
+        steps::register,
         strums::register,
         texts::register,
         trails::register,

@@ -1,7 +1,7 @@
 //! Boxes, backgrounds, health bars, videos and camera shaders.
 
-use super::{ObjectKind, colour, list};
-use crate::host::flixel::{BAR, SCREEN_HEIGHT, SCREEN_WIDTH, WHITE};
+use super::{ObjectKind, colour, colour_or_white, list, object_of_class};
+use crate::host::flixel::{BAR, SCREEN_HEIGHT, SCREEN_WIDTH};
 use crate::host::psych::scope::SPRITES;
 use crate::host::psych::sprite::MODCHART_SPRITE;
 use crate::host::psych::video::{MODCHART_VIDEO, player};
@@ -41,13 +41,9 @@ fn make_health_bar(host: &Host, call: &Call) -> Outcome {
     let Some(game) = call.song() else { return Ok(()) };
     let model = game.try_child("healthBar");
     let (width, height) = model.as_ref().map_or(Ok((600.0, 20.0)), |bar| host.size_of(bar))?;
-    let (x, y) = model.map_or(((SCREEN_WIDTH - width) / 2.0, 0.0), |bar| bar.xy());
-    let is_opponents =
-        ["dad", "opponent"].iter().any(|word| call.str(0).to_lowercase().contains(word));
-    let direction = host.enum_value(
-        "flixel.ui.FlxBarFillDirection",
-        if is_opponents { "RIGHT_TO_LEFT" } else { "LEFT_TO_RIGHT" },
-    );
+    let x = model.map_or((SCREEN_WIDTH - width) / 2.0, |bar| bar.num("x"));
+    let y = SCREEN_HEIGHT * if host.prefs().flag("downScroll") { 0.1 } else { 0.9 } + 4.0;
+    let direction = host.enum_value("flixel.ui.FlxBarFillDirection", "RIGHT_TO_LEFT");
     let place = [
         (x + call.num(1)).into(),
         (y + call.num(2)).into(),
@@ -74,11 +70,7 @@ pub fn colour_health_bar(host: &Host, call: &Call) -> Outcome {
     ) else {
         return Ok(());
     };
-    let side = |index| match call.str(index) {
-        "" => WHITE,
-        text => call.colour(&text.replace('#', "")),
-    };
-    score::colour_bar(host, &bar, side(1), side(2))
+    score::colour_bar(host, &bar, colour_or_white(call, 1), colour_or_white(call, 2))
 }
 
 fn make_video(host: &Host, call: &Call) -> Outcome {
@@ -106,15 +98,11 @@ fn make_video(host: &Host, call: &Call) -> Outcome {
             host.invoke(video, "updateHitbox", &[]).map(drop)
         })?;
     }
-    call.store_as_variable(video, Some(ObjectKind::Video))
+    call.store_as_variable(video, None)
 }
 
-fn made_video(call: &Call) -> Outcome<Option<Obj>> {
-    Ok(call.instance_or_warn(
-        call.str(0),
-        &call.own_object(ObjectKind::Video, call.str(0)).into(),
-        MODCHART_VIDEO,
-    ))
+fn video(call: &Call) -> Outcome<Option<Obj>> {
+    object_of_class(call, call.str(0), player::PSYCH_VIDEO_SPRITE)
 }
 
 fn make_shader(host: &Host, call: &Call) -> Outcome<bool> {
@@ -159,7 +147,7 @@ pub(super) fn register(functions: &mut Functions) {
         })
         .add("makeHealthBar", make_health_bar)
         .add("makeVideoSprite", make_video)
-        .on("videoPlay", made_video, |host, video, _| host.invoke(video, "play", &[]))
+        .on("videoPlay", video, |host, video, _| host.invoke(video, "play", &[]))
         .add("makeShader", make_shader)
         .add("setCameraShader", set_camera_shader);
 }

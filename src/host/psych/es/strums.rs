@@ -1,9 +1,8 @@
-//! Receptors, one at a time or by side, and `stepEvent`.
+//! Receptors, one at a time or by side.
 
-use super::{STEP_EVENT, list, number};
 use crate::host::psych::tween::{self, TagRemoval};
 use crate::host::psych::{Call, Functions, words};
-use crate::host::{Host, LUA_CALLBACK, Obj, Outcome, Value};
+use crate::host::{Obj, Outcome};
 
 fn receptor(call: &Call) -> Outcome<Option<Obj>> {
     let Some(game) = call.song() else { return Ok(None) };
@@ -41,20 +40,6 @@ fn tween_side(call: &Call, field: &str) -> Outcome {
     Ok(())
 }
 
-/// Runs the function for the first of the steps that has come and that no call has used up.
-fn step_event(host: &Host, call: &Call) -> Outcome {
-    let Some(function) = call.instance_or_warn("the second argument", &call[1], LUA_CALLBACK)
-    else {
-        return Ok(());
-    };
-    let (state, current) = (call.es_state(), call.script.object.int("lastEventSetStep"));
-    let mut steps = list(&call[0]).into_iter().map(|step| Value::from(number(&step)).int());
-    if steps.any(|step| step <= current && state.fired_steps.borrow_mut().insert(step)) {
-        call.script.call_wrapped(host, &function);
-    }
-    Ok(())
-}
-
 pub(super) fn register(functions: &mut Functions) {
     for (name, field) in [("setNoteY", "y"), ("setNoteAngle", "angle")] {
         functions
@@ -72,6 +57,5 @@ pub(super) fn register(functions: &mut Functions) {
                 .try_for_each(|receptor| host.set_xy(receptor, call.num(1), call.num(2)))
         })
         .add("strumTweenX", |_, call| tween_side(call, "x"))
-        .add("strumTweenAlpha", |_, call| tween_side(call, "alpha"))
-        .add(STEP_EVENT, step_event);
+        .add("strumTweenAlpha", |_, call| tween_side(call, "alpha"));
 }

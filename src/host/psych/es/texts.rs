@@ -1,8 +1,8 @@
-//! Texts that type themselves out.
+//! Texts that type themselves out, or that stay centred in a box.
 
 use std::cell::Cell;
 
-use super::{colour, object_of_class};
+use super::{gradient, object_of_class, state_of};
 use crate::host::flixel::{TEXT, timer};
 use crate::host::psych::{Call, Functions, dispatch, text, tween};
 use crate::host::{Host, Obj, Outcome};
@@ -19,7 +19,35 @@ impl Typewriter {
     }
 }
 
-fn named(call: &Call) -> Outcome<Option<Obj>> {
+/// The place that `makeLuaText` with six arguments gave a text.
+#[derive(Clone, Copy)]
+pub struct TextBox {
+    x: f64,
+    width: f64,
+}
+
+/// Records the box of a new text. A width of 0 means that it has none.
+pub fn remember_box(call: &Call, tag: &str, x: f64, width: f64) {
+    let state = call.es_state();
+    let mut boxes = state.text_boxes.borrow_mut();
+    if width > 0.0 {
+        boxes.insert(tag.to_owned(), TextBox { x, width });
+    } else {
+        boxes.remove(tag);
+    }
+}
+
+fn centre_in_box(host: &Host, text: &Obj, call: &Call) -> Outcome {
+    let text_box = call.es_state().text_boxes.borrow().get(call.str(0)).copied();
+    match text_box {
+        Some(TextBox { x, width }) if host.get(text, "alignment")?.as_str() == Some("center") => {
+            host.set(text, "x", x + (width - host.get_num(text, "fieldWidth")?) / 2.0)
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn named(call: &Call) -> Outcome<Option<Obj>> {
     object_of_class(call, call.str(0), TEXT)
 }
 
@@ -29,7 +57,10 @@ fn set_text(host: &Host, text: &Obj, call: &Call) -> Outcome {
     let typewriter = typewriters
         .get_mut(call.str(0))
         .filter(|it| it.seconds_per_letter > 0.0 && letters.len() > 1);
-    let Some(typewriter) = typewriter else { return host.set(text, "text", &call[1]) };
+    let Some(typewriter) = typewriter else {
+        host.set(text, "text", &call[1])?;
+        return gradient::refresh(host, &state, call.str(0), text);
+    };
     typewriter.stop(host)?;
     host.set(text, "text", "")?;
     let (text, script, tag, typed) =
@@ -39,6 +70,7 @@ fn set_text(host: &Host, text: &Obj, call: &Call) -> Outcome {
             typed.set(typed.get() + 1);
             let Some(shown) = letters.get(..typed.get()) else { return timer::cancel(host, clock) };
             host.set(&text, "text", String::from_iter(shown))?;
+            gradient::refresh(host, &state_of(host, &script), &tag[0].text(), &text)?;
             dispatch(host, &script, "onTyping", &tag);
             Ok(())
         })?);
@@ -48,16 +80,19 @@ fn set_text(host: &Host, text: &Obj, call: &Call) -> Outcome {
 pub(super) fn register(functions: &mut Functions) {
     functions
         .on("setText", named, set_text)
-        .on("setTextAlign", named, text::align)
+        .on("setTextAlign", named, |host, text, call| {
+            text::align(host, text, call)?;
+            centre_in_box(host, text, call)
+        })
+        .on("setTextWidth", named, |host, text, call| {
+            host.set(text, "fieldWidth", &call[1])?;
+            centre_in_box(host, text, call)
+        })
         .add("setTextSpeed", |host, call| {
             let state = call.es_state();
             let mut typewriters = state.typewriters.borrow_mut();
             let typewriter = typewriters.entry(call.str(0).to_owned()).or_default();
             typewriter.seconds_per_letter = call.num(1);
             if call.num(1) > 0.0 { Ok(()) } else { typewriter.stop(host) }
-        })
-        // The engine has no gradients, and takes the first colour.
-        .on("setTextGradient", named, |host, text, call| {
-            host.set(text, "color", colour(call, call.str(1)))
         });
 }

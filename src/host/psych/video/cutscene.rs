@@ -1,30 +1,44 @@
 //! `PlayState.startVideo`, and the full-screen `VideoSprite` that it shows.
 
 use super::player::{self, FLX_VIDEO_SPRITE};
-use crate::host::flixel::{BLACK, SCREEN_HEIGHT, SCREEN_WIDTH, default_camera, destroy_object};
-use crate::host::psych::{asset, files, set_point, substate};
+use crate::host::flixel::tween::TWEEN;
+use crate::host::flixel::{
+    BLACK, SCREEN_HEIGHT, SCREEN_WIDTH, SPRITE, default_camera, destroy_object,
+};
+use crate::host::psych::scope::VARIABLES;
+use crate::host::psych::{asset, files, set_point};
 use crate::host::{Args, Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
 
 const CUTSCENE: &str = "obj.VideoSprite";
+
+fn black_cover(host: &Host) -> Outcome<Obj> {
+    let cover = host.construct(SPRITE, &[])?;
+    host.invoke(&cover, "makeGraphic", &[1.into(), 1.into(), BLACK.into()])?;
+    set_point(host, &cover, "scale", SCREEN_WIDTH + 100.0, SCREEN_HEIGHT + 100.0)?;
+    host.invoke(&cover, "screenCenter", &[])?;
+    Ok(cover)
+}
 
 fn construct(host: &Host, this: &Obj, args: &Args) -> Outcome {
     for (field, value) in ["videoName", "waiting", "canSkip"].into_iter().zip(args.all()) {
         this.store(field, value);
     }
     set_point(host, this, "scrollFactor", 0.0, 0.0)?;
-    substate::put_on_top_camera(host, this)?;
+    host.set(this, "cameras", host.array([host.game()?.field("camVideo")]))?;
     if !args.flag(1) {
-        let cover = host.construct(crate::host::flixel::SPRITE, &[])?;
-        host.invoke(
-            &cover,
-            "makeGraphic",
-            &[SCREEN_WIDTH.into(), SCREEN_HEIGHT.into(), BLACK.into()],
-        )?;
-        this.store("cover", host.invoke(this, "add", &[cover.into()])?);
+        this.store("cover", host.invoke(this, "add", &[black_cover(host)?.into()])?);
     }
     let (video, cutscene) = (host.construct(FLX_VIDEO_SPRITE, &[])?, this.clone());
+    video.store("antialiasing", host.prefs().field("globalAntialiasing"));
     this.store("videoSprite", host.invoke(this, "add", &[(&video).into()])?);
-    player::listen(host, &video, player::END, move |host, _| destroy(host, &cutscene))?;
+    if !args.flag(3) {
+        player::listen(host, &video, player::END, move |host, _| destroy(host, &cutscene))?;
+    }
+    player::listen(host, &video, player::FORMAT_KNOWN, |host, video| {
+        host.invoke(video, "setGraphicSize", &[SCREEN_WIDTH.into()])?;
+        host.invoke(video, "updateHitbox", &[])?;
+        host.invoke(video, "screenCenter", &[]).map(drop)
+    })?;
     let options = args.flag(3).then(|| host.array(["input-repeat=65545".into()]));
     host.invoke(&video, "load", &[args[0].clone(), options.into()]).map(drop)
 }
@@ -34,10 +48,23 @@ fn destroy(host: &Host, this: &Obj) -> Outcome {
         return Ok(());
     }
     this.store("alreadyDestroyed", true);
-    host.notify(this, "finishCallback", &[])?;
-    host.invoke(&host.game()?, "remove", &[this.into()])?;
+    let (game, video) = (host.game()?, this.child("videoSprite")?);
+    for target in [this, &video] {
+        host.invoke(&host.class(TWEEN), "cancelTweensOf", &[target.into()])?;
+    }
+    let (variables, tag) = (game.child(VARIABLES)?, this.text("scriptTag"));
+    if variables.entry(&tag) == Some(this.into()) {
+        variables.remove_entry(&tag);
+    }
+    if game.field("videoCutscene") == this.into() {
+        game.store("videoCutscene", Value::Null);
+    }
+    host.invoke(&game, "remove", &[this.into()])?;
     destroy_object(this);
-    host.invoke(&this.child("videoSprite")?, "destroy", &[]).map(drop)
+    host.invoke(&video, "destroy", &[])?;
+    this.store("cover", Value::Null);
+    this.store("videoSprite", Value::Null);
+    host.notify(this, "finishCallback", &[])
 }
 
 fn continue_song(host: &Host, _: &[Value]) -> Outcome<Value> {
@@ -66,6 +93,8 @@ fn start(host: &Host, game: &Obj, args: &Args) -> Outcome<Option<Obj>> {
     if !args.flag(1) {
         cutscene.store("finishCallback", Value::function(continue_song));
     }
+    cutscene.store("scriptTag", &args[0]);
+    game.child(VARIABLES)?.set_entry(args.str(0), &cutscene);
     game.store("videoCutscene", host.invoke(game, "add", &[(&cutscene).into()])?);
     if args.flag(4) {
         host.invoke(&cutscene.child("videoSprite")?, "play", &[])?;
@@ -79,7 +108,7 @@ pub(super) fn define(classes: &mut Definitions) {
     cutscene.constructor(construct).method("destroy", |host, this, _| destroy(host, this));
     for method in ["pause", "resume"] {
         cutscene.method(method, move |host, this, _| {
-            host.invoke(&this.child("videoSprite")?, method, &[])
+            this.try_child("videoSprite").map(|video| host.invoke(&video, method, &[])).transpose()
         });
     }
 }
