@@ -1,10 +1,4 @@
-local function destroyTagged(tag: string)
-	local object = objectAt(tag)
-	if object then
-		game:remove(object, true)
-		for _, registry in { game.modchartSprites, game.modchartTexts, global } do
-			removeKey(registry, tag)
-		end
-		object:destroy()
-	end
+local function destroyTagged(registry: any, tag: string)
+	discard(registry[tag])
+	Reflect.field(registry, 'remove')(tag) -- assigning nil would store 0
 end

@@ -1,7 +1,4 @@
 local function discard(object: any)
-	if object then
-		object:kill()
-		hide(object)
-		object:destroy()
-	end
+	if object and object.wasAdded then game:remove(object, true) end
+	if object then object:destroy() end
 end

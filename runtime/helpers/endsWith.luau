@@ -1,4 +1,3 @@
-local function endsWith(text: any, ending: any): boolean
-	ending = tostring(ending or 0)
-	return ending == '' or string.sub(tostring(text or 0), -#ending) == ending
+local function endsWith(text: string, ending: string): boolean
+	return ending == '' or string.sub(text, -#ending) == ending
 end

@@ -1,6 +1,5 @@
 local function hide(object: any)
-	if object and object.wasAdded then
-		game:remove(object, true)
-		object.wasAdded = false
-	end
+	if not object or not object.wasAdded then return end
+	game:remove(object, true)
+	object.wasAdded = false
 end

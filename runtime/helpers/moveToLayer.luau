@@ -1,6 +1,3 @@
 local function moveToLayer(object: any, position: number)
-	if object then
-		game:remove(object, true)
-		game:insert(position, object)
-	end
+	if object then game:insert(position, game:remove(object, true) or object) end
 end

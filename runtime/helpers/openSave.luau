@@ -1,9 +1,7 @@
 import('flixel.util.FlxSave')
 import('backend.CoolUtil')
-local function openSave(name: string, folder: string?)
-	if not game.modchartSaves[name] then
-		local save = FlxSave:new()
-		save:bind(name, CoolUtil.getSavePath(folder or 'psychenginemods'))
-		game.modchartSaves[name] = save
-	end
+local function openSave(name: string, folder: string)
+	if game.modchartSaves[name] then return end
+	game.modchartSaves[name] = FlxSave:new()
+	game.modchartSaves[name]:bind(name, CoolUtil.getSavePath(folder))
 end

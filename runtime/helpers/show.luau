@@ -1,6 +1,3 @@
 local function show(object: any)
-	if object and not object.wasAdded then
-		game:add(object)
-		object.wasAdded = true
-	end
+	if object and not object.wasAdded then game:add(object).wasAdded = true end
 end

@@ -1,4 +1,3 @@
-local function startsWith(text: any, start: any): boolean
-	start = tostring(start or 0)
-	return string.sub(tostring(text or 0), 1, #start) == start
+local function startsWith(text: string, start: string): boolean
+	return string.sub(text, 1, #start) == start
 end

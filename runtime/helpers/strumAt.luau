@@ -1,5 +1,4 @@
 -- 0 to 3 are the opponent's receptors, 4 to 7 the player's.
 local function strumAt(index: any): any
-	local strums = game.strumLineNotes
-	return strums.members[math.max(tonumber(index) or 0, 0) // 1 % math.max(strums.length, 1) + 1]
+	return game.strumLineNotes.members[math.max(Std.int(index), 0) % math.max(game.strumLineNotes.length, 1) + 1]
 end

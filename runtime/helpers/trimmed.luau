@@ -1,3 +1,3 @@
-local function trimmed(text: any): string
-	return string.match(tostring(text or 0), '^%s*(.-)%s*$') or ''
+local function trimmed(text: string): string
+	return string.match(text, '^%s*(.-)%s*$') or ''
 end

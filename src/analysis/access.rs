@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Analysis, Assigned, Pattern, Ty};
+use super::{Analysis, Assigned, Pattern, Piece, Ty};
 use crate::catalog::{self, Dialect, Member, Moment, Param};
 use crate::source::Span;
 use crate::source::ast::ExprId;
@@ -55,6 +55,8 @@ pub enum Key {
 #[derive(Clone, Debug)]
 pub struct Step {
     pub key: Key,
+    /// A computed name, or a position, as the path spells it.
+    pub written: Vec<Piece>,
     /// The key's own text where it can be found, else the argument that holds it.
     pub span: Span,
     /// The proxy expression that ends with this step.
@@ -92,6 +94,7 @@ impl Step {
     pub fn new(key: Key, span: Span, expr: Option<ExprId>) -> Self {
         Self {
             key,
+            written: Vec::new(),
             span,
             expr,
             owner: Ty::Unknown,

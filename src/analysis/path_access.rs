@@ -2,6 +2,7 @@
 
 use super::{
     Access, Act, Analysis, Assigned, Form, Key, Pattern, PsychCall, Root, Step, Ty, Usage,
+    path_steps,
 };
 use crate::catalog::{self, Meaning, Moment};
 use crate::source::Span;
@@ -139,20 +140,13 @@ impl Finder<'_, '_> {
     /// Splits `a.b[2].c`, and finds each name in the argument's own text.
     fn steps(&self, arg: ExprId, path: &Pattern) -> Vec<Step> {
         let (whole, code) = (self.analysis.ast[arg].span, self.analysis.ast.code(arg));
-        let (mut steps, mut searched) = (Vec::new(), 0);
-        for segment in path.split('.') {
-            let mut parts = segment.split('[');
-            let name = parts.next().unwrap_or_default();
-            let found = name
-                .exact()
-                .and_then(|name| Some((find_segment(code, searched, name)?, name.len())));
-            searched = found.map_or(searched, |(at, length)| at + length);
-            let span = found.map_or(whole, |(at, length)| {
-                Span::new(whole.start() + at, whole.start() + at + length)
-            });
-            let key = name.exact().map_or(Key::Computed(None), |name| Key::Name(name.to_owned()));
-            steps.push(Step::new(key, span, None));
-            steps.extend(parts.map(|_| Step::new(Key::Index(None), whole, None)));
+        let (mut steps, mut searched) = (path_steps(&path.pieces(arg), whole), 0);
+        for step in &mut steps {
+            let Some(name) = step.name() else { continue };
+            if let Some(at) = find_segment(code, searched, name) {
+                searched = at + name.len();
+                step.span = Span::new(whole.start() + at, whole.start() + searched);
+            }
         }
         steps
     }

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use super::Piece;
+use crate::source::ast::ExprId;
+
 const ANY: char = '\0';
 const NUMBER: char = '\u{1}';
 
@@ -49,6 +52,12 @@ impl Pattern {
     /// The known stretches between the holes.
     pub fn known_parts(&self) -> impl Iterator<Item = &str> {
         self.0.split([ANY, NUMBER])
+    }
+
+    /// Its text, with `hole` for each unknown part.
+    pub(super) fn pieces(&self, hole: ExprId) -> Vec<Piece> {
+        let parts = self.known_parts().map(|text| Piece::Text(text.to_owned()));
+        parts.flat_map(|text| [Piece::Hole(hole), text]).skip(1).collect()
     }
 
     pub fn split(&self, separator: char) -> impl Iterator<Item = Self> {

@@ -1,4 +1,4 @@
-//! The Luau in `runtime/helpers`, and which of it a script needs.
+//! The Luau and the Haxe in `runtime/helpers`: what each file declares, and what it needs.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -6,137 +6,118 @@ use std::sync::LazyLock;
 use include_dir::{Dir, include_dir};
 use indexmap::IndexMap;
 
-use super::code::{has_word, is_word_char, replace_word};
-use super::writer::Writer;
-use crate::catalog;
-
-pub const BLOCK_START: &str = "-- lscriptc helpers";
-pub const BLOCK_END: &str = "-- end of lscriptc helpers";
-
-/// Stands where a scheduler announces an end.
-const COMPLETED: &str = "COMPLETED";
-
-type Test = fn(&Writer) -> bool;
-
-/// A line that ends in one of these marks is there only if the script passes the test.
-const OPTIONAL: [(&str, Test); 3] = [
-    (" --[[IF_HOLDS_OTHERS]]", |w| !w.due_tests().is_empty()),
-    (" --[[IF_HELD]]", |w| w.holds_ended_tweens()),
-    (" --[[IF_FREE]]", |w| w.meets_free_tweens()),
-];
+use crate::analysis::{Scopes, Ty, VarKind};
+use crate::source::ast::{ExprKind, FuncId};
+use crate::source::{self, Span};
+use crate::{catalog, hscript};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/runtime/helpers");
 
-struct Helper {
-    imports: Vec<&'static str>,
-    code: &'static str,
-    /// The names that it declares at the top level.
-    exports: Vec<&'static str>,
+/// One file, which declares one name: its own.
+pub struct Helper {
+    pub name: &'static str,
+    pub is_haxe: bool,
+    /// Without its imports.
+    pub code: &'static str,
+    /// The paths of the classes that it needs and that the engine does not give it.
+    pub classes: Vec<&'static str>,
+    /// Each place in `code` that names a helper, this one included, or one of `classes`.
+    pub names: Vec<(Span, &'static str)>,
+    /// The globals of Luau and of the engine that it uses, with library functions as `math.min`.
+    pub globals: BTreeSet<String>,
+    needs_song: bool,
 }
 
-static HELPERS: LazyLock<Vec<Helper>> = LazyLock::new(|| {
-    FILES.files().filter_map(|file| file.contents_utf8()).map(Helper::parse).collect()
+static HELPERS: LazyLock<IndexMap<&str, Helper>> = LazyLock::new(|| {
+    let helpers = FILES.files().filter_map(|file| {
+        let (name, code) = (file.path().file_stem()?.to_str()?, file.contents_utf8()?);
+        let is_haxe = file.path().extension()? == "hx";
+        Some((name, if is_haxe { read_haxe(name, code)? } else { read_luau(name, code)? }))
+    });
+    let mut helpers: IndexMap<_, _> = helpers.collect();
+    helpers.sort_keys();
+    helpers
 });
 
-impl Helper {
-    fn parse(mut code: &'static str) -> Self {
-        let mut imports = Vec::new();
-        while let Some((path, rest)) =
-            code.strip_prefix("import('").and_then(|rest| rest.split_once("')\n"))
-        {
-            imports.push(path);
-            code = rest;
-        }
-        let declarations = code.lines().filter_map(|line| line.strip_prefix("local "));
-        let exports = declarations.filter_map(|rest| {
-            rest.trim_start_matches("function ").split(|c| !is_word_char(c)).next()
-        });
-        Self { imports, code, exports: exports.collect() }
-    }
+/// The helper of this name, if there is one.
+pub fn find(name: &str) -> Option<&'static str> {
+    static NAMES: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+        FILES.files().filter_map(|file| file.path().file_stem()?.to_str()).collect()
+    });
+    NAMES.get(name).copied()
 }
 
-fn uses(code: &str, name: &str) -> bool {
-    code.lines().any(|line| has_word(line.split("--").next().unwrap_or(line), name))
-}
-
-/// Whether some helper declares this name.
-pub fn is_helper_name(name: &str) -> bool {
-    HELPERS.iter().any(|helper| helper.exports.contains(&name))
-}
-
-/// What one script's helper block holds so far.
-#[derive(Default)]
-pub struct Block {
-    /// By first export, each after those that it uses.
-    pub parts: IndexMap<&'static str, String>,
-    /// Class paths with the names that they get.
-    pub imports: BTreeSet<(&'static str, String)>,
-}
-
-impl Writer<'_> {
-    /// Inlines the helper that declares `name`, and gives what the script calls it.
-    pub fn helper(&mut self, name: &str) -> String {
-        self.used_helper = true;
-        if let Some(helper) = HELPERS.iter().find(|helper| helper.exports.contains(&name)) {
-            self.inline(helper);
-        }
-        self.names.shared(name)
-    }
-
-    pub fn has_helper(&self, first_export: &str) -> bool {
-        self.block.parts.contains_key(first_export)
-    }
-
-    fn inline(&mut self, helper: &'static Helper) {
-        if self.has_helper(helper.exports[0]) {
+/// These helpers and all that they need, each after the ones that it uses.
+pub fn with_dependencies<'n>(names: impl IntoIterator<Item = &'n str>) -> Vec<&'static Helper> {
+    fn add(name: &str, all: &mut Vec<&'static Helper>) {
+        let Some(helper) = HELPERS.get(name).filter(|_| all.iter().all(|it| it.name != name))
+        else {
             return;
-        }
-        let needed = helper.code.lines().filter_map(|line| {
-            let marked =
-                OPTIONAL.iter().find_map(|(mark, test)| Some((line.strip_suffix(mark)?, test)));
-            marked.map_or(Some(line), |(line, test)| test(self).then_some(line))
-        });
-        let needed = needed.collect::<Vec<_>>().join("\n");
-        let mut code = needed.clone();
-        for other in HELPERS.iter() {
-            for name in other.exports.iter().filter(|name| uses(&needed, name)) {
-                if !std::ptr::eq(other, helper) {
-                    self.inline(other);
-                }
-                code = replace_word(&code, name, &self.names.shared(name));
-            }
-        }
-        for path in &helper.imports {
-            code = replace_word(&code, path.rsplit('.').next().unwrap_or(path), &self.class(path));
-        }
-        let lines = code.lines().flat_map(|line| match line.split_once(COMPLETED) {
-            Some((indentation, arguments)) => {
-                let announcement =
-                    self.announcement(helper.exports[0], arguments.trim_matches(['(', ')']));
-                announcement.iter().map(|step| format!("{indentation}{step}")).collect()
-            }
-            None => vec![line.to_owned()],
-        });
-        let code = lines.collect::<Vec<_>>().join("\n");
-        self.block.parts.insert(helper.exports[0], code);
-    }
-
-    /// The global that holds a class, imported if the engine does not give it.
-    pub fn class(&mut self, path: &'static str) -> String {
-        let is_class = |global: &&catalog::LScriptGlobal| {
-            global.kind == catalog::LScriptGlobalKind::Class && global.ty == path
         };
-        if let Some(given) = catalog::lscript_globals().find(is_class) {
-            return given.name.to_owned();
-        }
-        if let Some((_, name)) = self.block.imports.iter().find(|(known, _)| *known == path) {
-            return name.clone();
-        }
-        let short = path.rsplit('.').next().unwrap_or(path);
-        let name = self.names.fresh(&[short, &format!("{short}Class")]);
-        self.block.imports.insert((path, name.clone()));
-        name
+        helper.names.iter().filter(|(_, it)| *it != name).for_each(|(_, it)| add(it, all));
+        all.push(helper);
     }
+    let mut all = Vec::new();
+    BTreeSet::from_iter(names).into_iter().for_each(|name| add(name, &mut all));
+    all
+}
+
+/// Whether the helper uses a part of the song that a scripted state lacks.
+pub fn needs_song(name: &str) -> bool {
+    with_dependencies([name]).iter().any(|helper| helper.needs_song)
+}
+
+fn read_luau(name: &'static str, mut code: &'static str) -> Option<Helper> {
+    let mut classes = Vec::new();
+    while let Some((path, rest)) =
+        code.strip_prefix("import('").and_then(|it| it.split_once("')\n"))
+    {
+        classes.push(path);
+        code = rest;
+    }
+    let ast = source::parse(code).ok()?;
+    let (mut names, mut globals, mut needs_song) = (Vec::new(), BTreeSet::new(), false);
+    for variable in Scopes::new(&ast).variables() {
+        let is_at_top = |it| ast.func_of(it) == FuncId::MAIN && variable.kind == VarKind::Local;
+        if !variable.declaration.is_none_or(is_at_top) {
+            continue;
+        }
+        let class = classes.iter().copied().find(|it| it.rsplit('.').next() == Some(variable.name));
+        if let Some(named) = find(variable.name).or(class) {
+            let places = variable.reads.iter().chain(variable.writes.iter().map(|it| &it.target));
+            names.extend(places.map(|&place| (ast[place].span, named)));
+            continue;
+        }
+        globals.insert(variable.name.to_owned());
+        needs_song |= variable.name == "global";
+        for parent in variable.reads.iter().filter_map(|&read| ast[read].parent) {
+            let ExprKind::Field { name: field, .. } = ast[parent].kind else { continue };
+            globals.insert(format!("{}.{}", variable.name, ast.text(field)));
+            needs_song |= variable.name == "game"
+                && Ty::instance("script.LScriptSState").member(ast.text(field)).is_none();
+        }
+    }
+    Some(Helper { name, is_haxe: false, code, classes, names, globals, needs_song })
+}
+
+fn read_haxe(name: &'static str, code: &'static str) -> Option<Helper> {
+    let (mut classes, mut names) = (Vec::new(), Vec::new());
+    let tree = hscript::parse(code).ok()?;
+    let mut pending = vec![&tree];
+    while let Some(expr) = pending.pop() {
+        pending.extend(expr.children());
+        let hscript::ExprKind::Name(used) = &expr.kind else { continue };
+        let mut presets = catalog::words("haxe-preset").iter();
+        if used.starts_with(char::is_uppercase)
+            && !presets.any(|it| it.split('=').next() == Some(used))
+        {
+            let given = catalog::lscript_global(used).map(|it| it.ty);
+            classes.extend(given.or_else(|| catalog::parker_class_for(used)));
+        }
+        names.extend(find(used).map(|helper| (expr.span, helper)));
+    }
+    let globals = BTreeSet::new();
+    Some(Helper { name, is_haxe: true, code, classes, names, globals, needs_song: true })
 }
 
 #[cfg(test)]
@@ -144,14 +125,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_helper_compiles_and_imports_known_classes() {
-        for helper in HELPERS.iter() {
-            assert!(crate::source::compile_error(helper.code).is_none(), "{}", helper.exports[0]);
+    fn every_helper_parses_and_uses_only_what_a_script_is_given() {
+        assert_eq!(HELPERS.len(), FILES.files().count());
+        for helper in HELPERS.values() {
             assert!(
-                helper.imports.iter().all(|path| catalog::is_importable(path)),
+                helper.classes.iter().all(|path| catalog::is_importable(path)),
                 "{}",
-                helper.exports[0]
+                helper.name
             );
+            for global in helper.globals.iter().filter(|name| !name.contains('.')) {
+                let is_luau = catalog::words("luau").contains(&global.as_str());
+                assert!(
+                    is_luau || catalog::lscript_global(global).is_some(),
+                    "{}: {global}",
+                    helper.name
+                );
+            }
         }
     }
 }

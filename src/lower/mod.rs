@@ -1,56 +1,34 @@
-//! Turning `.lua` scripts into `.lscript` text. Reads the mod, writes nothing.
+//! Lowering scripts to proxy form: a `.lscript` where the script fits one, and else `this.` code in
+//! its `.lua`. Reads the mod, writes nothing.
+//!
+//! A script goes through [`plan`], [`build`] (with [`calls`]) into the [`ir`], [`passes`] and [`print`].
 
-mod arguments;
-mod callbacks;
+mod build;
 mod calls;
-mod changes;
-mod choices;
-mod clock_order;
-mod code;
-mod company;
-mod completions;
-mod conditions;
-mod contests;
-mod definitions;
-mod dependencies;
-mod earlier_output;
-mod elements;
-mod facts;
-mod field_use;
-mod fractions;
-mod globals;
-mod handles;
-mod haxe;
+mod helper_block;
 mod helpers;
-mod lagging;
-mod lookups;
-mod named_calls;
+mod invalidation;
+mod ir;
 mod names;
-mod neighbours;
 mod output;
-mod paths;
-mod places;
-mod presence;
-#[cfg(test)]
-mod readability_tests;
+mod passes;
+mod plan;
+mod print;
 mod reason;
-mod results;
-mod state;
-mod statements;
-mod tags;
+mod target;
 mod template;
-#[cfg(test)]
-mod tests;
-mod writer;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use crate::analysis::ModIndex;
+use rayon::prelude::*;
+
+use crate::analysis::{ModIndex, ScriptContext};
 use crate::catalog::Dialect;
-use company::Cast;
+use crate::source::{LineIndex, Span};
+use plan::obstacles;
+use reason::Refusal;
 pub use reason::{Reason, ReasonKind};
-use writer::Writer;
 
 /// What to migrate. Scripts are named by their keys.
 pub struct Request<'a> {
@@ -105,79 +83,80 @@ pub enum CallForm {
     Left,
 }
 
+/// A script's `.lscript`, or why it can have none.
+type Attempt = Result<Lowered, Vec<(Span, Refusal)>>;
+
 /// The outcome for each wanted script that is not held.
 pub fn lower(request: &Request) -> BTreeMap<String, Outcome> {
-    let is_asked = |key: &String| request.wanted.contains(key) && !request.held.contains(key);
-    let mut outcomes = BTreeMap::new();
-    let mut parsed = Vec::new();
-    for script in request.index.scripts() {
-        let key = &script.script().key;
-        match script.syntax_error() {
-            None => parsed.push(script),
-            Some(error) if is_asked(key) => {
-                let (line, message) = (error.line, error.message.clone());
-                let reason = Reason { line, kind: ReasonKind::SyntaxError, message };
-                outcomes.insert(key.clone(), Outcome::Kept(vec![reason]));
-            }
-            Some(_) => {}
-        }
-    }
-    let cast = Cast::new(request.index.game_mod(), &parsed);
-    let mut moving: BTreeSet<_> =
-        (0..parsed.len()).filter(|&at| is_asked(&parsed[at].script().key)).collect();
-    moving.retain(|&at| {
-        let script = parsed[at].script();
-        let stays = script.dialect == Dialect::Lua && request.stay_lua.contains(&script.key);
-        outcomes.extend(stays.then(|| (script.key.clone(), Outcome::Unchanged(Vec::new()))));
-        !stays
-    });
-    // A script's output depends on which others move, so keeping one starts another round.
+    let is_asked = |key| request.wanted.contains(key) && !request.held.contains(key);
+    let scripts: Vec<_> = request.index.scripts().filter(|it| is_asked(&it.script().key)).collect();
+    let mut attempts: Vec<_> = scripts.par_iter().map(|&it| attempt(it, request)).collect();
+    let senders: Vec<_> = scripts.par_iter().map(|&it| obstacles::senders(it)).collect();
+    // A script that stays a `.lua` holds back those that wait for its tweens, and they hold back others.
     loop {
-        let before = moving.clone();
-        for &index in &before {
-            let outcome = lower_script(&cast, index, &moving);
-            if matches!(&outcome, Outcome::Kept(why) | Outcome::Unchanged(why) if !why.is_empty()) {
-                moving.remove(&index);
-            }
-            outcomes.insert(parsed[index].script().key.clone(), outcome);
+        let moves = |sender| {
+            scripts.iter().zip(&attempts).any(|(&it, it_moves)| it == sender && it_moves.is_ok())
+        };
+        let held: Vec<_> = (0..scripts.len())
+            .filter(|&position| attempts[position].is_ok())
+            .filter_map(|position| {
+                Some((position, senders[position].iter().find(|(it, _)| !moves(*it))?.1.clone()))
+            })
+            .collect();
+        if held.is_empty() {
+            break;
         }
-        if moving == before {
-            return outcomes;
-        }
+        held.into_iter().for_each(|(position, refusal)| attempts[position] = Err(vec![refusal]));
     }
+    let outcomes = scripts.into_par_iter().zip(attempts);
+    outcomes
+        .map(|(script, attempt)| (script.script().key.clone(), outcome(script, attempt)))
+        .collect()
 }
 
-fn lower_script(cast: &Cast, index: usize, moving: &BTreeSet<usize>) -> Outcome {
-    let company = cast.company(index, moving, &BTreeSet::new());
-    let (script, source) = (company.own.script, &company.own.analysis.ast.source);
-    let mut reasons = company.obstacles();
-    let written = Writer::new(&company, true).finish();
+fn attempt(script: ScriptContext, request: &Request) -> Attempt {
+    let is_lua = script.script().dialect == Dialect::Lua;
+    if script.syntax_error().is_some() || is_lua && request.stay_lua.contains(&script.script().key)
+    {
+        return Err(Vec::new());
+    }
+    let obstacles = if is_lua { obstacles::fixed(script) } else { Vec::new() };
+    if obstacles.is_empty() { output::write(script, Dialect::LScript) } else { Err(obstacles) }
+}
+
+fn outcome(script: ScriptContext, attempt: Attempt) -> Outcome {
+    if let Some(error) = script.syntax_error() {
+        let (line, message) = (error.line, error.message.clone());
+        return Outcome::Kept(vec![Reason { line, kind: ReasonKind::SyntaxError, message }]);
+    }
+    let (written, reasons) = match (attempt, script.script().dialect) {
+        (Err(refusals), Dialect::Lua) => {
+            (output::write(script, Dialect::Lua), reasons(script, refusals))
+        }
+        (attempt, _) => (attempt, Vec::new()),
+    };
     match written {
-        Ok(written) if script.dialect == Dialect::LScript && written.text == *source => {
-            Outcome::Unchanged(Vec::new())
+        Ok(lowered) if lowered.key == script.script().key && lowered.text == script.text() => {
+            Outcome::Unchanged(reasons)
         }
-        Ok(written) if reasons.is_empty() => Outcome::Migrated(Lowered {
-            key: output_key(&script.key),
-            target: Dialect::LScript,
-            text: written.text,
-            reasons,
-            calls: written.calls,
-            helper_lines: written.helper_lines,
-        }),
-        _ => {
-            reasons.extend(written.err().unwrap_or_default());
-            reasons.sort_by(|a, b| {
-                (a.line, a.kind.name(), &a.message).cmp(&(b.line, b.kind.name(), &b.message))
-            });
-            reasons.dedup();
-            match script.dialect {
-                Dialect::Lua => Outcome::Unchanged(reasons),
-                Dialect::LScript => Outcome::Kept(reasons),
-            }
-        }
+        Ok(lowered) => Outcome::Migrated(Lowered { reasons, ..lowered }),
+        Err(refusals) => Outcome::Kept(self::reasons(script, refusals)),
     }
 }
 
-fn output_key(key: &str) -> String {
+/// In the order of their lines, and each message once.
+fn reasons(script: ScriptContext, mut refusals: Vec<(Span, Refusal)>) -> Vec<Reason> {
+    let (lines, mut seen) = (LineIndex::new(script.text()), BTreeSet::new());
+    refusals.sort_by_key(|(span, _)| span.start());
+    refusals.retain(|(_, refusal)| seen.insert(refusal.message.clone()));
+    let reason = |(span, Refusal { kind, message }): (Span, _)| Reason {
+        line: lines.line(span.start()),
+        kind,
+        message,
+    };
+    refusals.into_iter().map(reason).collect()
+}
+
+fn lscript_key(key: &str) -> String {
     format!("{}.lscript", key.rsplit_once('.').map_or(key, |(stem, _)| stem))
 }

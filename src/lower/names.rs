@@ -1,17 +1,17 @@
-//! Names for what the output adds, and new names for variables that a `.lscript` would disturb.
+//! Names for what the output adds.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code::is_word_char;
+use super::helpers;
 use crate::analysis::{Analysis, VarKind};
-use crate::catalog::{self, Given};
+use crate::catalog;
 use crate::source::ast::FuncId;
-use crate::source::is_identifier;
+use crate::source::{Span, is_identifier};
 
 /// Luau allows 200 locals in a function, and needs some of its registers for expressions.
 const LOCALS_PER_FUNCTION: usize = 170;
 /// The top level also holds the helpers.
-const LOCALS_FOR_HELPERS: usize = 60;
+const LOCALS_FOR_HELPERS: usize = 30;
 
 pub struct Names {
     taken: FxHashSet<String>,
@@ -21,52 +21,59 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(analysis: &Analysis) -> Self {
+    /// The variables that are declared in `replaced` will not be in the output.
+    pub fn new(analysis: &Analysis, replaced: Span) -> Self {
+        let (ast, mut taken) = (analysis.ast, FxHashSet::default());
         let mut locals = FxHashMap::from_iter([(FuncId::MAIN, LOCALS_FOR_HELPERS)]);
-        for declaration in analysis.scopes.variables().filter_map(|variable| variable.declaration) {
-            *locals.entry(analysis.ast.func_of(declaration)).or_default() += 1;
+        let imported: Vec<_> = analysis.imported_names().map(|(name, _)| name).collect();
+        for variable in analysis.scopes.variables() {
+            let is_outside = variable.kind == VarKind::Global && variable.writes.is_empty();
+            let name = variable.name;
+            if is_outside && (catalog::function(name).is_some() || imported.contains(&name))
+                || variable.declaration.is_some_and(|it| replaced.contains(ast[it].span))
+            {
+                continue;
+            }
+            taken.insert(name.to_owned());
+            if let Some(declaration) = variable.declaration {
+                *locals.entry(ast.func_of(declaration)).or_default() += 1;
+            }
         }
-        let is_own =
-            |name: &str| catalog::function(name).is_none() || analysis.scopes.defines(name);
-        let variables =
-            analysis.scopes.variables().filter(|v| v.kind != VarKind::Global || is_own(v.name));
-        Self {
-            taken: variables.map(|v| v.name.to_owned()).collect(),
-            given: FxHashMap::default(),
-            locals,
-        }
+        Self { taken, given: FxHashMap::default(), locals }
     }
 
-    /// The first of the wishes that nothing else has, or the last with a number.
+    /// A name for a variable of the whole script: the first free wish, or the last with a number.
     pub fn fresh(&mut self, wishes: &[&str]) -> String {
-        let last = wishes.last().copied().unwrap_or("value");
-        let numbered = (2..).map(|number| format!("{last}{number}"));
-        let mut candidates = wishes.iter().map(|wish| (*wish).to_owned()).chain(numbered);
-        let name = candidates.find(|name| self.is_free(name)).unwrap_or_default();
+        let name = numbered(wishes).find(|name| self.is_free(name)).unwrap_or_default();
         self.taken.insert(name.clone());
         name
     }
 
     /// The same fresh name for each use of one wish.
     pub fn shared(&mut self, wish: &str) -> String {
-        self.once(wish, &[wish, &format!("the{}", capitalized(wish))])
+        if !self.given.contains_key(wish) {
+            let is_ours = helpers::find(wish).is_some() || wish.starts_with(char::is_uppercase);
+            let is_free = is_ours && self.taken.insert(wish.to_owned());
+            let other = format!("the{}", capitalized(wish));
+            let name = if is_free { wish.to_owned() } else { self.fresh(&[wish, &other]) };
+            self.given.insert(wish.to_owned(), name);
+        }
+        self.given[wish].clone()
     }
 
-    /// The name of a short-lived local for a tag's object. Two ways to look one tag up get two names.
-    pub fn for_lookup(&mut self, lookup: &str, tag: &str) -> String {
-        self.once(lookup, &[tag, &format!("{tag}Object")])
+    /// Makes [`Self::shared`] give the name that a helper already has in the script.
+    pub fn adopt(&mut self, wish: &str, name: &str) {
+        self.taken.insert(name.to_owned());
+        self.given.insert(wish.to_owned(), name.to_owned());
     }
 
-    fn once(&mut self, key: &str, wishes: &[&str]) -> String {
-        let name = self.given.get(key).cloned().unwrap_or_else(|| self.fresh(wishes));
-        self.given.insert(key.to_owned(), name.clone());
-        name
-    }
-
-    fn is_free(&self, name: &str) -> bool {
+    /// Whether a local of this name would hide nothing.
+    pub fn is_free(&self, name: &str) -> bool {
         is_identifier(name)
             && !self.taken.contains(name)
+            && helpers::find(name).is_none()
             && catalog::lscript_global(name).is_none()
+            && catalog::lua_global(name).is_none()
             && catalog::callback(name).is_none()
             && catalog::function(name).is_none()
             && !catalog::words("luau").contains(&name)
@@ -80,19 +87,10 @@ impl Names {
     }
 }
 
-/// Whether a `.lua` variable of this name would hide, or be overwritten by, what a `.lscript` is given.
-pub fn collides(name: &str, kind: VarKind) -> bool {
-    let given = catalog::lscript_global(name);
-    if kind == VarKind::Global {
-        // The bridge's own Luau code looks the standard functions up on every use.
-        let is_only_for_lscript = matches!(name, "popUpScore" | "SkinNoteSplash");
-        return given.is_some() || is_only_for_lscript || catalog::words("luau").contains(&name);
-    }
-    let is_used = |global: &catalog::LScriptGlobal| {
-        global.given != Given::Pushed && name.starts_with(char::is_uppercase)
-    };
-    given.is_some_and(is_used)
-        || matches!(name, "game" | "global" | "modManager" | "print" | "tostring" | "string")
+/// The wishes, and then the last of them with 2, 3 and so on.
+pub fn numbered<'w>(wishes: &'w [&str]) -> impl Iterator<Item = String> + 'w {
+    let last = wishes.last().copied().unwrap_or("value");
+    wishes.iter().map(|&wish| wish.to_owned()).chain((2..).map(move |n| format!("{last}{n}")))
 }
 
 pub fn capitalized(word: &str) -> String {
@@ -100,11 +98,10 @@ pub fn capitalized(word: &str) -> String {
     chars.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(chars).collect()
 }
 
-/// `back-wall 2` gives `backWall2`.
-pub fn camel_case(text: &str) -> String {
-    let words = text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty());
-    words
-        .enumerate()
-        .map(|(at, word)| if at == 0 { word.to_owned() } else { capitalized(word) })
-        .collect()
+/// A variable's name for a tag: `back-wall 2` gives `backWall2`, and `3d` gives `sprite3d`.
+pub fn for_tag(tag: &str, noun: &str) -> String {
+    let words = tag.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let mut words = words.filter(|word| !word.is_empty()).peekable();
+    let first = words.next_if(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
+    words.fold(first.unwrap_or(noun).to_owned(), |name, word| name + &capitalized(word))
 }

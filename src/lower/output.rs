@@ -1,152 +1,240 @@
-//! Putting the output together, and checking it.
+//! Lowering one script to one target, from its plan to its text.
 
-use std::ops::Range;
+use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
-
-use super::ReasonKind;
-use super::code::Refusal;
-use super::helpers::{BLOCK_END, BLOCK_START};
-use super::statements::MARK;
-use super::writer::Writer;
-use super::{LoweredCall, Reason};
+use super::build::Builder;
+use super::helper_block::{END, EarlierBlock, HelperBlock, RELAY, START, class_name};
+use super::ir::{Block, Expr, Root, Stmt};
+use super::names::Names;
+use super::print::Printer;
+use super::reason::{ReasonKind, Refusal};
+use super::{CallForm, Lowered, LoweredCall, lscript_key, passes};
+use crate::analysis::{COMPLETIONS, ScriptContext};
+use crate::catalog::Dialect;
 use crate::source::ast::FuncId;
-use crate::source::{self, LineIndex, Span};
+use crate::source::tokens::{TokenKind, tokens};
+use crate::source::{self, Edit, LineIndex, Span, apply_edits};
 
-pub struct Written {
-    pub text: String,
-    pub calls: Vec<LoweredCall>,
-    pub helper_lines: Range<usize>,
+/// What the new code of a script names.
+#[derive(Default)]
+struct Uses {
+    helpers: BTreeSet<&'static str>,
+    classes: BTreeSet<&'static str>,
+    /// With a library's function also as `math.min`.
+    globals: BTreeSet<String>,
 }
 
-impl Writer<'_> {
-    pub fn finish(mut self) -> Result<Written, Vec<Reason>> {
-        if let Some(at) = self.ast.source.find(MARK) {
-            let message = "it holds a zero byte, where the engine stops reading".to_owned();
-            self.keep(Span::empty(at), Refusal { kind: ReasonKind::SyntaxError, message });
-        }
-        self.plan_variables();
-        if self.is_lua_state() {
-            self.plan_state();
-        }
-        self.plan_tags();
-        self.plan_haxe();
-        self.plan_completions();
-        self.plan_callbacks();
-        let main = self.ast[FuncId::MAIN].body;
-        let body = self.body(main, &[]);
-        let body =
-            self.splice(Span::new(0, self.ast.source.len()), vec![(self.ast[main].span, body)]);
-        let body = if self.is_lua_state() { self.fit_to_state(body) } else { body };
-        let written = self.assemble(&body);
-        if self.reasons.is_empty() {
-            self.check(&written.text);
-        }
-        if self.reasons.is_empty() { Ok(written) } else { Err(self.reasons) }
+pub fn write(script: ScriptContext, target: Dialect) -> Result<Lowered, Vec<(Span, Refusal)>> {
+    let (analysis, ast) = (script.analysis(), script.analysis().ast);
+    let earlier = EarlierBlock::of(analysis);
+    let rewritten = earlier.as_ref().filter(|it| it.content.is_some());
+    let mut b = Builder::new(
+        script,
+        target,
+        Names::new(analysis, rewritten.map_or(Span::empty(0), |it| it.span)),
+    );
+    rewritten.iter().flat_map(|it| &it.names).for_each(|(wish, name)| b.names.adopt(wish, name));
+    b.plan();
+    let mut body = b.block(ast[FuncId::MAIN].body);
+    if !b.target.is_lscript() {
+        b.refusals.clear();
+    }
+    body.items
+        .retain(|item| rewritten.is_none_or(|it| !it.span.contains(ast[item.statements().0].span)));
+    passes::run(&mut body, ast, &b.invalidation, &mut b.names);
+
+    let mut uses = uses(&mut b, &mut body);
+    let mut block = rewritten.and_then(|it| it.content.clone()).unwrap_or_default();
+    block.used.append(&mut uses.helpers);
+    plan_relay(&mut b, &mut block, rewritten.map(|it| it.span));
+    let in_helpers =
+        block.helpers().iter().flat_map(|helper| helper.globals.iter().cloned()).collect();
+    let renames = b.renames(&uses.globals, &in_helpers);
+    if !b.refusals.is_empty() {
+        return Err(b.refusals);
     }
 
-    fn assemble(&mut self, body: &str) -> Written {
-        let added = std::mem::take(&mut self.callbacks.added);
-        let (mut sections, mut helper_lines) = (Vec::new(), 0..0);
-        let imports = self.block.imports.iter().map(|(path, name)| {
-            match path.rsplit('.').next() == Some(name) {
-                true => format!("import({})", self.quoted(path)),
-                false => format!("import({}, {})", self.quoted(path), self.quoted(name)),
-            }
-        });
-        sections.push(imports.collect::<Vec<_>>().join("\n"));
-        if !self.block.parts.is_empty() {
-            let parts: Vec<_> = self.block.parts.values().map(String::as_str).collect();
-            let block = format!("{BLOCK_START}\n{}\n{BLOCK_END}", parts.join("\n\n"));
-            let first = self.block.imports.len() + usize::from(!self.block.imports.is_empty()) + 1;
-            helper_lines = first..first + block.lines().count();
-            sections.push(block);
+    uses.classes.append(&mut block.classes());
+    let block_lines = block.lines(analysis, &mut b.names);
+    let imports = imports(&mut b, &uses.classes, earlier.as_ref().map_or(0, |it| it.span.start()));
+    let plan = std::mem::take(&mut b.plan);
+    let mut printer = Printer::new(analysis, b.target, &mut b.names, renames);
+    let marked =
+        |lines: Vec<String>| [vec![START.to_owned()], lines, vec![END.to_owned()]].concat();
+    let mut header = vec![printer.statements(&imports)];
+    let mut edits = Vec::new();
+    match &earlier {
+        None => {
+            header.extend((!block_lines.is_empty()).then(|| printer.styled(&marked(block_lines))))
         }
-        sections.push(self.declarations.join("\n"));
-        let mut head: String = sections
+        Some(EarlierBlock { span, content: Some(_), .. }) => {
+            edits.push(Edit::replace(*span, printer.styled(&marked(block_lines))))
+        }
+        Some(EarlierBlock { span, .. }) => {
+            let lines = [block_lines, vec![END.to_owned()]].concat();
+            edits.push(Edit::replace(
+                Span::new(span.end() - END.len(), span.end()),
+                printer.styled(&lines),
+            ));
+        }
+    }
+    let mut below = vec![printer.statements(&plan.declarations)];
+    below.extend(
+        plan.added_callbacks
             .iter()
-            .filter(|s| !s.is_empty())
-            .map(|s| self.styled(&format!("{s}\n\n")))
-            .collect();
-        // What follows a top-level `return` would be a syntax error.
-        let ends_in_return = self.ast[self.ast[FuncId::MAIN].body]
-            .stmts
-            .last()
-            .is_some_and(|&last| matches!(self.ast[last].kind, source::ast::StmtKind::Return(_)));
-        let mut marked = body.to_owned();
-        for callback in added {
-            if ends_in_return {
-                head.push_str(&self.styled(&format!("{callback}\n\n")));
-            } else {
-                marked =
-                    format!("{}{}", marked.trim_end(), self.styled(&format!("\n\n{callback}\n")));
+            .map(|(name, parameters, body)| printer.function(name, parameters, body)),
+    );
+    // Declarations may call helpers, so they go below the block.
+    let paragraph = printer.styled(&["", "", ""].map(String::from));
+    let paragraphs = |texts: Vec<String>| texts.into_iter().filter(|it| !it.is_empty());
+    match edits.last_mut() {
+        Some(block) => block.text.extend(paragraphs(below).map(|it| format!("{paragraph}{it}"))),
+        None => header.append(&mut below),
+    }
+    edits.insert(
+        0,
+        Edit::insert(0, paragraphs(header).map(|it| it + &paragraph).collect::<String>()),
+    );
+    let (edits, line_of) = printer.script(&body, edits);
+    let mut text = apply_edits(&ast.source, &edits).unwrap_or_default();
+    if text.is_empty() && target != analysis.dialect {
+        text = "-- The engine refuses an empty .lscript.\n".to_owned();
+    }
+    check(script, &text, rewritten.map(|it| it.span)).map_err(|refusal| vec![refusal])?;
+
+    let (lines, own_lines) = (LineIndex::new(&ast.source), LineIndex::new(&text));
+    let calls = analysis.psych_calls.iter().map(|call| LoweredCall {
+        function: call.function.name,
+        source_line: lines.line(ast[call.expr].span.start()),
+        output_line: line_of(ast[call.expr].span.start()),
+        form: b.forms.get(&call.expr).copied().unwrap_or(if target == Dialect::LScript {
+            CallForm::Direct
+        } else {
+            CallForm::Left
+        }),
+        is_property: call.function.name.contains("etProperty")
+            && !call.function.name.ends_with("LuaSprite"),
+    });
+    let mut calls: Vec<_> = calls.collect();
+    calls.sort_by_key(|call| call.source_line);
+    let mark = |text_of_mark| {
+        tokens(&text)
+            .find(|it| it.text.trim_end() == text_of_mark)
+            .map(|it| own_lines.line(it.span.start()))
+    };
+    let helper_lines = mark(START).zip(mark(END)).map_or(0..0, |(start, end)| start..end + 1);
+    let key = if target != analysis.dialect {
+        lscript_key(&script.script().key)
+    } else {
+        script.script().key.clone()
+    };
+    Ok(Lowered { key, target, reasons: Vec::new(), calls, helper_lines, text })
+}
+
+fn uses(b: &mut Builder, body: &mut Block) -> Uses {
+    let (mut uses, target) = (Uses::default(), b.target);
+    let mut add = |part: &mut Expr| match part {
+        Expr::Helper(name) => _ = uses.helpers.insert(name),
+        Expr::Root(Root::Class(path)) => _ = uses.classes.insert(path),
+        Expr::Root(Root::Registry(kind)) if matches!(target.registry(*kind), Expr::Global(_)) => {
+            _ = uses.globals.insert("global".into())
+        }
+        Expr::Root(_) => _ = uses.globals.insert(target.game().into()),
+        Expr::Global(name) => _ = uses.globals.insert((*name).into()),
+        Expr::Field(library, name) => {
+            if let Expr::Global(library) = **library {
+                uses.globals.insert(format!("{library}.{name}"));
             }
         }
-        if self.is_lua() && head.is_empty() && marked.is_empty() {
-            marked = self.styled("-- The engine refuses an empty .lscript.\n");
-        }
-        let (text, calls) = self.unmark(&(head + &marked));
-        Written { text, calls, helper_lines }
-    }
+        _ => {}
+    };
+    body.rewrite(&mut add);
+    let added = b.plan.added_callbacks.iter_mut().flat_map(|(_, _, body)| body);
+    b.plan
+        .declarations
+        .iter_mut()
+        .chain(added)
+        .flat_map(Stmt::children_mut)
+        .for_each(|it| it.rewrite(&mut add));
+    uses.globals.extend(uses.classes.iter().map(|path| class_name(path, &mut b.names).0));
+    uses
+}
 
-    /// Our own lines in the script's indentation and line ends.
-    fn styled(&self, text: &str) -> String {
-        text.replace('\t', self.indent).replace('\n', self.lines.line_end())
+/// A script can have only one relay, so one outside the block must already call the functions.
+fn plan_relay(b: &mut Builder, block: &mut HelperBlock, rewritten: Option<Span>) {
+    let (ast, scopes) = (b.ast, &b.analysis.scopes);
+    if block.helpers().iter().any(|helper| helper.name == "tell") {
+        COMPLETIONS.iter().for_each(|(_, callback)| b.relay(callback));
     }
+    let mut relays = scopes
+        .global(RELAY)
+        .into_iter()
+        .flat_map(|it| &it.writes)
+        .map(|write| ast[ast[write.target].stmt].span);
+    let Some(own) = relays.find(|&it| rewritten.is_none_or(|block| !block.contains(it))) else {
+        return block.relayed.extend(b.plan.relayed.iter().cloned());
+    };
+    for function in b.plan.relayed.clone() {
+        if !scopes
+            .global(&function)
+            .is_some_and(|it| it.reads.iter().any(|&read| own.contains(ast[read].span)))
+        {
+            let message = format!(
+                "its own `{RELAY}(name, ...)` must call `{function}(...)` when it gets that name"
+            );
+            b.refusals.push((own, Refusal { kind: ReasonKind::LuaOnlyCallback, message }));
+        }
+    }
+}
 
-    fn unmark(&self, marked: &str) -> (String, Vec<LoweredCall>) {
-        let (mut text, mut offsets) = (String::new(), FxHashMap::default());
-        for (at, piece) in marked.split(MARK).enumerate() {
-            match piece.parse::<usize>() {
-                // The last mark of a call is the most exact.
-                Ok(call) if at % 2 == 1 => _ = offsets.insert(call, text.len()),
-                _ => text.push_str(piece),
-            }
-        }
-        let output_lines = LineIndex::new(&text);
-        let mut calls: Vec<_> = self
-            .analysis
-            .psych_calls
-            .iter()
-            .filter_map(|call| {
-                let name = call.function.name;
-                Some(LoweredCall {
-                    function: name,
-                    source_line: self.lines.line(self.ast[call.expr].span.start()),
-                    output_line: output_lines.line(*offsets.get(&call.expr.index())?),
-                    form: match self.lowered.get(&call.expr) {
-                        Some(true) => super::CallForm::Direct,
-                        Some(false) => super::CallForm::Helper,
-                        None => super::CallForm::Left,
-                    },
-                    is_property: name.contains("etProperty") && !name.ends_with("LuaSprite"),
-                })
-            })
-            .collect();
-        calls.sort_by_key(|call| call.source_line);
-        (text, calls)
-    }
+/// The `import` lines for the classes that the script does not have before `position`.
+fn imports(b: &mut Builder, classes: &BTreeSet<&str>, position: usize) -> Vec<Stmt> {
+    let names: Vec<_> = classes.iter().map(|path| (path, class_name(path, &mut b.names))).collect();
+    let is_imported = |path: &str, name: &str| {
+        b.analysis
+            .imports()
+            .any(|(call, it)| it == Some(path) && b.ast[call].span.start() < position)
+            && b.analysis.imported_names().any(|it| it == (name, path))
+    };
+    let missing =
+        names.into_iter().filter(|(path, (name, is_given))| !is_given && !is_imported(path, name));
+    let lines = missing.map(|(path, (name, _))| {
+        let alias = (path.rsplit('.').next() != Some(&name)).then(|| Expr::string(name));
+        Stmt::Call(Expr::Call(
+            Expr::Global("import").into(),
+            [Expr::string(*path)].into_iter().chain(alias).collect(),
+        ))
+    });
+    lines.collect()
+}
 
-    /// The last line of defence: no output is better than a broken one.
-    fn check(&mut self, text: &str) {
-        if let Some(error) = source::compile_error(text) {
-            let message = format!("the output would not compile: {}", error.message);
-            self.keep(Span::empty(0), Refusal { kind: ReasonKind::OutputInvalid, message });
-        }
-        let mut rest = text;
-        for &comment in &self.ast.comments {
-            let wanted = self.ast.text(comment).trim_end();
-            match rest.find(wanted) {
-                Some(at) => rest = &rest[at..],
-                None if text.contains(wanted) => {}
-                None => self.keep(
-                    comment,
-                    Refusal {
-                        kind: ReasonKind::OutputInvalid,
-                        message: "this comment would be lost".into(),
-                    },
-                ),
-            }
-        }
+/// No output is better than one that does not compile, or that has lost a comment.
+fn check(
+    script: ScriptContext,
+    text: &str,
+    rewritten: Option<Span>,
+) -> Result<(), (Span, Refusal)> {
+    let invalid = |span, message| (span, Refusal { kind: ReasonKind::OutputInvalid, message });
+    if let Some(error) = source::compile_error(text) {
+        return Err(invalid(
+            Span::empty(0),
+            format!("the output would not compile: {}", error.message),
+        ));
     }
+    let ast = script.analysis().ast;
+    let kept: BTreeSet<_> = tokens(text)
+        .filter(|it| it.kind == TokenKind::Comment)
+        .map(|it| it.text.trim_end())
+        .collect();
+    let is_lost = |comment: &&Span| {
+        let own = ast.text(**comment).trim_end();
+        rewritten
+            .is_none_or(|block| block.start() > comment.start() || block.end() < comment.start())
+            && !kept.contains(own)
+            && !kept.iter().any(|it| it.contains(own))
+    };
+    ast.comments
+        .iter()
+        .find(is_lost)
+        .map_or(Ok(()), |&it| Err(invalid(it, "this comment would be lost".to_owned())))
 }

@@ -1,10 +1,23 @@
-//! Why a script stays as it is.
+//! Why a script is no `.lscript`, or stays as it is.
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reason {
     pub line: usize,
     pub kind: ReasonKind,
     pub message: String,
+}
+
+/// A reason without its line.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub kind: ReasonKind,
+    pub message: String,
+}
+
+pub type LowerResult<T> = Result<T, Refusal>;
+
+pub fn refuse<T>(kind: ReasonKind, message: impl Into<String>) -> LowerResult<T> {
+    Err(Refusal { kind, message: message.into() })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,6 @@
 mod bridge;
 mod check;
 mod check_input;
-mod definitions;
 mod engine;
 mod haxe;
 mod in_step;
@@ -21,7 +20,6 @@ mod run;
 mod sandbox;
 mod scheduler;
 mod song;
-mod start_tween;
 mod states;
 mod support;
 mod together;

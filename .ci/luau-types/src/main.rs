@@ -10,12 +10,10 @@ use luau_analyze::Checker;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// What `migrate` fills in.
-const PLACEHOLDERS: [&str; 1] = ["COMPLETED"];
-
 fn sources(folder: &str) -> Result<Vec<(PathBuf, String)>> {
     let paths: BTreeSet<_> = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
-    paths.into_iter().map(|path| Ok((path.clone(), fs::read_to_string(path)?))).collect()
+    let luau = paths.into_iter().filter(|path| path.extension().is_some_and(|it| it == "luau"));
+    luau.map(|path| Ok((path.clone(), fs::read_to_string(path)?))).collect()
 }
 
 /// The name that a top-level line declares or imports.
@@ -46,7 +44,7 @@ fn main() -> Result<ExitCode> {
     let catalog = fs::read_to_string("runtime/catalog/lscript-globals.tsv")?;
     let given = catalog.lines().skip(1).filter_map(|row| row.split('\t').next());
     let shared = helpers.iter().flat_map(|(_, code)| code.lines().filter_map(declared));
-    let globals: BTreeSet<_> = given.chain(shared).chain(PLACEHOLDERS).collect();
+    let globals: BTreeSet<_> = given.chain(shared).collect();
     checker.add_definitions(&String::from_iter(
         globals.iter().map(|name| format!("declare {name}: any\n")),
     ))?;

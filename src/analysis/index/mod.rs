@@ -7,6 +7,7 @@ mod charts;
 mod context;
 mod files;
 mod loading;
+mod lookup;
 mod parsed;
 mod tags;
 #[cfg(test)]
@@ -19,6 +20,7 @@ use rustc_hash::FxHashMap;
 
 use charts::Charts;
 pub use context::ScriptContext;
+pub use lookup::{Holder, Search};
 
 use super::Words;
 use crate::project::{Chart, File, Mod, Role, Script};

@@ -3,7 +3,7 @@
 mod animations;
 mod data;
 mod es;
-mod free_tweens;
+mod haxe;
 mod properties;
 mod scripts;
 mod song;
@@ -12,25 +12,13 @@ mod sprites;
 mod texts;
 mod tweens;
 
-pub use free_tweens::START_TWEEN;
-pub use tweens::{has_linear_form, tweened_field};
+use std::sync::LazyLock;
 
-use super::code::{Lowering, Lowers, refuse};
-use super::writer::Writer;
+use rustc_hash::FxHashMap;
+
+use super::build::{Builder, Family, Form, Lowering};
+use super::reason::{LowerResult, ReasonKind, refuse};
 use crate::analysis::PsychCall;
-use crate::lower::ReasonKind;
-use crate::source::ast::{ExprKind, StmtKind};
-
-/// Function names, separated by spaces, with their form.
-type Family = &'static [(&'static str, Form)];
-
-enum Form {
-    /// See [`super::template`].
-    Template(&'static str),
-    Special(for<'a> fn(&mut Writer<'a>, &PsychCall<'a>) -> Lowers<Lowering>),
-    /// Says why a `.lscript` cannot have it.
-    Impossible(&'static str),
-}
 
 const FAMILIES: [Family; 10] = [
     properties::FORMS,
@@ -45,69 +33,56 @@ const FAMILIES: [Family; 10] = [
     es::FORMS,
 ];
 
-fn form_of(function: &str) -> Option<&'static Form> {
-    let mut forms = FAMILIES.into_iter().flatten();
-    forms.find(|(names, _)| names.split(' ').any(|name| name == function)).map(|(_, form)| form)
+static FORMS: LazyLock<FxHashMap<&str, &Form>> = LazyLock::new(|| {
+    let forms = FAMILIES.into_iter().flatten();
+    forms.flat_map(|(names, form)| names.split_whitespace().map(move |name| (name, form))).collect()
+});
+
+pub fn lower<'a>(b: &mut Builder<'a>, call: &PsychCall<'a>) -> LowerResult<Lowering> {
+    let name = call.function.name;
+    let may_spread = call.args.len() < call.params().len()
+        && call.args.last().is_some_and(|&last| !b.analysis.gives_one_value(last));
+    if may_spread || !call.is_form_certain {
+        return refuse(
+            ReasonKind::SpreadArguments,
+            format!("the arguments of `{name}` are only known while playing"),
+        );
+    }
+    match FORMS.get(name) {
+        Some(Form::Template(template)) => b.expand(call, template),
+        Some(Form::Special(lower)) => lower(b, call),
+        Some(Form::LuaOnly(why)) => lua_only(call, why),
+        None => lua_only(call, "has no form in a .lscript"),
+    }
 }
 
-impl<'a> Writer<'a> {
-    pub fn dispatch(&mut self, call: &PsychCall<'a>) -> Lowers<Lowering> {
-        let name = call.function.name;
-        if self.may_spread(call) {
-            return refuse(
-                ReasonKind::SpreadArguments,
-                format!("the arguments of `{name}` are only known while playing"),
-            );
-        }
-        match form_of(name) {
-            Some(Form::Template(template)) => self.expand(call, template),
-            Some(Form::Special(lower)) => lower(self, call),
-            Some(Form::Impossible(why)) => {
-                refuse(ReasonKind::Function(name), format!("`{name}` {why}"))
-            }
-            None => {
-                refuse(ReasonKind::Function(name), format!("`{name}` has no form in a .lscript"))
-            }
-        }
-    }
+/// `why` follows the function's name.
+fn lua_only<T>(call: &PsychCall, why: &str) -> LowerResult<T> {
+    refuse(ReasonKind::Function(call.function.name), format!("`{}` {why}", call.function.name))
+}
 
-    /// Whether the last argument may give values for several parameters.
-    fn may_spread(&self, call: &PsychCall) -> bool {
-        let Some(&last) = call.args.last().filter(|_| call.args.len() < call.function.params.len())
-        else {
-            return false;
-        };
-        let gives_several = |func| {
-            let mut returns = self.analysis.graph.returns(func).iter().flatten();
-            returns.any(|&value| matches!(&self.ast[self.ast[value].stmt].kind, StmtKind::Return(values) if values.len() > 1))
-        };
-        match self.ast[last].kind {
-            ExprKind::Vararg => true,
-            ExprKind::Call { callee, .. } => {
-                self.ast.code(callee).ends_with("unpack")
-                    || self.analysis.graph.target(last).is_some_and(gives_several)
-            }
-            _ => false,
-        }
-    }
-
-    /// Whether the call is a statement of its own.
-    pub fn is_statement(&self, call: &PsychCall) -> bool {
-        matches!(self.ast[self.ast[call.expr].stmt].kind, StmtKind::Call(whole) if whole == call.expr)
-    }
+/// The call in the next or the previous statement, if it names the same object in the same words.
+fn on_same_object<'a>(b: &Builder<'a>, call: &PsychCall, step: isize) -> Option<&'a PsychCall<'a>> {
+    let stmt = b.ast[call.expr].stmt;
+    let stmts = &b.ast[b.ast[stmt].block].stmts;
+    let position = stmts.binary_search(&stmt).ok()?.checked_add_signed(step)?;
+    let other = b.psych_statement(*stmts.get(position)?)?;
+    let object = |it: &PsychCall| {
+        let is_plain = b.is_statement(it) && it.args.iter().all(|&arg| b.analysis.is_pure(arg));
+        let has_dot =
+            b.patterns(it, 0).iter().any(|name| name.known_parts().any(|it| it.contains('.')));
+        it.args.first().filter(|_| is_plain && !has_dot).map(|&first| b.ast.code(first))
+    };
+    object(call).is_some_and(|it| Some(it) == object(other)).then_some(other)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     #[test]
     fn every_function_has_a_form_or_a_reason_and_every_form_a_function() {
-        let missing: Vec<_> = crate::catalog::functions()
-            .map(|f| f.name)
-            .filter(|name| super::form_of(name).is_none())
-            .collect();
-        assert_eq!(missing, [""; 0]);
-        for name in super::FAMILIES.into_iter().flatten().flat_map(|(names, _)| names.split(' ')) {
-            assert!(crate::catalog::function(name).is_some(), "{name}");
-        }
+        let functions: BTreeSet<_> = crate::catalog::functions().map(|it| it.name).collect();
+        assert_eq!(functions, super::FORMS.keys().copied().collect());
     }
 }

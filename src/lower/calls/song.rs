@@ -1,22 +1,23 @@
 //! The song itself: score, health, characters, cameras, input, events and modifiers.
 
-use super::Family;
-use super::Form::{Impossible, Special, Template};
-use crate::analysis::{PsychCall, Ty};
-use crate::catalog::Moment;
-use crate::lower::ReasonKind;
-use crate::lower::code::{Lowering, Lowers, Steps};
-use crate::lower::definitions::is_stub;
-use crate::lower::places::Place;
-use crate::lower::writer::Writer;
+use super::lua_only;
+use crate::analysis::{PsychCall, Step, Ty};
+use crate::catalog::{self, Moment};
+use crate::lower::build::Form::{LuaOnly, Special, Template};
+use crate::lower::build::{Builder, Family, Lowering, Place};
+use crate::lower::ir::Expr;
+use crate::lower::plan::is_stub;
+use crate::lower::reason::LowerResult;
+use crate::lower::template;
+use crate::source::Span;
 
 pub const FORMS: Family = &[
-    ("addScore", Template("game.songScore += $1<int>\ngame:RecalculateRating()")),
-    ("addMisses", Template("game.songMisses += $1<int>\ngame:RecalculateRating()")),
-    ("addHits", Template("game.songHits += $1<int>\ngame:RecalculateRating()")),
-    ("setScore", Template("game.songScore = $1\ngame:RecalculateRating()")),
-    ("setMisses", Template("game.songMisses = $1\ngame:RecalculateRating()")),
-    ("setHits", Template("game.songHits = $1\ngame:RecalculateRating()")),
+    ("addScore", Template("game.songScore += $1<int> game:RecalculateRating()")),
+    ("addMisses", Template("game.songMisses += $1<int> game:RecalculateRating()")),
+    ("addHits", Template("game.songHits += $1<int> game:RecalculateRating()")),
+    ("setScore", Template("game.songScore = $1 game:RecalculateRating()")),
+    ("setMisses", Template("game.songMisses = $1 game:RecalculateRating()")),
+    ("setHits", Template("game.songHits = $1 game:RecalculateRating()")),
     ("getScore", Template("= game.songScore")),
     ("getMisses", Template("= game.songMisses")),
     ("getHits", Template("= game.songHits")),
@@ -26,65 +27,56 @@ pub const FORMS: Family = &[
     ("setRatingPercent", Template("game.ratingPercent = $1")),
     ("setRatingName", Template("game.ratingName = $1")),
     ("setRatingFC", Template("game.ratingFC = $1")),
-    ("setHealthBarColors", Special(health_bar_colors)),
     (
-        "setTimeBarColors",
-        Template("game.timeBar:createFilledBar($2, $1)\ngame.timeBar:updateBar()"),
+        "setHealthBarColors",
+        Special(|b, call| match call.form {
+            None => {
+                b.expand(call, "game.healthBar:createFilledBar($1, $2) game.healthBar:updateBar()")
+            }
+            Some(_) => lua_only(call, "with three arguments colours a bar of the ES layer"),
+        }),
     ),
+    ("setTimeBarColors", Template("game.timeBar:createFilledBar($2, $1) game.timeBar:updateBar()")),
     ("getSongPosition", Template("= Conductor.songPosition")),
     ("triggerEvent", Special(trigger_event)),
-    ("startCountdown", Special(start_countdown)),
-    ("endSong", Template("game:KillNotes()\ngame:endSong()")),
-    ("restartSong", Template("game.persistentUpdate = false\nPauseSubState.restartSong($1?)")),
-    ("exitSong", Template("leaveSong($1?)")),
-    ("loadSong", Template("switchSong($1?, $2?)")),
-    ("startDialogue", Template("playDialogue($1<text>, $2?)")),
-    ("startVideo", Template("playCutscene($1, $2?)")),
-    ("openCustomSubstate", Template("openSubstate($1, $2?)")),
+    ("startCountdown", Template("game:startCountdown()")),
+    ("endSong", Template("game:KillNotes() game:endSong()")),
+    ("restartSong", Template("game.persistentUpdate = false PauseSubState.restartSong($1?)")),
+    ("exitSong loadSong", LuaOnly("leaves the song in many steps")),
     (
-        "closeCustomSubstate",
-        Template(
-            "if CustomSubstate.instance then\n\tgame:closeSubState()\n\tCustomSubstate.instance = nil\nend",
-        ),
+        "startDialogue startVideo",
+        LuaOnly("goes back to the countdown, about which the engine asks only a .lua"),
+    ),
+    (
+        "openCustomSubstate closeCustomSubstate",
+        LuaOnly("is for a substate whose callbacks reach only a .lua"),
     ),
     ("addCharacterToList", Template("game:addCharacterToList($1, $2<characterNumber>)")),
     ("getCharacterX", Template("= $1<groupNamed>.x")),
     ("getCharacterY", Template("= $1<groupNamed>.y")),
     ("setCharacterX", Template("$1<groupNamed>.x = $2")),
     ("setCharacterY", Template("$1<groupNamed>.y = $2")),
-    ("characterDance", Special(|w, call| on_character(w, call, "$1<it>:dance()"))),
+    ("characterDance", Special(|b, call| on_character(b, call, "$it:dance()"))),
     (
         "characterPlayAnim",
-        Special(|w, call| {
-            on_character(w, call, "if $1<it>.animOffsets[$2] then $1<it>:playAnim($2, $3?) end")
+        Special(|b, call| {
+            on_character(b, call, "if $it.animOffsets[$2] then $it:playAnim($2, $3?) end")
         }),
     ),
     ("cameraSetTarget", Template("game:moveCamera($1<isDad>)")),
-    ("cameraShake", Template("$1:shake($2<number>, $3<number>)")),
+    ("cameraShake", Template("$1:shake($2<value>, $3<value>)")),
     (
         "cameraFlash",
-        Special(|w, call| {
-            w.expand(
-                call,
-                if call.args.len() > 3 {
-                    "$1:flash($2, $3<number>, nil, $4)"
-                } else {
-                    "$1:flash($2, $3<number>)"
-                },
-            )
+        Special(|b, call| match call.args.len() {
+            ..=3 => b.expand(call, "$1:flash($2, $3<value>)"),
+            _ => b.expand(call, "$1:flash($2, $3<value>, nil, $4)"),
         }),
     ),
     (
         "cameraFade",
-        Special(|w, call| {
-            w.expand(
-                call,
-                if call.args.len() > 3 {
-                    "$1:fade($2, $3<number>, false, nil, $4)"
-                } else {
-                    "$1:fade($2, $3<number>)"
-                },
-            )
+        Special(|b, call| match call.args.len() {
+            ..=3 => b.expand(call, "$1:fade($2, $3<value>)"),
+            _ => b.expand(call, "$1:fade($2, $3<value>, false, nil, $4)"),
         }),
     ),
     ("getMouseX", Template("= FlxG.mouse:getScreenPosition($1).x")),
@@ -95,24 +87,21 @@ pub const FORMS: Family = &[
     ("keyJustPressed", Template("= $1<controlPressed>")),
     ("keyPressed", Template("= $1<controlHeld>")),
     ("keyReleased", Template("= $1<controlReleased>")),
-    ("keyboardJustPressed", Special(|w, call| key(w, call, "justPressed"))),
-    ("keyboardPressed", Special(|w, call| key(w, call, "pressed"))),
-    ("keyboardReleased", Special(|w, call| key(w, call, "justReleased"))),
+    ("keyboardJustPressed", Special(|b, call| key(b, call, "justPressed"))),
+    ("keyboardPressed", Special(|b, call| key(b, call, "pressed"))),
+    ("keyboardReleased", Special(|b, call| key(b, call, "justReleased"))),
     (
         "gamepadJustPressed",
-        Special(|w, call| on_gamepad(w, call, "= $1<it>.justPressed[$2] == true | false")),
+        Special(|b, call| on_gamepad(b, call, "= $it.justPressed[$2] == true | false")),
     ),
-    (
-        "gamepadPressed",
-        Special(|w, call| on_gamepad(w, call, "= $1<it>.pressed[$2] == true | false")),
-    ),
+    ("gamepadPressed", Special(|b, call| on_gamepad(b, call, "= $it.pressed[$2] == true | false"))),
     (
         "gamepadReleased",
-        Special(|w, call| on_gamepad(w, call, "= $1<it>.justReleased[$2] == true | false")),
+        Special(|b, call| on_gamepad(b, call, "= $it.justReleased[$2] == true | false")),
     ),
     (
         "anyGamepadJustPressed anyGamepadPressed anyGamepadReleased gamepadAnalogX gamepadAnalogY",
-        Impossible("uses button numbers that are compiled into the engine"),
+        LuaOnly("uses button numbers that are compiled into the engine"),
     ),
     ("setValue", Template("game.modManager:setValue($1, $2, $3?)")),
     ("setPercent", Template("game.modManager:setPercent($1, $2, $3?)")),
@@ -121,7 +110,7 @@ pub const FORMS: Family = &[
     (
         "addBlankMod",
         Template(
-            "game.modManager:quickRegister(SubModifier:new($1, game.modManager))\ngame.modManager:setValue($1, $2)",
+            "game.modManager:quickRegister(SubModifier:new($1, game.modManager)) game.modManager:setValue($1, $2)",
         ),
     ),
     ("queueSet", Template("game.modManager:queueSet($1, $2, $3, $4?)")),
@@ -130,54 +119,51 @@ pub const FORMS: Family = &[
     ("queueEaseP", Template("game.modManager:queueEaseP($1, $2, $3, $4, $5?, $6?, $7?)")),
 ];
 
-fn health_bar_colors<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
-    match call.args.len() {
-        ..=2 => {
-            w.expand(call, "game.healthBar:createFilledBar($1, $2)\ngame.healthBar:updateBar()")
+fn trigger_event<'a>(b: &mut Builder<'a>, call: &PsychCall<'a>) -> LowerResult<Lowering> {
+    let entries = b.analysis.entries(call.expr);
+    let may_be_loading =
+        entries.has_top_level() || entries.callbacks().any(|it| it.name == "onCreate");
+    match b.changes_dialect() && may_be_loading && !is_stub(b.analysis, "onEvent") {
+        true => {
+            lua_only(call, "while the script loads would reach its own `onEvent` in a .lscript")
         }
-        _ => crate::lower::code::refuse(
-            ReasonKind::Function("setHealthBarColors"),
-            "with three arguments it colours a bar of the ES layer",
-        ),
+        false => b.expand(call, "game:triggerEventNote($1, $2<shown>?, $3<shown>?)"),
     }
 }
 
-/// A `.lscript` hears the events that it triggers while it loads, and a `.lua` does not.
-fn trigger_event<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>) -> Lowers<Lowering> {
-    match w.is_lua() && w.analysis.runs_only_at_load(call.expr) && !is_stub(w.analysis, "onEvent") {
-        true => w.expand(
-            call,
-            "pauseScript()\ngame:triggerEventNote($1, $2<shown>?, $3<shown>?)\nresumeScript()",
-        ),
-        false => w.expand(call, "game:triggerEventNote($1, $2<shown>?, $3<shown>?)"),
-    }
-}
-
-fn start_countdown<'a>(w: &mut Writer<'a>, _: &PsychCall<'a>) -> Lowers<Lowering> {
-    let function = w.callbacks.countdown.as_deref().unwrap_or("game:startCountdown");
-    Ok(Lowering::Steps(Steps::line(format!("{function}()"))))
-}
-
-fn on_character<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, template: &str) -> Lowers<Lowering> {
-    let character =
-        Place::maybe(w.fill(call, "$1<characterNamed>", None)?.text, Ty::Unknown, "character");
-    let is_there = matches!(character.code.as_str(), "game.dad" | "game.boyfriend")
-        && w.moment(call) > Moment::Characters;
-    w.expand_on(call, template, Some(Some(if is_there { character.assured() } else { character })))
+fn on_character<'a>(
+    b: &mut Builder<'a>,
+    call: &PsychCall<'a>,
+    template: &'static str,
+) -> LowerResult<Lowering> {
+    let character = match b.filled(call, "$1<characterNamed>", &[])? {
+        Expr::Field(_, name) => b.game().field(&name, b.moment(call)),
+        chosen => Place::lookup(chosen, Ty::Unknown, "character"),
+    };
+    b.expand_on(call, template, Some(character), &[])
 }
 
 /// A name that is no key gives 0, which is true.
-fn key<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, list: &str) -> Lowers<Lowering> {
-    let (name, moment) = (w.pieces(call, 0), w.moment(call));
-    let keys =
-        Place::sure("FlxG", crate::catalog::class("flixel.FlxG").map_or(Ty::Unknown, Ty::Class));
-    let keys = keys.field("keys", "", moment).field(list, "", moment).assured();
-    let place = w.member(call, Place { unsure: Vec::new(), ..keys }, &name)?;
-    Ok(Lowering::Value(super::properties::value(w, call, &place)))
+fn key<'a>(b: &mut Builder<'a>, call: &PsychCall<'a>, list: &str) -> LowerResult<Lowering> {
+    let game = Place {
+        ty: catalog::class("flixel.FlxG").map_or(Ty::Unknown, Ty::Class),
+        ..Place::new(template::class("FlxG"))
+    };
+    let keys = game
+        .field("keys", Moment::Complete)
+        .sure_if(true)
+        .field(list, Moment::Complete)
+        .sure_if(true);
+    let place = b.member(call, keys, &Step::named(b.pieces(call, 0), Span::default()))?;
+    b.value(call, place).map(Lowering::Value)
 }
 
-fn on_gamepad<'a>(w: &mut Writer<'a>, call: &PsychCall<'a>, template: &str) -> Lowers<Lowering> {
+fn on_gamepad<'a>(
+    b: &mut Builder<'a>,
+    call: &PsychCall<'a>,
+    template: &'static str,
+) -> LowerResult<Lowering> {
     let gamepad =
-        Place::maybe(w.fill(call, "FlxG.gamepads:getByID($1)", None)?.text, Ty::Unknown, "gamepad");
-    w.expand_on(call, template, Some(Some(gamepad)))
+        Place::lookup(b.filled(call, "FlxG.gamepads:getByID($1)", &[])?, Ty::Unknown, "gamepad");
+    b.expand_on(call, template, Some(gamepad), &[])
 }

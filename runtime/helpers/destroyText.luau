@@ -1,4 +1,0 @@
-local function destroyText(tag: string)
-	discard(game.modchartTexts[tag])
-	removeKey(game.modchartTexts, tag)
-end

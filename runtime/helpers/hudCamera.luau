@@ -1,0 +1,2 @@
+-- A .lua state has this second camera, which does not scroll.
+local hudCamera = FlxCamera:new()

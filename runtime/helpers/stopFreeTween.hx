@@ -1,0 +1,1 @@
+function stopFreeTween(tag) { stop(game.variables, freeTweenKey(tag)); }

@@ -1,0 +1,1 @@
+function stopTimer(tag) { stop(game.modchartTimers, tag); }

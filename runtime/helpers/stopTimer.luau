@@ -1,7 +1,0 @@
-local function stopTimer(tag: string)
-	local clock = game.modchartTimers[tag]
-	if clock then
-		clock:cancel()
-		removeKey(game.modchartTimers, tag)
-	end
-end

@@ -1,0 +1,1 @@
+function stopTween(tag) { stop(game.modchartTweens, tag); }
