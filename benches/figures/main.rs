@@ -151,11 +151,11 @@ fn migrate(folder: &Path, every: usize) -> Result<()> {
         once(lscriptc(["migrate", "--diff"]).arg(game_mod)).map(|(cost, _)| cost)
     };
     let costs: Vec<Cost> = mods.iter().step_by(every).map(cost).collect::<Result<_>>()?;
-    let longest = costs.iter().map(|cost| cost.wall).fold(0.0, f64::max);
+    let longest = costs.iter().map(|cost| cost.cpu).fold(0.0, f64::max);
     println!(
-        "migrate, {} mods: median {:.1} s, longest {longest:.1} s",
+        "migrate, {} mods, CPU time: median {:.1} s, longest {longest:.1} s",
         costs.len(),
-        median(costs.iter().map(|cost| cost.wall))
+        median(costs.iter().map(|cost| cost.cpu))
     );
     Ok(())
 }

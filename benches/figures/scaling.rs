@@ -44,6 +44,13 @@ fn many_sprites(count: usize) -> Files {
     vec![("scripts/crowd.lua".into(), code)]
 }
 
+/// Scripts that all write one field before a character's script does, so that none can be a `.lscript`.
+fn clashing_scripts(count: usize) -> Files {
+    let script = |n| format!("function onBeatHit()\n\tsetProperty('dad.angle', {n})\nend\n");
+    let globals = (0..count).map(|n| (format!("scripts/{n}.lua"), script(n)));
+    globals.chain([("characters/dad.lua".into(), script(count))]).chain(many_notes(100)).collect()
+}
+
 fn cost(command: &str, files: Files) -> Result<Cost> {
     let game_mod = tempfile::tempdir()?;
     for (path, text) in files {
@@ -51,16 +58,21 @@ fn cost(command: &str, files: Files) -> Result<Cost> {
         path.parent().map(fs::create_dir_all).transpose()?;
         fs::write(path, text)?;
     }
-    best_of(3, [lscriptc([command]).arg(game_mod.path())]).map(|[cost]| cost)
+    best_of(
+        3,
+        [lscriptc([command]).args((command == "migrate").then_some("--diff")).arg(game_mod.path())],
+    )
+    .map(|[cost]| cost)
 }
 
 pub fn measure() -> Result<()> {
     type Generator = fn(usize) -> Files;
-    let cases: [(&str, &str, Generator, usize); 4] = [
+    let cases: [(&str, &str, Generator, usize); 5] = [
         ("check", "files", many_files, 200),
         ("check", "functions in one file", one_long_file, 400),
         ("run", "notes", many_notes, 1_000),
         ("run", "sprites", many_sprites, 200),
+        ("migrate", "clashing scripts", clashing_scripts, 4),
     ];
     for (command, what, generate, count) in cases {
         let (small, large) =

@@ -1,7 +1,14 @@
 --!strict
 -- Makes Luau's standard library repeatable, and keeps `pcall` from catching what ends a whole callback.
 
-return function(globals: { [string]: any }, clock: () -> number, epoch: number, seed: number)
+return function(
+	globals: { [string]: any },
+	clock: () -> number,
+	epoch: number,
+	seed: number,
+	isLuckHigh: boolean?,
+	fairEvery: number
+)
 	-- Any function call runs the VM's interrupt. While a callback is being stopped, the interrupt raises the error again.
 	local passOn: (...any) -> ...any
 	passOn = function(...: any): ...any
@@ -30,4 +37,19 @@ return function(globals: { [string]: any }, clock: () -> number, epoch: number, 
 	end
 
 	math.randomseed(seed)
+	if isLuckHigh ~= nil then
+		local random, draws = globals.math.random, 0
+		globals.math.random = function(...: any): number
+			local fair = random(...)
+			local low, high = ...
+			draws += 1
+			if draws % fairEvery == 0 then
+				return fair
+			elseif low == nil then
+				return if isLuckHigh then 1 - 1e-9 else 1e-9
+			end
+			local extreme = if isLuckHigh then high or low elseif high then low else 1
+			return (math.modf(extreme))
+		end
+	end
 end

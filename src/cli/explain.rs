@@ -4,12 +4,13 @@ use super::{Exit, print};
 use crate::explain::{explain, rule_reference};
 use crate::source::printable;
 
-/// Explain a rule, function, callback, global or class.
+/// Explain a rule, function, callback, global or class, or a reason or verdict of `migrate`.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lscriptc explain too-early
   lscriptc explain doTweenAlpha
   lscriptc explain Character.playAnim
+  lscriptc explain script-order
   lscriptc explain rules")]
 pub struct Arguments {
     /// What to explain; `rules` lists the rules

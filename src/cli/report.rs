@@ -130,7 +130,8 @@ impl Page {
     fn migrations(&mut self, title: &str, all: &Migrations) {
         self.heading(&format!("{title}, over distinct scripts that the engine can load and parse"));
         self.figure("Migrated", share(all.migrated, all.scripts));
-        self.figure("Already in form", all.unchanged);
+        self.figure("Migrated to .lscript", share(all.lscript, all.scripts));
+        self.figure("With nothing to lower", all.unchanged);
         self.figure(
             "Written with the verdict `same`",
             share(all.verdicts.of("same"), all.migrated),
@@ -141,6 +142,10 @@ impl Page {
         self.figure(
             "Property calls that are direct",
             share(all.property_calls.direct, all.property_calls.total),
+        );
+        self.figure(
+            "Property calls that are left",
+            share(all.property_calls.left, all.property_calls.total),
         );
         self.figure("New errors, lost comments and look-alikes", all.flaws.len());
         self.figure(
@@ -157,6 +162,7 @@ impl Page {
                 share(all.mutants.len() - missed.len(), all.mutants.len()),
             );
         }
+        self.tally("Still .lua, by reason", &all.stay_lua);
         self.tally("Kept, by reason", &all.kept);
         self.tally("Repairs, by rule", &all.repairs);
         self.list("Kept files", &all.reasons);

@@ -8,21 +8,28 @@ use serde_json::json;
 
 use super::progress::Progress;
 use super::run::pictures;
-use super::words::{LATE, counted, line_list};
-use super::{Exit, Format, print};
+use super::words::{counted, line_list};
+use super::{Exit, Format, note, print};
 use crate::project::{Selection, discover};
-use crate::source::printable;
-use crate::verify::{self, Difference, Objection, Proof, Verdict};
+use crate::source::{one_line, printable};
+use crate::verify::{self, Difference, Verdict, Verifier};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lscriptc verify sway.lua sway.lscript
+  lscriptc verify scripts/sway.lua.bak scripts/sway.lscript
   lscriptc verify backup/MyMod mods/MyMod")]
 pub struct Arguments {
-    /// A script or a mod
+    /// A script, the backup of one, or a mod
     before: PathBuf,
     /// Its new version
     after: PathBuf,
+    /// Play every chart of the mod at 60 frames a second, and nothing else
+    #[arg(long)]
+    every_chart: bool,
+    /// The seed of the random numbers, with --every-chart
+    #[arg(long, default_value_t = 0, requires = "every_chart")]
+    seed: u64,
     /// An installed game, for its assets and global mods
     #[arg(long, value_name = "DIR")]
     game: Option<PathBuf>,
@@ -33,7 +40,19 @@ pub struct Arguments {
     format: Format,
 }
 
+/// `a.lua` for `a.lua.bak`, and for a later backup such as `a.lua.2.bak`.
+fn backed_up_script(path: &Path) -> Option<PathBuf> {
+    let name = path.file_name()?.to_str()?.strip_suffix(".bak")?;
+    let numbered = name.rsplit_once('.').filter(|(_, number)| number.parse::<u32>().is_ok());
+    Some(path.with_file_name(numbered.map_or(name, |(name, _)| name)))
+}
+
 fn select(path: &Path, game: Option<&Path>) -> anyhow::Result<Selection> {
+    if let Some(script) = backed_up_script(path)
+        && let Some(selection) = verify::restored(path, &script, game)?
+    {
+        return Ok(selection);
+    }
     let found = <[Selection; 1]>::try_from(discover(&[path.to_owned()], game)?);
     let [selection] = found.map_err(|found| match found.len() {
         0 => anyhow!("{}: there is no mod or script here", path.display()),
@@ -43,7 +62,7 @@ fn select(path: &Path, game: Option<&Path>) -> anyhow::Result<Selection> {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
-    let Arguments { before, after, game, screenshot, format } = arguments;
+    let Arguments { before, after, every_chart, seed, game, screenshot, format } = arguments;
     let sides = [select(before, game.as_deref())?, select(after, game.as_deref())?];
     if before.is_dir() != after.is_dir() {
         bail!("{} and {}: give two scripts or two mods", before.display(), after.display());
@@ -51,21 +70,20 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let pair = verify::pair_of(&sides[0], &sides[1])?;
     let progress = Progress::new(1);
     let tell = |scenario: &str| progress.tell(scenario);
-    let mut proof = Proof::new(&pair, &tell);
-    let found = proof.run(&pair).into_iter().find_map(|objection| match objection {
-        Objection::Differs { difference, scenario, .. } => Some((*difference, scenario)),
-        Objection::Fails(_) => None,
-    });
-    let files: Vec<_> = pair.names().map(|name| (name, proof.exercise(name))).collect();
-    let is_late = proof.was_late();
-    let scenarios: Vec<_> = proof.into_evidence().scenarios().map(str::to_owned).collect();
+    let mut verifier = match every_chart {
+        true => Verifier::of_every_chart(&pair, *seed, &tell),
+        false => Verifier::new(&pair, &tell),
+    };
+    let found = verifier.first_difference();
+    let files = verifier.exercises();
+    let charts: Vec<_> = verifier.unreadable_charts().iter().map(ToString::to_string).collect();
+    let scenarios: Vec<_> = verifier.into_passes().scenarios().map(str::to_owned).collect();
     drop(progress);
     if let (Some(path), Some((difference, scenario))) = (screenshot, &found) {
         pictures::save_both(path, &scenario.sessions_at(&pair, difference.time))?;
     }
     let difference = found.map(|(difference, _)| difference);
-    let weakest =
-        files.iter().map(|(_, exercise)| exercise.verdict()).max().unwrap_or(Verdict::Same);
+    let weakest = files.values().map(|exercise| exercise.verdict()).max().unwrap_or(Verdict::Same);
     let verdict = if difference.is_some() { Verdict::Differs } else { weakest };
     let unproven =
         files.iter().filter(|(_, it)| verdict == Verdict::Unproven && it.verdict() == verdict);
@@ -73,32 +91,35 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         unproven.map(|(name, exercise)| (name.as_str(), &exercise.missed_lines[..])).collect();
     print(&match (format, &difference) {
         (Format::Text, Some(difference)) => describe(difference),
-        (Format::Text, None) => {
-            summary(verdict, scenarios.len(), &unproven) + if is_late { LATE } else { "" }
-        }
+        (Format::Text, None) => summary(verdict, scenarios.len(), &unproven),
         (Format::Json, _) => {
             let unproven: Vec<_> = unproven
                 .iter()
                 .map(|(script, lines)| json!({"script": script, "never_ran": lines}))
                 .collect();
-            let report = json!({"version": 1, "verdict": verdict, "difference": difference, "scenarios": scenarios, "unproven": unproven, "late_after_pause": is_late});
+            let report = json!({
+                "version": 1, "verdict": verdict, "difference": difference, "scenarios": scenarios,
+                "unproven": unproven, "unreadable_charts": charts, "late_after_pause": false,
+            });
             format!("{report:#}\n")
         }
     })?;
+    charts.iter().for_each(|chart| note(&format!("not replayed: {}\n", one_line(chart))));
     Ok(if verdict == Verdict::Differs { Exit::Findings } else { Exit::Fine })
 }
 
 fn describe(difference: &Difference) -> String {
     let Difference { scenario, time, what, .. } = difference;
     let mut text = format!("differs: {what}\n  in {scenario} at {time:.2} s\n");
+    let [before, after] = difference.rounded_values();
     let sides = [
-        ("before:", &difference.before, &difference.written_before),
-        ("after: ", &difference.after, &difference.written_after),
+        ("before:", before, &difference.written_before),
+        ("after: ", after, &difference.written_after),
     ];
     for (side, value, place) in sides {
         let writer =
             place.as_ref().map_or(String::new(), |it| format!("  ({}:{})", it.script, it.line));
-        let _ = writeln!(text, "  {side} {}{writer}", value.replace('\n', " "));
+        let _ = writeln!(text, "  {side} {value}{writer}");
     }
     text.extend(difference.cause.map(|cause| format!("  cause:  {}\n", cause.explanation())));
     printable(&text).into_owned()
@@ -108,8 +129,7 @@ fn summary(verdict: Verdict, scenarios: usize, unproven: &[(&str, &[usize])]) ->
     let mut text =
         format!("{}: no difference in {}\n", verdict.name(), counted(scenarios, "scenario"));
     for (name, lines) in unproven {
-        let _ =
-            writeln!(text, "  {}: never ran: {}", crate::source::one_line(name), line_list(lines));
+        let _ = writeln!(text, "  {}: never ran: {}", one_line(name), line_list(lines));
     }
     text
 }

@@ -2,8 +2,6 @@
 
 use crate::source::{one_line, printable};
 
-pub(super) const LATE: &str = "As a pause ends, the engine moves tweens and timers one frame before it calls onUpdate, so there they land one frame late.\n";
-
 /// The most ranges that a list of lines shows.
 const MAX_RANGES: usize = 12;
 

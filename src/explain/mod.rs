@@ -1,6 +1,7 @@
 //! What the catalog and the rules say about a name, as Markdown that also reads well as plain text.
 
 mod example;
+mod migration;
 
 use crate::catalog::{self, Callback, Class, Dialect, Function, Member, Reach, Reflect};
 use crate::check::{self, RULES, Rule, nearest};
@@ -10,6 +11,7 @@ pub fn explain(name: &str) -> Result<String, String> {
     let sections = [
         (name == "rules").then(rule_list),
         check::rule(name).ok().map(|rule| rule_page(rule, "#")),
+        migration::page(name),
         catalog::function(name).map(function_page),
         catalog::callback(name).filter(|_| catalog::newer_name(name).is_none()).map(callback_page),
         lua_global_page(name),
@@ -42,6 +44,7 @@ pub fn describe(name: &str, dialect: Dialect) -> Option<String> {
 fn all_names() -> impl Iterator<Item = &'static str> {
     let rules = RULES.iter().map(|rule| rule.name);
     rules
+        .chain(migration::names())
         .chain(catalog::functions().map(|function| function.name))
         .chain(catalog::callbacks().map(|callback| callback.name))
         .chain(catalog::newer_names().map(|newer| newer.name))

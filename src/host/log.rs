@@ -51,8 +51,6 @@ pub struct Message {
     pub text: String,
     /// How often it occurred: an error or warning that repeats is listed once.
     pub count: u64,
-    #[serde(skip)]
-    pub is_after_death: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -122,8 +120,7 @@ impl Host {
             text.replace_range(end.., "...");
         }
         let song_time = self.song_position() / 1000.0;
-        let is_after_death = self.game().is_ok_and(|game| game.flag("isDead"));
-        Message { time: self.time(), song_time, location, kind, text, count: 1, is_after_death }
+        Message { time: self.time(), song_time, location, kind, text, count: 1 }
     }
 
     pub fn report(&self, kind: MessageKind, location: Location, text: String) {

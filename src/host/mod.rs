@@ -27,6 +27,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::project::Files;
+pub use library::random::Luck;
 pub use log::{Effect, Location, Message, MessageKind, NotSimulated};
 pub use model::{Args, Definitions, Kind, Obj, Outcome, Text, Thrown, Value};
 pub use platform::Platform;
@@ -75,8 +76,8 @@ pub struct Options {
     pub watched: Vec<String>,
     /// The engine paths of `.lua` scripts that get each callback after the others, as a `.lscript` would.
     pub called_last: Vec<String>,
-    /// Their timers and tweens wait for that turn too.
-    pub late_clocks: Option<flixel::LateClocks>,
+    /// Makes most of the scripts' random numbers extreme, so that rare branches run.
+    pub luck: Option<Luck>,
 }
 
 impl Default for Options {
@@ -92,7 +93,7 @@ impl Default for Options {
             platform: Platform::Windows,
             watched: Vec::new(),
             called_last: Vec::new(),
-            late_clocks: None,
+            luck: None,
         }
     }
 }

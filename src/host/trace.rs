@@ -1,21 +1,20 @@
 //! Watching a run: which lines and calls ran, and what each call into the engine changed.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::{Effect, End, Host, Message, Obj, Script};
+use super::{Effect, End, Host, Message, Script};
 
 /// The moments at which an observer is called.
 #[derive(Clone, Copy)]
-pub enum Edge<'a> {
+pub enum Edge {
     /// A script calls into the engine.
     Entering,
     Leaving,
-    /// The engine has moved this tween.
-    Moved(&'a Obj),
 }
 
 type Observer = dyn Fn(&Host, Edge);
@@ -51,8 +50,8 @@ pub struct Ran {
     pub calls: BTreeSet<(usize, &'static str)>,
 }
 
-/// By engine path. Every script that was loaded has an entry.
-pub type Coverage = BTreeMap<String, Ran>;
+/// By engine path, in load order. Every script that was loaded has an entry.
+pub type Coverage = IndexMap<String, Ran>;
 
 impl Host {
     pub(super) fn is_traced(&self) -> bool {
@@ -104,10 +103,6 @@ impl Host {
     /// The effects of this frame that were not taken yet.
     pub fn take_effects(&self) -> Vec<Effect> {
         self.log.effects.take()
-    }
-
-    pub fn engine_calls(&self) -> u64 {
-        self.engine_calls.get()
     }
 
     pub fn end(&self) -> Option<End> {

@@ -66,7 +66,7 @@ impl Outcome {
             None if self.status == "kept" => {
                 (MessageType::Warning, format!("{source} is kept as it is."))
             }
-            None => (MessageType::Info, format!("{source} needs no migration.")),
+            None => (MessageType::Info, format!("{source} has nothing to migrate.")),
         };
         text.extend(self.reasons.iter().map(|it| format!("\nLine {}: {}", it.line, it.message)));
         text.extend(
@@ -76,25 +76,27 @@ impl Outcome {
     }
 
     fn migrated(&self, source: &str, output: &str, backup: &str) -> (MessageType, String) {
-        let (kind, proof) = match self.verdict.as_str() {
+        let (kind, replay) = match self.verdict.as_str() {
             "same" => (MessageType::Info, "The replay found no difference."),
             _ => (MessageType::Warning, "It is unproven: too little of it ran in the replay."),
         };
         let undo = format!("The original is {backup}, and `lscriptc migrate --undo` puts it back.");
-        (
-            kind,
-            format!(
-                "{source} is now {output}. {proof} {undo} {}",
+        let text = match output.ends_with(".lscript") {
+            true => format!(
+                "{source} is now {output}. {replay} {undo} {}",
                 crate::migrate::OLD_BUILDS.trim_end()
             ),
-        )
+            false => format!("{source} is migrated, and stays a .lua. {replay} {undo}"),
+        };
+        (kind, text)
     }
 
-    /// The reasons why the file is kept, each on its line of `text`.
+    /// The reasons why the file is kept or stays `.lua`, each on its line of `text`.
     pub fn findings(&self, text: &str) -> Vec<Diagnostic> {
         let lines = LineIndex::new(text);
+        let outcome = if self.status == "kept" { "not migrated" } else { "stays .lua" };
         let finding = |it: &Reason| {
-            remark("migrate", lines.line_span(it.line), format!("not migrated: {}", it.message))
+            remark("migrate", lines.line_span(it.line), format!("{outcome}: {}", it.message))
         };
         self.reasons.iter().map(finding).collect()
     }

@@ -1,8 +1,10 @@
-//! Holds back an output with an error that its source lacked: the replay may never reach that line.
+//! Refuses an output with an error that its source lacked: the replay may never reach that line.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use super::draft::{Draft, Held, Originals};
+use rustc_hash::FxHashSet;
+
+use super::draft::{Draft, Limits, Originals, Reasons};
 use crate::analysis::ModIndex;
 use crate::check::{self, Input};
 use crate::lower::{Reason, ReasonKind};
@@ -37,43 +39,60 @@ pub fn new_errors<'a>(
     after.iter().filter(|it| it.severity == Severity::Error).filter(is_new)
 }
 
-pub(super) fn lower_without_new_errors(
-    originals: &Originals,
-    held: Held,
-    in_step: &BTreeSet<String>,
-) -> Draft {
-    let mut draft = originals.lower(held, in_step);
-    let mut migrated = originals.index.with_texts([]);
-    loop {
-        let faulty = faulty_outputs(originals, &draft, &mut migrated);
-        if faulty.keys().all(|key| draft.held.contains_key(key)) {
-            return draft;
-        }
-        draft = originals.lower(draft.held.into_iter().chain(faulty).collect(), in_step);
-    }
+/// Lowers, and checks each output once.
+pub(super) struct Auditor<'a> {
+    originals: &'a Originals<'a>,
+    /// Of the latest outputs. It keeps those that do not change parsed.
+    index: ModIndex,
+    /// Each output's key and bytes.
+    checked: FxHashSet<(String, Arc<[u8]>)>,
 }
 
-fn faulty_outputs(originals: &Originals, draft: &Draft, migrated: &mut ModIndex) -> Held {
-    let pair = originals.pair(draft);
-    let (sources, outputs): (Vec<Script>, Vec<Script>) = draft
-        .outputs
-        .iter()
-        .filter_map(|(key, (lowered, _))| {
-            originals.game_mod.script(key).zip(pair.after().script(&lowered.key))
-        })
-        .unzip();
-    // The index of the last round keeps the unchanged outputs parsed.
-    *migrated = migrated.for_mod(pair.after());
-    let before = findings_in(&originals.index, sources.iter());
-    let after = findings_in(migrated, outputs.iter());
-    let reasons =
-        sources.iter().zip(before.iter().zip(&after)).filter_map(|(source, (before, after))| {
-            let error = new_errors(before, after).next()?;
-            let message = format!("the output would have a new error: {}", error.message);
-            Some((
-                source.key.clone(),
-                vec![Reason { line: 1, kind: ReasonKind::OutputInvalid, message }],
-            ))
+impl<'a> Auditor<'a> {
+    pub fn new(originals: &'a Originals<'a>) -> Self {
+        Self { originals, index: originals.index.with_texts([]), checked: FxHashSet::default() }
+    }
+
+    /// A draft in which no output has a new error.
+    pub fn lower(&mut self, mut limits: Limits) -> Draft {
+        loop {
+            let draft = self.originals.lower(limits);
+            let faulty = self.faulty_outputs(&draft);
+            if faulty.is_empty() {
+                return draft;
+            }
+            limits = draft.limits.clone();
+            faulty.into_iter().for_each(|(key, why)| limits.take_target_away(&key, &draft, why));
+        }
+    }
+
+    fn faulty_outputs(&mut self, draft: &Draft) -> Reasons {
+        let (game_mod, mut faulty) = (self.originals.game_mod, Reasons::new());
+        let mut new: Vec<_> = draft.outputs.iter().collect();
+        new.retain(|(_, (it, bytes))| !self.checked.contains(&(it.key.clone(), bytes.clone())));
+        if new.is_empty() {
+            return faulty;
+        }
+        let pair = self.originals.pair(draft);
+        self.index = self.index.for_mod(pair.after());
+        let scripts = new.iter().filter_map(|(key, (lowered, bytes))| {
+            Some(((game_mod.script(key)?, bytes), pair.after().script(&lowered.key)?))
         });
-    reasons.collect()
+        let (sources, outputs): (Vec<_>, Vec<_>) = scripts.unzip();
+        let findings = findings_in(&self.index, outputs.iter());
+        for (((source, bytes), output), after) in sources.iter().zip(&outputs).zip(&findings) {
+            let has_errors = new_errors(&[], after).next().is_some();
+            let before =
+                findings_in(&self.originals.index, has_errors.then_some(source).into_iter());
+            match new_errors(&before.concat(), after).next() {
+                Some(error) => {
+                    let message = format!("the output would have a new error: {}", error.message);
+                    let reason = Reason { line: 1, kind: ReasonKind::OutputInvalid, message };
+                    faulty.insert(source.key.clone(), vec![reason]);
+                }
+                None => _ = self.checked.insert((output.key.clone(), Arc::clone(bytes))),
+            }
+        }
+        faulty
+    }
 }

@@ -1,8 +1,7 @@
-//! Migrating one mod in memory: repair, lower, replay, and hold back what differs until the set
-//! that is to be written is the set that was replayed.
+//! Migrating one mod in memory: repair, lower, replay, and fall back where that differs, until the
+//! set that is to be written is the set that was replayed.
 
 mod audit;
-mod bisect;
 mod draft;
 mod outcome;
 
@@ -13,17 +12,30 @@ pub use outcome::{Calls, FileOutcome, Migration, Output, Status};
 
 use crate::lower::{Reason, ReasonKind};
 use crate::project::{Role, Script, Selection};
-use crate::verify::{Difference, Objection, Proof};
-use bisect::Bisection;
-use draft::{Draft, Held, Originals};
+use crate::verify::{Cause, Difference, Verifier, VerifyFailure};
+use audit::Auditor;
+use draft::{Draft, Limits, Originals};
 
 /// Said whenever a file was migrated.
 pub const OLD_BUILDS: &str = "Older builds of Parker Engine 0.2.8 cannot play these files: test yours with examples/build-test.lua, as the README describes.\n";
 
+/// What a `.lua` may become.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum To {
+    /// A .lscript where that plays the same, and else a .lua in `this.` form
+    #[default]
+    Auto,
+    /// A .lua in `this.` form; no file changes its extension
+    Lua,
+    /// A .lscript; any other file is kept as it is
+    Lscript,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
+    pub to: To,
     pub repair: bool,
-    pub allow_unsafe: bool,
+    pub unsafe_repairs: bool,
     pub verify: bool,
     /// Writes the files that differ, too.
     pub force: bool,
@@ -31,7 +43,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { repair: true, allow_unsafe: false, verify: true, force: false }
+        Self { to: To::Auto, repair: true, unsafe_repairs: false, verify: true, force: false }
     }
 }
 
@@ -40,9 +52,7 @@ pub enum Standing {
     Open,
     /// It cannot be written.
     Refused(Reason),
-    /// The last run kept it, and nothing has changed since.
-    KeptBefore(Reason),
-    /// An earlier migration wrote it.
+    /// An earlier migration made this `.lscript`, and it has not been edited.
     Done,
 }
 
@@ -53,8 +63,7 @@ pub fn migrate(
     standing: &dyn Fn(&Script) -> Standing,
     progress: &(dyn Fn(&str) + Sync),
 ) -> Migration {
-    let (mut wanted, mut held, mut left_alone) = (Vec::new(), Held::new(), BTreeMap::new());
-    let mut kept_before = Held::new();
+    let (mut wanted, mut limits, mut left_alone) = (Vec::new(), Limits::default(), BTreeMap::new());
     for script in &selection.scripts {
         let key = script.key.clone();
         match (standing(script), &script.role) {
@@ -64,114 +73,71 @@ pub fn migrate(
                 left_alone
                     .insert(key, Some(Reason { line: 1, kind: ReasonKind::NeverLoaded, message }));
             }
-            (Standing::Refused(reason), _) => _ = held.insert(key, vec![reason]),
-            (Standing::KeptBefore(reason), _) => {
-                kept_before.insert(key, vec![reason]);
-                wanted.push(script);
-            }
+            (Standing::Refused(reason), _) => _ = limits.held.insert(key, vec![reason]),
             (Standing::Open, _) => wanted.push(script),
         }
     }
-    let originals = Originals::read(&selection.game_mod, &wanted, options);
-    let mut job = Job {
-        draft: audit::lower_without_new_errors(&originals, held, &BTreeSet::new()),
-        originals: &originals,
-        differences: BTreeMap::new(),
-    };
-    let proof = options.verify.then(|| job.prove(progress));
-    let proven = job.draft.clone();
-    if options.force && !job.differences.is_empty() {
-        job.release_those_that_differ();
+    if options.to == To::Lua {
+        limits.stay_lua.extend(wanted.iter().map(|script| (script.key.clone(), Vec::new())));
     }
-    job.uphold(kept_before);
-    Migration::new(selection, &job, &proven, proof, left_alone)
+    let originals = Originals::read(&selection.game_mod, &wanted, options);
+    let mut auditor = Auditor::new(&originals);
+    let first = auditor.lower(limits);
+    let mut job = Job { originals: &originals, draft: first.clone(), differences: BTreeMap::new() };
+    let is_replayed = options.verify && !first.outputs.is_empty();
+    let verifier = is_replayed.then(|| job.replay_until_same(&mut auditor, progress));
+    let replayed = job.draft.clone();
+    if options.force {
+        job.draft = first;
+    }
+    Migration::new(selection, &job, &replayed, verifier, left_alone)
 }
 
 struct Job<'a> {
     originals: &'a Originals<'a>,
     draft: Draft,
+    /// The latest one of each script that has fallen back or is kept.
     differences: BTreeMap<String, Difference>,
 }
 
 impl Job<'_> {
-    fn prove<'p>(&mut self, progress: &'p (dyn Fn(&str) + Sync)) -> Proof<'p> {
-        let mut proof = Proof::new(&self.originals.pair(&self.draft), progress).for_migration();
+    /// Ends, since each round takes a target away from at least one script.
+    fn replay_until_same<'p>(
+        &mut self,
+        auditor: &mut Auditor,
+        progress: &'p (dyn Fn(&str) + Sync),
+    ) -> Verifier<'p> {
+        let mut pair = self.originals.pair(&self.draft);
+        let mut verifier = Verifier::new(&pair, progress);
         loop {
-            let objections = proof.run(&self.originals.pair(&self.draft));
-            if objections.is_empty() {
-                return proof;
+            let failures = verifier.failures(&pair);
+            if failures.iter().all(|failure| failure.culprits.is_empty()) {
+                return verifier;
             }
-            let (mut held, mut in_step) = (self.draft.held.clone(), self.draft.in_step.clone());
-            for objection in objections {
-                self.answer(objection, &proof, &mut held, &mut in_step);
-            }
-            if held.len() == self.draft.held.len() && in_step == self.draft.in_step {
-                // No script could be blamed, so none of them is vouched for.
-                let message = "the replay differs, and no one script is to blame".to_owned();
-                let reason = Reason { line: 1, kind: ReasonKind::Differs, message };
-                held.extend(
-                    self.draft.outputs.keys().map(|key| (key.clone(), vec![reason.clone()])),
-                );
-            }
-            let is_hopeless = self.draft.outputs.is_empty();
-            self.draft = match in_step == self.draft.in_step {
-                true => self.originals.lower(held, &in_step),
-                false => audit::lower_without_new_errors(self.originals, held, &in_step),
-            };
-            if is_hopeless {
-                return proof;
-            }
+            let mut limits = self.draft.limits.clone();
+            failures.into_iter().for_each(|failure| self.fall_back(failure, &mut limits));
+            self.draft = auditor.lower(limits);
+            pair = self.originals.pair(&self.draft);
         }
     }
 
-    fn answer(
-        &mut self,
-        objection: Objection,
-        proof: &Proof,
-        held: &mut Held,
-        in_step: &mut BTreeSet<String>,
-    ) {
-        match objection {
-            Objection::Fails(failure) => {
-                let message = format!(
-                    "it fails in {}, which a .lscript would show on screen: {}",
-                    failure.scenario, failure.text
-                );
-                let reason = Reason { line: failure.place.line, kind: ReasonKind::Fails, message };
-                held.entry(failure.place.script).or_insert(vec![reason]);
-            }
-            Objection::Differs { difference, scenario, suspects, partners, is_certain } => {
-                // Another objection of this round may have had the same cause.
-                let is_in_doubt = suspects
-                    .iter()
-                    .take(if is_certain { 1 } else { usize::MAX })
-                    .any(|it| held.contains_key(it));
-                if is_in_doubt {
-                    return;
-                }
-                let Self { originals, draft, .. } = &*self;
-                let bisection = Bisection {
-                    originals,
-                    draft,
-                    proof,
-                    scenario: &scenario,
-                    difference: &difference,
-                };
-                if bisection.is_mended_in_step(&suspects) {
-                    return in_step.extend(suspects);
-                }
-                let Some(culprit) = bisection.culprit(&suspects) else { return };
-                let line = self.source_line(culprit, &difference).unwrap_or(1);
-                let differs =
-                    Reason { line, kind: ReasonKind::Differs, message: difference.to_string() };
-                let partners = partners.iter().filter(|it| it.ends_with(".lua"));
-                let holders = partners.filter(|_| difference.is_about_turns()).map(|partner| {
-                    let message = format!("{partner} acts on the same object, and stays .lua");
-                    Reason { line, kind: ReasonKind::HeldBack, message }
-                });
-                held.insert(culprit.clone(), std::iter::once(differs).chain(holders).collect());
-                self.differences.insert(culprit.clone(), *difference);
-            }
+    /// The culprits that were to become a `.lscript` stay `.lua`. If there are none, the others are kept.
+    fn fall_back(&mut self, failure: VerifyFailure, limits: &mut Limits) {
+        let VerifyFailure { difference, mut culprits, mut partners } = failure;
+        if culprits.iter().any(|key| self.draft.changes_dialect(key)) {
+            culprits.retain(|key| self.draft.changes_dialect(key));
+        }
+        partners
+            .retain(|key| difference.cause == Some(Cause::ScriptOrder) && !culprits.contains(key));
+        for key in culprits {
+            let line = self.source_line(&key, &difference).unwrap_or(1);
+            let form =
+                if self.draft.changes_dialect(&key) { "as a .lscript" } else { "if lowered" };
+            let message = format!("{form}, {difference}");
+            let mut reasons = vec![Reason { line, kind: ReasonKind::Differs, message }];
+            reasons.extend(held_back_by(&partners, line));
+            limits.take_target_away(&key, &self.draft, reasons);
+            self.differences.insert(key, difference.clone());
         }
     }
 
@@ -186,22 +152,11 @@ impl Job<'_> {
             Some(earlier.max_by_key(|call| call.output_line)?.source_line)
         })
     }
+}
 
-    /// If no new file moves with them, the files that the last run kept have nothing new in their favour.
-    fn uphold(&mut self, mut kept_before: Held) {
-        let Draft { outputs, held, .. } = &mut self.draft;
-        if outputs.keys().all(|key| kept_before.contains_key(key)) {
-            let passed = std::mem::take(outputs).into_keys();
-            held.extend(passed.filter_map(|key| kept_before.remove_entry(&key)));
-        }
-    }
-
-    fn release_those_that_differ(&mut self) {
-        let mut held = self.draft.held.clone();
-        held.retain(|key, reasons| {
-            !self.differences.contains_key(key)
-                && reasons.iter().any(|it| it.kind != ReasonKind::HeldBack)
-        });
-        self.draft = self.originals.lower(held, &self.draft.in_step);
-    }
+fn held_back_by(partners: &BTreeSet<String>, line: usize) -> impl Iterator<Item = Reason> {
+    partners.iter().map(move |partner| {
+        let message = format!("{partner} acts on the same object, and stays .lua");
+        Reason { line, kind: ReasonKind::HeldBack, message }
+    })
 }

@@ -168,6 +168,12 @@ impl Files {
         Self::new(current.clone(), global_mods.clone(), mounts.clone())
     }
 
+    /// This view while the mod at another engine path is current.
+    pub(super) fn with_current(&self, current: String) -> Self {
+        let view = Self::new(current, self.disk.global_mods.clone(), self.disk.mounts.clone());
+        Self { overlay: self.overlay.clone(), ..view }
+    }
+
     /// This view with more changes on top. The caches stay shared.
     pub fn with_overlay(&self, overlay: &Overlay) -> Self {
         let mut merged = Overlay::clone(&self.overlay);

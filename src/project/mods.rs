@@ -115,6 +115,26 @@ impl Mod {
         })
     }
 
+    /// The other mods whose songs load this one's scripts: all, if this is `mods` itself or a global mod.
+    pub fn dependents(&self) -> Vec<Self> {
+        let (current, global_mods) = (&self.files.disk.current, &self.files.disk.global_mods);
+        let mods_folder = match current.as_str() {
+            "mods" => self.folder.to_path_buf(),
+            _ if global_mods.iter().any(|it| it.eq_ignore_ascii_case(current)) => {
+                self.folder.join("..")
+            }
+            _ => return Vec::new(),
+        };
+        let others = self.files.list("mods").into_iter().filter_map(|entry| {
+            let path = join("mods", &entry.name);
+            let is_other = !path.eq_ignore_ascii_case(current)
+                && is_other_mod(&entry.name, &self.files.list(&path));
+            is_other
+                .then(|| Self::new(mods_folder.join(&entry.name), self.files.with_current(path)))
+        });
+        others.collect()
+    }
+
     /// A script's bytes, through the overlay.
     pub fn read(&self, script: &Script) -> Result<Vec<u8>> {
         let missing = || Error::new(&script.path, "missing, or a link that leaves the game folder");

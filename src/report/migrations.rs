@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{Request, Tally};
 use crate::analysis::Scopes;
-use crate::catalog;
+use crate::catalog::{self, Dialect};
 use crate::migrate::{self, Calls, FileOutcome, Migration, Options, Output, Standing, Status};
 use crate::project::{Role, Selection};
 use crate::source::{Source, compile_error, engine_text, parse_tolerant};
@@ -18,7 +18,11 @@ use crate::verify::{self, Mutant, Verdict};
 pub struct Migrations {
     pub scripts: usize,
     pub migrated: usize,
+    /// Of those, the ones that are a `.lscript`.
+    pub lscript: usize,
     pub unchanged: usize,
+    /// How many files stay `.lua` and are not kept, by the kind of their first reason.
+    pub stay_lua: Tally,
     /// How many files were kept, by the kind of their first reason.
     pub kept: Tally,
     /// How many migrated files have each verdict.
@@ -49,12 +53,7 @@ pub(super) fn measure(selection: &Selection, options: Options, request: &Request
     Measurement {
         seconds: start.elapsed().as_secs_f64(),
         flaws: flaws(selection, &migration),
-        mutants: verify::mutants(
-            &migration.pair,
-            &migration.evidence,
-            request.mutants,
-            request.seed,
-        ),
+        mutants: verify::mutants(&migration.pair, &migration.passes, request.mutants, request.seed),
         files: migration.files,
     }
 }
@@ -94,9 +93,9 @@ fn flaws_of_text(file: &FileOutcome, output: &Output) -> Vec<String> {
 }
 
 impl Migrations {
-    pub(super) fn sum(studies: Vec<Measurement>) -> Self {
+    pub(super) fn sum(measurements: Vec<Measurement>) -> Self {
         let (mut sum, mut seen, mut seconds) = (Self::default(), FxHashSet::default(), Vec::new());
-        for measure in studies {
+        for measure in measurements {
             let can_run = |file: &&FileOutcome| {
                 !matches!(file.script.role, Role::NeverLoaded(_))
                     && compile_error(&engine_text(&file.bytes)).is_none()
@@ -135,6 +134,11 @@ impl Migrations {
             }
             (Status::Kept, None) => self.kept.add("no reason given", 1),
             (Status::Unchanged, _) => self.unchanged += 1,
+        }
+        let target = file.output.as_ref().map(|output| output.script.dialect);
+        self.lscript += usize::from(target == Some(Dialect::LScript));
+        if let Some(reason) = file.reasons.first().filter(|_| file.status != Status::Kept) {
+            self.stay_lua.add(reason.kind.name(), 1);
         }
         if file.status == Status::Migrated && file.verdict == Verdict::Unproven {
             let Calls { total, exercised, .. } = file.calls;

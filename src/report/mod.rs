@@ -22,7 +22,7 @@ pub enum Part {
     Check,
     /// Every song, played once
     Run,
-    /// Migration, with the proof
+    /// Migration, with the replay
     Migrate,
     /// Migration with --unsafe
     Unsafe,
@@ -83,7 +83,7 @@ impl Report {
             Self { mods: selections.len(), problems: unreadable.collect(), ..Self::default() };
         for part in request.parts {
             let options = migrate::Options {
-                allow_unsafe: *part == Part::Unsafe,
+                unsafe_repairs: *part == Part::Unsafe,
                 verify: request.verify,
                 ..Default::default()
             };

@@ -4,21 +4,21 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::compare::{Watch, same, same_number};
-use super::pair::{Pair, SIDES, Side};
+use indexmap::IndexSet;
+
+use super::capture::{Capture, LazyObjects};
+use super::compare::{Watch, same};
+use super::pair::{Pair, Side};
 use super::scenario::Scenario;
 use super::scene::{Reading, Scene};
-use super::survey::{Fixtures, Survey};
 use super::{Difference, Place};
-use crate::host::flixel::tween::{self, TWEEN};
+use crate::host::flixel::tween::TWEEN;
 use crate::host::{Edge, Host, Location, Obj, Trace};
 
 /// A script's line that had a hand in the watched object.
 struct Touch {
     place: Place,
     time: f64,
-    /// It changed the watched field, rather than made or tweened the object.
-    is_write: bool,
 }
 
 struct Watcher {
@@ -27,28 +27,14 @@ struct Watcher {
     last_moments: f64,
     object: Option<Obj>,
     newest_id: u32,
-    survey: Survey<Scene>,
+    capture: Capture<Scene>,
     seen: Vec<Reading>,
     /// The last of each script, oldest first.
-    touches: Vec<(Location, f64, bool)>,
-    /// What each tween of the field wrote in the last frame.
-    bids: Vec<f64>,
-}
-
-/// What one side did to the watched object.
-#[derive(Default)]
-struct History {
-    /// Latest first.
-    touches: Vec<Touch>,
-    bids: Vec<f64>,
-    outcome: Option<f64>,
+    touches: Vec<(Location, f64)>,
 }
 
 impl Watcher {
     fn observe(&mut self, host: &Host, edge: Edge) {
-        if let Edge::Moved(tween) = edge {
-            return self.note_bid(host, tween);
-        }
         let mut is_touched = false;
         if self.newest_id != host.newest_id() && host.newest_id() >= self.watch.id {
             for made in host.objects_after(self.newest_id.max(self.watch.id - 1)) {
@@ -63,15 +49,7 @@ impl Watcher {
         if matches!(edge, Edge::Leaving) && (is_write || is_touched) {
             let location = host.location();
             self.touches.retain(|(earlier, ..)| earlier.script != location.script);
-            self.touches.push((location, host.time(), is_write));
-        }
-    }
-
-    fn note_bid(&mut self, host: &Host, tween: &Obj) {
-        let watched = self.object.as_ref().zip(self.watch.field);
-        if watched.is_some_and(|(object, field)| tween::writes(tween, object, field)) {
-            let now = self.number(host);
-            self.bids.extend(now);
+            self.touches.push((location, host.time()));
         }
     }
 
@@ -86,16 +64,12 @@ impl Watcher {
         Some(match self.watch.field {
             Some(field) => {
                 let readings =
-                    self.survey.capture_one(host, object, self.watch.sort).readings(0).iter();
+                    self.capture.capture_one(host, object, self.watch.category).readings(0).iter();
                 readings.filter(|reading| reading.field == field).cloned().collect()
             }
-            None if host.time() >= self.last_moments => whereabouts(host, object),
+            None if host.time() >= self.last_moments => place_in_draw_order(host, object),
             None => return None,
         })
-    }
-
-    fn number(&mut self, host: &Host) -> Option<f64> {
-        Some(self.read(host)?.first()?.value.number())
     }
 
     fn has_changed(&mut self, host: &Host) -> bool {
@@ -107,54 +81,38 @@ impl Watcher {
     }
 }
 
-fn whereabouts(host: &Host, object: &Obj) -> Vec<Reading> {
+fn place_in_draw_order(host: &Host, object: &Obj) -> Vec<Reading> {
     let members = host.current_state().and_then(|state| state.child("members"));
     let place = members.ok().and_then(|members| members.index_of(&object.into()));
     let values = [place.into(), object.field("exists"), object.field("playing")];
     values.map(|value| Reading { field: "place", value }).into()
 }
 
-fn history(pair: &Pair, scenario: &Scenario, side: Side, watch: Watch, time: f64) -> History {
+/// Latest first.
+fn touches(pair: &Pair, scenario: &Scenario, side: Side, watch: Watch, time: f64) -> Vec<Touch> {
     let watcher = Rc::new(RefCell::new(Watcher {
         watch,
         last_moments: time - 1.5 / f64::from(scenario.options.fps),
         object: None,
         newest_id: 0,
-        survey: Survey::default(),
+        capture: Capture::default(),
         seen: Vec::new(),
         touches: Vec::new(),
-        bids: Vec::new(),
     }));
     let observer = watcher.clone();
     let trace = Trace::observed_by(move |host, edge| observer.borrow_mut().observe(host, edge));
     let mut session = scenario.start(pair, side, trace);
-    Fixtures::of(session.host());
-    while session.host().time() < time {
-        watcher.borrow_mut().bids.clear();
-        if !session.step() {
-            break;
-        }
-    }
-    let mut watcher = watcher.borrow_mut();
-    let touch = |(location, time, is_write)| {
-        Some(Touch { place: pair.place(&location, side)?, time, is_write })
-    };
-    History {
-        touches: watcher.touches.drain(..).rev().filter_map(touch).collect(),
-        bids: std::mem::take(&mut watcher.bids),
-        outcome: watcher.number(session.host()),
-    }
+    LazyObjects::of(session.host());
+    while session.host().time() < time && session.step() {}
+    let touches = std::mem::take(&mut watcher.borrow_mut().touches).into_iter().rev();
+    touches.filter_map(|(at, time)| Some(Touch { place: pair.place(&at)?, time })).collect()
 }
 
 pub(super) struct Blame {
     /// The changed scripts that touched the object, latest first.
-    pub suspects: Vec<String>,
-    /// The unchanged scripts that did.
+    pub suspects: IndexSet<String>,
+    /// The scripts that touched it and are `.lua` afterwards.
     pub partners: BTreeSet<String>,
-    /// The first suspect, and no other, wrote the value in that very frame.
-    pub is_certain: bool,
-    /// Several tweens wrote the value in that frame, and the side after shows one that lost before.
-    pub has_other_winner: bool,
 }
 
 /// Also tells the difference where each side wrote it.
@@ -165,40 +123,26 @@ pub(super) fn blame(
     watches: [Option<Watch>; 2],
 ) -> Blame {
     let time = difference.time;
-    let find = |side: usize, written: &mut Option<Place>| {
-        let found = match watches[side] {
-            Some(watch) => history(pair, scenario, SIDES[side], watch, time),
-            None => {
-                let touch = written.take().map(|place| Touch { place, time, is_write: true });
-                History { touches: Vec::from_iter(touch), ..History::default() }
-            }
+    let find = |side: Side, written: &mut Option<Place>| {
+        let found = match watches[side as usize] {
+            Some(watch) => touches(pair, scenario, side, watch, time),
+            None => Vec::from_iter(written.take().map(|place| Touch { place, time })),
         };
-        *written = found.touches.first().map(|touch| touch.place.clone());
-        found
+        *written = found.first().map(|touch| touch.place.clone());
+        let named = |it: Touch| (pair.name_of(&it.place.script, side).to_owned(), it.time);
+        found.into_iter().map(named).collect::<Vec<_>>()
     };
-    let (before, after) = rayon::join(
-        || find(0, &mut difference.written_before),
-        || find(1, &mut difference.written_after),
+    let (mut all, after) = rayon::join(
+        || find(Side::Before, &mut difference.written_before),
+        || find(Side::After, &mut difference.written_after),
     );
-    let mut lost = before.bids.iter().rev().skip(1);
-    let has_other_winner = after.outcome.is_some_and(|won| lost.any(|&bid| same_number(bid, won)));
-    let named = |(history, side): (History, Side)| {
-        let name = move |touch: &Touch| pair.name_of(&touch.place.script, side).to_owned();
-        history.touches.into_iter().map(move |touch| (name(&touch), touch))
-    };
-    let touches = [before, after].into_iter().zip(SIDES).flat_map(named);
-    let (mut touches, others): (Vec<_>, _) =
-        touches.partition(|(name, _)| pair.changes.contains_key(name));
-    let partners = others.into_iter().map(|(name, _)| name).collect();
-    touches.sort_by(|(_, a), (_, b)| b.time.total_cmp(&a.time));
-    // The creation counts as part of the first frame.
-    let is_fresh = |touch: &Touch| {
-        touch.is_write && touch.time >= time - 1.5 / f64::from(scenario.options.fps)
-    };
-    let mut writers = touches.iter().filter(|(_, touch)| is_fresh(touch)).map(|(name, _)| name);
-    let is_certain = writers
-        .next()
-        .is_some_and(|first| *first == touches[0].0 && writers.all(|other| other == first));
-    let suspects = touches.into_iter().map(|(name, _)| name).collect();
-    Blame { suspects, partners, is_certain, has_other_winner }
+    all.extend(after);
+    all.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    let names = || all.iter().map(|(name, _)| name.clone());
+    let is_lua =
+        |name: &String| pair.changes.get(name).map_or(name, |it| &it.key_after).ends_with(".lua");
+    Blame {
+        suspects: names().filter(|name| pair.has_changed(name)).collect(),
+        partners: names().filter(is_lua).collect(),
+    }
 }

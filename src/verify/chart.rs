@@ -12,7 +12,27 @@ const MAX_BPM: f64 = 750.0;
 /// Milliseconds from one note to the next, whatever the tempo.
 const NOTE_GAP: f64 = 250.0;
 
-/// A chart with the title, stage and cast of `model` that reaches `step` and lasts at least `seconds`.
+/// A tapped key still stays down for a frame.
+const MIN_FPS: f64 = 15.0;
+const MAX_FPS: f64 = 60.0;
+/// The room to spare, since a script may speed the song up.
+const FRAMES_PER_STEP: f64 = 1.15;
+
+/// The lowest frame rate at which every step has a frame. The engine skips a step that has none.
+pub(super) fn fps(chart: &Chart) -> u32 {
+    let bpm = chart.sections.iter().filter_map(|section| section.bpm).fold(chart.bpm, f64::max);
+    (bpm / 15.0 * FRAMES_PER_STEP).ceil().clamp(MIN_FPS, MAX_FPS) as u32
+}
+
+/// A chart's fields without its notes and events.
+pub(super) fn fields(chart: &Chart) -> Value {
+    let mut fields = chart.raw();
+    fields["notes"] = json!([]);
+    fields["events"] = json!([]);
+    fields
+}
+
+/// A chart with the [`fields`] of `model` that reaches `step` and lasts at least `seconds`.
 /// Gives its length in seconds too.
 pub(super) fn build(
     mut model: Value,
@@ -43,7 +63,6 @@ pub(super) fn build(
     });
     model["notes"] = sections.collect();
     model["bpm"] = json!(bpm);
-    model["events"] = json!([]);
     model["format"] = Value::Null;
     Some((Chart::parse(&json!({ "song": model }).to_string()).ok()?, length / 1000.0))
 }

@@ -1,15 +1,15 @@
 //! Finding the first difference between the two sides of one frame.
 
+use super::capture::Category;
 use super::names;
-use super::scene::{Reading, Scene, Thing};
-use super::survey::Sort;
+use super::scene::{Reading, Scene, SceneObject};
 use crate::host::{Host, Value};
 
 /// Relative: what a number loses on its way through text, with room to add up over a song.
 const TOLERANCE: f64 = 1e-9;
 
 /// Two scenes that differ, in words, and what to watch to learn why.
-pub(super) struct Mismatch {
+pub(super) struct SceneMismatch {
     pub object: String,
     pub field: String,
     pub values: [String; 2],
@@ -20,7 +20,7 @@ pub(super) struct Mismatch {
 #[derive(Clone, Copy)]
 pub(super) struct Watch {
     pub id: u32,
-    pub sort: Sort,
+    pub category: Category,
     /// `None` where the object itself is out of place.
     pub field: Option<&'static str>,
 }
@@ -45,24 +45,24 @@ fn first_unequal(a: &[Reading], b: &[Reading]) -> Option<usize> {
     unequal.or((a.len() != b.len()).then(|| a.len().min(b.len())))
 }
 
-fn sort_at(scene: &Scene, index: usize) -> Option<Sort> {
-    scene.things.get(index).map(|thing| thing.sort)
+fn category_at(scene: &Scene, index: usize) -> Option<Category> {
+    scene.objects.get(index).map(|shown| shown.category)
 }
 
-/// Whether the things at two places of the scenes look alike.
+/// Whether the objects at two places of the scenes look alike.
 fn match_at([a, b]: [&Scene; 2], [i, j]: [usize; 2]) -> bool {
-    sort_at(a, i) == sort_at(b, j)
-        && (i >= a.things.len() || first_unequal(a.readings(i), b.readings(j)).is_none())
+    category_at(a, i) == category_at(b, j)
+        && (i >= a.objects.len() || first_unequal(a.readings(i), b.readings(j)).is_none())
 }
 
 fn first_unlike(scenes @ [a, b]: [&Scene; 2]) -> Option<usize> {
-    (0..a.things.len().max(b.things.len())).find(|&index| !match_at(scenes, [index, index]))
+    (0..a.objects.len().max(b.objects.len())).find(|&index| !match_at(scenes, [index, index]))
 }
 
-pub(super) fn scenes(hosts: [&Host; 2], [a, b]: [&mut Scene; 2]) -> Option<Mismatch> {
+pub(super) fn scenes(hosts: [&Host; 2], [a, b]: [&mut Scene; 2]) -> Option<SceneMismatch> {
     let index = first_unlike([a, b])?;
     // Once sorted, an object on the wrong camera would only seem out of place.
-    let is_in_both = index < a.things.len().min(b.things.len());
+    let is_in_both = index < a.objects.len().min(b.objects.len());
     let on_other_camera =
         is_in_both.then(|| unequal_field([a, b], index)).flatten() == Some("camera");
     let by_camera = on_other_camera.then(|| field(hosts, [a, b], index));
@@ -78,21 +78,22 @@ fn unequal_field(scenes: [&Scene; 2], index: usize) -> Option<&'static str> {
     a.get(at).or(b.get(at)).map(|reading| reading.field)
 }
 
-fn describe(hosts: [&Host; 2], scenes @ [a, b]: [&Scene; 2], index: usize) -> Mismatch {
-    let length = a.things.len().max(b.things.len());
+fn describe(hosts: [&Host; 2], scenes @ [a, b]: [&Scene; 2], index: usize) -> SceneMismatch {
+    let length = a.objects.len().max(b.objects.len());
     let has_moved = |place: &dyn Fn(usize) -> [usize; 2]| {
         (index + 1..length)
             .any(|other| match_at(scenes, place(other)) && !match_at(scenes, [other; 2]))
     };
-    let count =
-        |scene: &Scene| scene.things.iter().filter(|it| Some(it.sort) == sort_at(a, index)).count();
-    let is_out_of_place = sort_at(a, index) != sort_at(b, index)
+    let count = |scene: &Scene| {
+        scene.objects.iter().filter(|it| Some(it.category) == category_at(a, index)).count()
+    };
+    let is_out_of_place = category_at(a, index) != category_at(b, index)
         || count(a) != count(b)
         || has_moved(&|other| [index, other]) && has_moved(&|other| [other, index]);
     // Two objects that trade their looks, such as receptors their x, have kept their places.
     let [name_before, name_after] = [0, 1].map(|side| {
-        names::known_name(hosts[side], scenes[side].things.get(index)?)
-            .zip(sort_at(scenes[side], index))
+        names::known_name(hosts[side], scenes[side].objects.get(index)?)
+            .zip(category_at(scenes[side], index))
     });
     if is_out_of_place && (name_before.is_none() || name_before != name_after) {
         order(hosts, scenes, index)
@@ -101,44 +102,52 @@ fn describe(hosts: [&Host; 2], scenes @ [a, b]: [&Scene; 2], index: usize) -> Mi
     }
 }
 
-fn watch(thing: &Thing, field: Option<&'static str>) -> Watch {
-    Watch { id: thing.object.id(), sort: thing.sort, field }
+fn watch(shown: &SceneObject, field: Option<&'static str>) -> Watch {
+    Watch { id: shown.object.id(), category: shown.category, field }
 }
 
-fn order(hosts: [&Host; 2], scenes: [&Scene; 2], index: usize) -> Mismatch {
-    let things = scenes.map(|scene| scene.things.get(index));
-    let has = |test: fn(Sort) -> bool| things.iter().flatten().any(|thing| test(thing.sort));
-    let (object, belongs): (_, fn(Sort) -> bool) = match () {
-        () if has(|sort| sort == Sort::Song) => ("song", |sort| sort == Sort::Song),
-        () if has(Sort::is_drawn) => ("draw order", Sort::is_drawn),
-        () if has(|sort| sort == Sort::Camera) => ("cameras", |sort| sort == Sort::Camera),
-        () if has(|sort| sort == Sort::Sound) => ("sounds", |sort| sort == Sort::Sound),
-        () => ("saves", |sort| sort == Sort::Save),
+fn order(hosts: [&Host; 2], scenes: [&Scene; 2], index: usize) -> SceneMismatch {
+    let objects = scenes.map(|scene| scene.objects.get(index));
+    let has =
+        |test: fn(Category) -> bool| objects.iter().flatten().any(|shown| test(shown.category));
+    let (object, belongs): (_, fn(Category) -> bool) = match () {
+        () if has(|category| category == Category::Song) => {
+            ("song", |category| category == Category::Song)
+        }
+        () if has(Category::is_drawn) => ("draw order", Category::is_drawn),
+        () if has(|category| category == Category::Camera) => {
+            ("cameras", |category| category == Category::Camera)
+        }
+        () if has(|category| category == Category::Sound) => {
+            ("sounds", |category| category == Category::Sound)
+        }
+        () => ("saves", |category| category == Category::Save),
     };
-    let things = things.map(|thing| thing.filter(|thing| belongs(thing.sort)));
-    let place = scenes[0].things.iter().take(index).filter(|thing| belongs(thing.sort)).count();
+    let objects = objects.map(|shown| shown.filter(|shown| belongs(shown.category)));
+    let place =
+        scenes[0].objects.iter().take(index).filter(|shown| belongs(shown.category)).count();
     let name =
-        |side: usize| things[side].map_or("nothing".into(), |it| names::name(hosts[side], it));
-    Mismatch {
+        |side: usize| objects[side].map_or("nothing".into(), |it| names::name(hosts[side], it));
+    SceneMismatch {
         object: object.to_owned(),
         field: format!("[{}]", place + 1),
         values: [name(0), name(1)],
-        watches: things.map(|thing| thing.map(|thing| watch(thing, None))),
+        watches: objects.map(|shown| shown.map(|shown| watch(shown, None))),
     }
 }
 
-fn field(hosts: [&Host; 2], scenes: [&Scene; 2], index: usize) -> Mismatch {
-    let things = scenes.map(|scene| &scene.things[index]);
+fn field(hosts: [&Host; 2], scenes: [&Scene; 2], index: usize) -> SceneMismatch {
+    let objects = scenes.map(|scene| &scene.objects[index]);
     let readings = scenes.map(|scene| scene.readings(index));
     let at = first_unequal(readings[0], readings[1]).unwrap_or(0);
     let longer = if readings[0].len() >= readings[1].len() { readings[0] } else { readings[1] };
     let field = unequal_field(scenes, index);
-    let known = (0..2).find_map(|side| names::known_name(hosts[side], things[side]));
-    Mismatch {
-        object: known.unwrap_or_else(|| names::description(things[0])),
+    let known = (0..2).find_map(|side| names::known_name(hosts[side], objects[side]));
+    SceneMismatch {
+        object: known.unwrap_or_else(|| names::description(objects[0])),
         field: names::field(longer, at),
         values: readings.map(|readings| names::value(readings.get(at))),
-        watches: things.map(|thing| Some(watch(thing, field))),
+        watches: objects.map(|shown| Some(watch(shown, field))),
     }
 }
 

@@ -1,59 +1,61 @@
-//! The errors that a scenario raised before the change, which are no difference after it.
+//! Which scripts raise an error in each frame.
 
-use std::collections::{BTreeMap, BTreeSet};
+use crate::host::{Host, Message, MessageKind};
 
-use super::pair::{Pair, Side};
-use super::{Failure, Place};
-use crate::host::Message;
+/// The repeats of so many different errors are followed. A later one counts only where it first occurs.
+const MAX_FOLLOWED: usize = 256;
 
-pub(super) struct OldErrors<'a> {
-    pair: &'a Pair,
-    scenario: &'a str,
-    /// Of each changed script that failed, its first error.
-    failures: BTreeMap<String, Failure>,
-    /// Those of the other scripts.
-    texts: BTreeSet<String>,
+/// An error that a script raises before any change.
+#[derive(Clone, Debug)]
+pub struct ScriptError {
+    pub scenario: String,
+    pub line: usize,
+    /// Where the side after raises it.
+    pub line_after: Option<usize>,
+    pub text: String,
 }
 
-impl<'a> OldErrors<'a> {
-    pub fn new(pair: &'a Pair, scenario: &'a str) -> Self {
-        Self { pair, scenario, failures: BTreeMap::new(), texts: BTreeSet::new() }
-    }
+/// An error's text without the place that the engine puts before it, as in `... [string "a.lua"]:4: boom`.
+pub(super) fn without_place(text: &str) -> &str {
+    let rest = text.split_once("\"]:").and_then(|(_, rest)| rest.split_once(": "));
+    rest.map_or(text, |(_, cause)| cause)
+}
 
-    /// The changed script that an error is from.
-    fn changed_source(&self, error: &Message, side: Side) -> Option<(String, Place)> {
-        let place = self.pair.place(&error.location, side)?;
-        let name = self.pair.name_of(&place.script, side).to_owned();
-        self.pair.changes.contains_key(&name).then_some((name, place))
-    }
+#[derive(Clone)]
+pub(super) struct RaisedError {
+    /// The name of the script, or the text of an error that no script raised. The two sides are
+    /// compared by this alone, since the dialects word one error differently.
+    pub source: String,
+    pub message: Message,
+}
 
-    pub fn note(&mut self, error: &Message) {
-        let text = error.text.clone();
-        if let Some((name, place)) = self.changed_source(error, Side::Before) {
-            // The game-over screen shows no errors, and runs no `.lscript`.
-            if error.is_after_death {
-                return;
+/// The host lists an error once and counts its repeats, so a repeat shows as a count that has grown.
+#[derive(Default)]
+pub(super) struct ErrorLog {
+    messages_read: usize,
+    /// Each with its index among the host's messages.
+    followed: Vec<(usize, RaisedError)>,
+}
+
+impl ErrorLog {
+    /// The errors since the last call.
+    pub fn read(&mut self, host: &Host, source: impl Fn(&Message) -> String) -> Vec<RaisedError> {
+        let (messages, mut raised) = (host.messages(), Vec::new());
+        for (index, error) in &mut self.followed {
+            let count = messages[*index].count;
+            if std::mem::replace(&mut error.message.count, count) < count {
+                raised.push(error.clone());
             }
-            let scenario = self.scenario.to_owned();
-            self.failures.entry(name).or_insert(Failure { scenario, place, text });
-        } else {
-            self.texts.insert(text);
         }
-    }
-
-    /// For an error of the side after.
-    pub fn is_new(&self, error: &Message) -> bool {
-        match self.changed_source(error, Side::After) {
-            Some((name, _)) => !error.is_after_death && !self.failures.contains_key(&name),
-            None => !self.texts.contains(&error.text),
+        let new = std::mem::replace(&mut self.messages_read, messages.len())..messages.len();
+        for index in new.filter(|&index| messages[index].kind == MessageKind::Error) {
+            let message = messages[index].clone();
+            let error = RaisedError { source: source(&message), message };
+            if self.followed.len() < MAX_FOLLOWED {
+                self.followed.push((index, error.clone()));
+            }
+            raised.push(error);
         }
-    }
-
-    pub fn has_failures(&self) -> bool {
-        !self.failures.is_empty()
-    }
-
-    pub fn into_failures(self) -> Vec<Failure> {
-        self.failures.into_values().collect()
+        raised
     }
 }

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use rustc_hash::{FxBuildHasher, FxHasher};
 
-use super::survey::{Notes, Sort};
+use super::capture::{Category, Sink};
 use crate::host::{Obj, Value};
 
 /// Cameras past these share one draw order, which is only stricter.
@@ -14,7 +14,7 @@ const DROPPED_BITS: u32 = 20;
 
 #[derive(Default)]
 pub(super) struct Fingerprint {
-    thing: FxHasher,
+    object: FxHasher,
     /// What each camera draws, in order.
     layers: [FxHasher; LAYERS],
     undrawn: FxHasher,
@@ -36,9 +36,9 @@ fn rounded(number: f64) -> u64 {
     if number < 0.0 { steps.wrapping_neg() } else { steps }
 }
 
-impl Notes for Fingerprint {
+impl Sink for Fingerprint {
     fn clear(&mut self) {
-        *self = Self { thing: FxHasher::with_seed(1), ..Self::default() };
+        *self = Self { object: FxHasher::with_seed(1), ..Self::default() };
     }
 
     fn count(&self) -> usize {
@@ -51,7 +51,7 @@ impl Notes for Fingerprint {
         const NULL: u64 = 0x5BD1_E995_9E37_79B9;
         const FALSE: u64 = 0x2545_F491_4F6C_DD1D;
         self.readings += 1;
-        self.thing.write_u64(match value {
+        self.object.write_u64(match value {
             Value::Number(number) => rounded(number.get()),
             Value::Bool(flag) => FALSE + u64::from(flag.get()),
             Value::String(text) => FxBuildHasher.hash_one(text),
@@ -59,13 +59,13 @@ impl Notes for Fingerprint {
         });
     }
 
-    fn close(&mut self, _: &Obj, sort: Sort, layer: usize) {
+    fn close(&mut self, _: &Obj, category: Category, layer: usize) {
         // Not from 0, which leading zeros would leave as it is.
-        let readings = std::mem::replace(&mut self.thing, FxHasher::with_seed(1)).finish();
-        let thing = (sort as usize + 1, readings);
-        match sort.is_drawn() {
-            true => (thing, layer).hash(&mut self.layers[layer.min(LAYERS - 1)]),
-            false => thing.hash(&mut self.undrawn),
+        let readings = std::mem::replace(&mut self.object, FxHasher::with_seed(1)).finish();
+        let object = (category as usize + 1, readings);
+        match category.is_drawn() {
+            true => (object, layer).hash(&mut self.layers[layer.min(LAYERS - 1)]),
+            false => object.hash(&mut self.undrawn),
         }
     }
 }

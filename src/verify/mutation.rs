@@ -8,8 +8,8 @@ use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
 use super::pair::{Pair, Side};
-use super::proof::Evidence;
-use super::replay::{Manner, Replay, replay};
+use super::replay::{Replay, ReplayOptions, replay};
+use super::verifier::Passes;
 use crate::catalog;
 use crate::source::ast::{Ast, ExprKind, StmtKind};
 use crate::source::{Edit, LineIndex, Source, apply_edits, compile_error, parse};
@@ -76,18 +76,17 @@ fn faults(ast: &Ast) -> Vec<(&'static str, Edit, usize)> {
 
 /// Plants up to `count` faults, one at a time, and replays the scenarios that run their lines.
 /// One in a part of its line that never ran does not count.
-pub fn mutants(pair: &Pair, evidence: &Evidence, count: usize, seed: u64) -> Vec<Mutant> {
+pub fn mutants(pair: &Pair, passes: &Passes, count: usize, seed: u64) -> Vec<Mutant> {
     let read = |name| {
         let script = pair.script(name, Side::After)?;
         Some((name, (Source::decode(&pair.after().read(&script).ok()?), script)))
     };
-    let scripts: BTreeMap<_, _> = pair.names().map(String::as_str).filter_map(read).collect();
+    let scripts: BTreeMap<_, _> = pair.changed().map(String::as_str).filter_map(read).collect();
     let running = |fault: &Fault| {
         let (name, line) = (fault.name.to_owned(), fault.line);
-        evidence
-            .0
-            .iter()
-            .filter(move |(_, reach)| reach.get(&name).is_some_and(|ran| ran.lines.contains(&line)))
+        passes.0.iter().filter(move |(_, coverage)| {
+            coverage.get(&name).is_some_and(|ran| ran.lines.contains(&line))
+        })
     };
     let mut all = Vec::new();
     for (&name, (source, _)) in &scripts {
@@ -113,14 +112,15 @@ pub fn mutants(pair: &Pair, evidence: &Evidence, count: usize, seed: u64) -> Vec
         let replays = |edit: Edit| {
             let text =
                 apply_edits(&source.text, &[edit]).filter(|it| compile_error(it).is_none())?;
-            let pair = pair.with_after(script, source.encode(&text)?);
+            let pair = pair.with_after(fault.name, &source.encode(&text)?);
             Some(
-                running(fault).map(move |(scenario, _)| replay(&pair, scenario, Manner::default())),
+                running(fault)
+                    .map(move |(scenario, _)| replay(&pair, scenario, ReplayOptions::default())),
             )
         };
-        let reported = replays(fault.edit.clone())?.any(|it| it.difference.is_some());
+        let reported = replays(fault.edit.clone())?.any(|it| it.mismatch.is_some());
         let ran = |it: Replay| {
-            it.reach[1].get(fault.name).is_some_and(|it| it.lines.contains(&(line + 1)))
+            it.after.coverage.get(fault.name).is_some_and(|it| it.lines.contains(&(line + 1)))
         };
         if !reported && replays(fault.isolated(&source.text)).is_some_and(|mut all| !all.any(ran)) {
             return None;

@@ -1,21 +1,21 @@
-//! Words for the things and values of a scene.
+//! Words for the objects and values of a scene.
 
-use super::scene::{Reading, Thing};
-use super::survey::{KEY, Sort};
+use super::capture::{Category, KEY};
+use super::scene::{Reading, SceneObject};
 use crate::host::{Host, Obj, Value};
 use crate::source::{clip, quote};
 
 const MAX_CHARACTERS: usize = 120;
 
 /// The name that scripts know it by, if it has one.
-pub(super) fn known_name(host: &Host, thing: &Thing) -> Option<String> {
-    let fixed = match thing.sort {
-        Sort::Song => "game",
-        Sort::Window => "window",
-        Sort::Mouse => "mouse",
-        Sort::Preferences => "ClientPrefs",
-        Sort::Save => "save",
-        _ => return name_in_state(&host.current_state().ok()?, &thing.object),
+pub(super) fn known_name(host: &Host, shown: &SceneObject) -> Option<String> {
+    let fixed = match shown.category {
+        Category::Song => "game",
+        Category::Window => "window",
+        Category::Mouse => "mouse",
+        Category::Preferences => "ClientPrefs",
+        Category::Save => "save",
+        _ => return name_in_state(&host.current_state().ok()?, &shown.object),
     };
     Some(fixed.to_owned())
 }
@@ -39,19 +39,19 @@ fn name_in_state(state: &Obj, object: &Obj) -> Option<String> {
 }
 
 /// What it is, for one that has no name.
-pub(super) fn description(Thing { object, sort, .. }: &Thing) -> String {
-    let detail = match sort {
-        Sort::Text => Some(object.text("text")),
-        Sort::Sound => Some(object.text("name")),
-        Sort::Sprite => object.try_child("graphic").map(|graphic| graphic.text("key")),
+pub(super) fn description(SceneObject { object, category, .. }: &SceneObject) -> String {
+    let detail = match category {
+        Category::Text => Some(object.text("text")),
+        Category::Sound => Some(object.text("name")),
+        Category::Sprite => object.try_child("graphic").map(|graphic| graphic.text("key")),
         _ => None,
     };
     let class = object.shape().short_name();
     detail.map_or(class.to_owned(), |detail| format!("{class}({})", text(&detail)))
 }
 
-pub(super) fn name(host: &Host, thing: &Thing) -> String {
-    known_name(host, thing).unwrap_or_else(|| description(thing))
+pub(super) fn name(host: &Host, shown: &SceneObject) -> String {
+    known_name(host, shown).unwrap_or_else(|| description(shown))
 }
 
 /// The field of a reading, with the key of the table entry that it is in.

@@ -1,13 +1,11 @@
 //! The two versions of a mod.
 
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
+use std::sync::Arc;
 
 use super::Place;
 use crate::host::Location;
-use crate::project::{Mod, Overlay, Script};
+use crate::project::{Files, Mod, Overlay, Script};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Side {
@@ -17,55 +15,96 @@ pub(super) enum Side {
 
 pub(super) const SIDES: [Side; 2] = [Side::Before, Side::After];
 
+/// One script on both sides. A side without bytes lacks it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Change {
+    /// Its key before, or after if it is new.
+    pub name: String,
+    pub before: Option<Arc<[u8]>>,
+    pub key_after: String,
+    pub after: Option<Arc<[u8]>>,
+}
+
+impl Change {
+    fn has_effect(&self) -> bool {
+        self.name != self.key_after || self.before != self.after
+    }
+}
+
 /// Both sides are views of one mod, so that its paths and random numbers are the same in both.
 #[derive(Clone)]
 pub struct Pair {
-    before: Mod,
-    after: Mod,
-    /// From a script's key before, or after if it is new, to its key afterwards.
-    pub(super) changes: BTreeMap<String, String>,
-    pub(super) has_other_changes: bool,
+    base: Mod,
+    overlays: [Overlay; 2],
+    sides: [Mod; 2],
+    /// The changes to files that are no scripts.
+    data: Overlay,
+    pub(super) changes: BTreeMap<String, Change>,
 }
 
 impl Pair {
-    /// `replacements` has, for a key, the script's new key and bytes; no bytes remove it.
-    /// `others` holds the changes to files that are no scripts.
-    pub fn new(
-        before: Mod,
-        replacements: impl IntoIterator<Item = (String, String, Option<Vec<u8>>)>,
-        mut others: Overlay,
-    ) -> Self {
-        let (mut changes, has_other_changes) = (BTreeMap::new(), !others.is_empty());
-        for (name, key, bytes) in replacements {
-            others.hide(&before.engine_path(&name));
-            if let Some(bytes) = bytes {
-                others.write(&before.engine_path(&key), bytes);
-            }
-            changes.insert(name, key);
+    pub fn new(base: Mod, changes: impl IntoIterator<Item = Change>, data: Overlay) -> Self {
+        let changes: BTreeMap<_, _> = changes.into_iter().map(|it| (it.name.clone(), it)).collect();
+        let [mut before, mut after] = [Overlay::default(), data.clone()];
+        for change in changes.values() {
+            let path = base.engine_path(&change.name);
+            change.before.iter().for_each(|bytes| before.write(&path, &bytes[..]));
+            after.hide(&path);
+            let path = base.engine_path(&change.key_after);
+            change.after.iter().for_each(|bytes| after.write(&path, &bytes[..]));
         }
-        Self { after: before.with_overlay(&others), before, changes, has_other_changes }
+        let overlays = [before, after];
+        let sides = overlays.each_ref().map(|overlay| base.with_overlay(overlay));
+        Self { base, overlays, sides, data, changes }
+    }
+
+    fn with_each_change(&self, edit: impl Fn(Change) -> Change) -> Self {
+        Self::new(self.base.clone(), self.changes.values().cloned().map(edit), self.data.clone())
     }
 
     /// This pair with other bytes for one script afterwards.
-    pub(super) fn with_after(&self, script: &Script, bytes: Vec<u8>) -> Self {
-        let mut overlay = Overlay::default();
-        overlay.write(&script.engine_path, bytes);
-        Self { after: self.after.with_overlay(&overlay), ..self.clone() }
+    pub(super) fn with_after(&self, name: &str, bytes: &[u8]) -> Self {
+        self.with_each_change(|change| match change.name == name {
+            true => Change { after: Some(bytes.into()), ..change },
+            false => change,
+        })
+    }
+
+    /// This pair with some scripts left as they were.
+    pub(super) fn reverting(&self, names: &[&String]) -> Self {
+        self.with_each_change(|it| match names.contains(&&it.name) {
+            true => Change { key_after: it.name.clone(), after: it.before.clone(), ..it },
+            false => it,
+        })
     }
 
     pub fn after(&self) -> &Mod {
-        &self.after
+        self.side(Side::After)
     }
 
-    /// The changed scripts.
-    pub fn names(&self) -> impl Iterator<Item = &String> {
-        self.changes.keys()
+    /// The scripts that are not the same on both sides.
+    pub fn changed(&self) -> impl Iterator<Item = &String> {
+        self.changes.values().filter(|it| it.has_effect()).map(|it| &it.name)
+    }
+
+    pub fn has_changed(&self, name: &str) -> bool {
+        self.changes.get(name).is_some_and(Change::has_effect)
+    }
+
+    /// Whether a song can play differently although it loaded no changed script before.
+    pub(super) fn affects_any_song(&self) -> bool {
+        !self.data.is_empty() || self.changes.values().any(|it| it.before.is_none())
     }
 
     pub(super) fn side(&self, side: Side) -> &Mod {
-        match side {
-            Side::Before => &self.before,
-            Side::After => &self.after,
+        &self.sides[side as usize]
+    }
+
+    /// The game's files while this mod is current, or else `other`.
+    pub(super) fn files(&self, side: Side, other: Option<&Mod>) -> Files {
+        match other {
+            Some(other) => other.files().with_overlay(&self.overlays[side as usize]),
+            None => self.side(side).files().clone(),
         }
     }
 
@@ -73,34 +112,29 @@ impl Pair {
     pub(super) fn script(&self, name: &str, side: Side) -> Option<Script> {
         let renamed = self.changes.get(name).filter(|_| side == Side::After);
         let game_mod = self.side(side);
-        let script = game_mod.script(renamed.map_or(name, |key| key))?;
+        let script = game_mod.script(renamed.map_or(name, |it| &it.key_after))?;
         game_mod.files().file(&script.engine_path).map(|_| script)
-    }
-
-    /// Changes with a script's key and bytes on these sides.
-    pub(super) fn version(&self, name: &str, sides: &[Side]) -> u64 {
-        let contents = sides.iter().map(|&side| {
-            let script = self.script(name, side)?;
-            Some((self.side(side).read(&script).ok(), script.key))
-        });
-        FxBuildHasher.hash_one(contents.collect::<Vec<_>>())
     }
 
     /// The name that a script's key on one side stands for.
     pub(super) fn name_of<'a>(&'a self, key: &'a str, side: Side) -> &'a str {
-        let renamed = self.changes.iter().find(|(_, after)| side == Side::After && *after == key);
-        renamed.map_or(key, |(name, _)| name)
+        let is_it = |it: &&Change| side == Side::After && it.key_after == key;
+        self.changes.values().find(is_it).map_or(key, |it| &it.name)
     }
 
     /// The key behind an engine path or a path on disk. Another mod's script keeps its path.
-    pub(super) fn key_of(&self, path: &str, side: Side) -> String {
-        let is_it =
-            |script: &&Script| script.engine_path == path || script.path.as_os_str() == path;
-        self.side(side).scripts().iter().find(is_it).map_or(path, |script| &script.key).to_owned()
+    pub(super) fn key_of(&self, path: &str) -> String {
+        let is_it = |it: &&Script| it.engine_path == path || it.path.as_os_str() == path;
+        let known = self.base.scripts().iter().find(is_it).map(|script| script.key.as_str());
+        let written = || {
+            let key = path.strip_prefix(&self.base.engine_path(""))?;
+            self.changes.values().any(|it| it.key_after == key).then_some(key)
+        };
+        known.or_else(written).unwrap_or(path).to_owned()
     }
 
-    pub(super) fn place(&self, location: &Location, side: Side) -> Option<Place> {
-        let script = self.key_of(location.script.as_ref()?, side);
+    pub(super) fn place(&self, location: &Location) -> Option<Place> {
+        let script = self.key_of(location.script.as_ref()?);
         Some(Place { script, line: location.line.unwrap_or(1) })
     }
 }

@@ -1,44 +1,58 @@
 //! One side of one scenario, as it is played.
 
-use std::collections::BTreeMap;
+use indexmap::IndexMap;
 
+use super::capture::{Capture, LazyObjects, Sink};
+use super::errors::{ErrorLog, RaisedError};
 use super::pair::{Pair, Side};
 use super::scenario::Scenario;
-use super::survey::{Fixtures, Notes, Survey};
 use crate::host::{Effect, Host, Message, MessageKind, Ran, Session, Trace};
 
-/// What ran of each script that was loaded, by its name.
-pub(super) type Reach = BTreeMap<String, Ran>;
+/// What ran of each script that was loaded, by its name, in load order.
+pub(super) type Coverage = IndexMap<String, Ran>;
 
-pub(super) struct Run<'a, N> {
+/// What one side did in a scenario.
+pub(super) struct Played {
+    pub coverage: Coverage,
+    /// The first error of each script, by its name.
+    pub errors: IndexMap<String, Message>,
+}
+
+pub(super) struct Run<'a, S> {
     pair: &'a Pair,
-    scenario: &'a Scenario,
     side: Side,
-    survey: Survey<N>,
-    fixtures: Fixtures,
+    capture: Capture<S>,
+    lazy_objects: LazyObjects,
+    errors: ErrorLog,
+    first_errors: IndexMap<String, Message>,
     messages_read: usize,
-    /// Those of the creation belong to the first frame.
-    effects: Vec<Effect>,
+    /// They belong to the first frame.
+    creation_effects: Vec<Effect>,
     session: Session,
 }
 
-#[derive(Clone, Copy)]
+/// What happened in one frame and left no state.
 pub(super) struct Step {
     pub goes_on: bool,
-    /// It ended a pause. In that frame the engine moves tweens and timers but calls no `onUpdate`,
-    /// from which a `.lscript` follows them.
-    pub resumed: bool,
-    /// A handler ran as one of the scenario's own pauses ended. What it started stays a frame
-    /// apart on the two sides.
-    pub parts: bool,
+    pub errors: Vec<RaisedError>,
+    pub prints: Vec<Message>,
+    pub effects: Vec<Effect>,
 }
 
-impl<'a, N: Notes> Run<'a, N> {
-    pub fn start(pair: &'a Pair, scenario: &'a Scenario, side: Side) -> Self {
+impl<'a, S: Sink> Run<'a, S> {
+    pub fn start(pair: &'a Pair, scenario: &Scenario, side: Side) -> Self {
         let session = scenario.start(pair, side, Trace::default());
-        let (fixtures, effects) = (Fixtures::of(session.host()), session.host().take_effects());
-        let survey = Survey::default();
-        Self { pair, scenario, side, survey, fixtures, messages_read: 0, effects, session }
+        Self {
+            pair,
+            side,
+            capture: Capture::default(),
+            lazy_objects: LazyObjects::of(session.host()),
+            errors: ErrorLog::default(),
+            first_errors: IndexMap::new(),
+            messages_read: 0,
+            creation_effects: session.host().take_effects(),
+            session,
+        }
     }
 
     pub fn host(&self) -> &Host {
@@ -47,39 +61,51 @@ impl<'a, N: Notes> Run<'a, N> {
 
     /// Plays a frame, or else leaves the state.
     pub fn advance(&mut self) -> Step {
-        let resumed = self.host().game().is_ok_and(|game| {
-            !game.lacks("subState") && !game.flag("paused") && !game.flag("persistentUpdate")
-        });
-        let calls = self.host().engine_calls();
         let goes_on = self.session.step();
         if !goes_on {
             self.session.leave();
         }
-        let host = self.session.host();
-        self.effects.extend(host.take_effects());
-        let parts = resumed && host.engine_calls() > calls && self.scenario.resumes_at(host.time());
-        Step { goes_on, resumed, parts }
-    }
-
-    pub fn capture(&mut self) -> (&Host, &mut N) {
-        (self.session.host(), self.survey.capture(self.session.host(), &self.fixtures))
-    }
-
-    pub fn take_effects(&mut self) -> Vec<Effect> {
-        std::mem::take(&mut self.effects)
-    }
-
-    /// The new errors, and the new prints.
-    pub fn read_messages(&mut self) -> (Vec<Message>, Vec<Message>) {
-        let messages = self.session.host().messages();
+        let (host, pair, side) = (self.session.host(), self.pair, self.side);
+        let mut effects = std::mem::take(&mut self.creation_effects);
+        effects.extend(host.take_effects());
+        let mut errors = self.errors.read(host, |error| match &error.location.script {
+            Some(path) => name_at(pair, path, side),
+            None => error.text.clone(),
+        });
+        // On the game-over screen most of the song is out of a script's reach, so most scripts fail there.
+        if !errors.is_empty() && host.game().is_ok_and(|game| game.flag("isDead")) {
+            errors.clear();
+        }
+        for error in &errors {
+            self.first_errors.entry(error.source.clone()).or_insert_with(|| error.message.clone());
+        }
+        let messages = host.messages();
         let new = messages[std::mem::replace(&mut self.messages_read, messages.len())..].iter();
-        let shown = new.filter(|message| message.kind != MessageKind::Warning).cloned();
-        shown.partition(|message| message.kind == MessageKind::Error)
+        let prints = new.filter(|message| message.kind == MessageKind::Print).cloned().collect();
+        Step { goes_on, errors, prints, effects }
     }
 
-    pub fn reach(&self) -> Reach {
-        let Self { pair, side, .. } = *self;
-        let name = |path: &str| pair.name_of(&pair.key_of(path, side), side).to_owned();
-        self.host().coverage().into_iter().map(|(path, ran)| (name(&path), ran)).collect()
+    pub fn capture(&mut self) -> (&Host, &mut S) {
+        (self.session.host(), self.capture.capture(self.session.host(), &self.lazy_objects))
+    }
+
+    pub fn finish(self) -> Played {
+        let by_path = self.host().coverage().into_iter();
+        let by_name = by_path.map(|(path, ran)| (name_at(self.pair, &path, self.side), ran));
+        Played { coverage: by_name.collect(), errors: self.first_errors }
+    }
+}
+
+fn name_at(pair: &Pair, path: &str, side: Side) -> String {
+    pair.name_of(&pair.key_of(path), side).to_owned()
+}
+
+impl Step {
+    /// One error for each script that raised any.
+    pub fn failing_scripts(&self) -> Vec<&RaisedError> {
+        let mut errors: Vec<_> = self.errors.iter().collect();
+        errors.sort_by_key(|error| &error.source);
+        errors.dedup_by_key(|error| &error.source);
+        errors
     }
 }

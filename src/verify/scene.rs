@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::survey::{Notes, Sort};
+use super::capture::{Category, Sink};
 use crate::host::{Obj, Value};
 
 #[derive(Clone)]
@@ -12,9 +12,9 @@ pub(super) struct Reading {
     pub value: Value,
 }
 
-pub(super) struct Thing {
+pub(super) struct SceneObject {
     pub object: Obj,
-    pub sort: Sort,
+    pub category: Category,
     /// The place of the first camera that draws it.
     layer: usize,
     readings: Range<usize>,
@@ -22,27 +22,28 @@ pub(super) struct Thing {
 
 #[derive(Default)]
 pub(super) struct Scene {
-    pub things: Vec<Thing>,
+    pub objects: Vec<SceneObject>,
     readings: Vec<Reading>,
 }
 
 impl Scene {
     pub fn readings(&self, index: usize) -> &[Reading] {
-        &self.readings[self.things[index].readings.clone()]
+        &self.readings[self.objects[index].readings.clone()]
     }
 
     /// Each camera draws all its objects before the next begins, so only their order among
     /// themselves can be seen.
     pub fn sort_by_camera(&mut self) {
-        let first = self.things.iter().take_while(|thing| !thing.sort.is_drawn()).count();
-        let count = self.things[first..].iter().take_while(|thing| thing.sort.is_drawn()).count();
-        self.things[first..first + count].sort_by_key(|thing| thing.layer);
+        let first = self.objects.iter().take_while(|shown| !shown.category.is_drawn()).count();
+        let count =
+            self.objects[first..].iter().take_while(|shown| shown.category.is_drawn()).count();
+        self.objects[first..first + count].sort_by_key(|shown| shown.layer);
     }
 }
 
-impl Notes for Scene {
+impl Sink for Scene {
     fn clear(&mut self) {
-        self.things.clear();
+        self.objects.clear();
         self.readings.clear();
     }
 
@@ -55,8 +56,8 @@ impl Notes for Scene {
         self.readings.push(Reading { field, value: value.clone() });
     }
 
-    fn close(&mut self, object: &Obj, sort: Sort, layer: usize) {
-        let readings = self.things.last().map_or(0, |last| last.readings.end)..self.readings.len();
-        self.things.push(Thing { object: object.clone(), sort, layer, readings });
+    fn close(&mut self, object: &Obj, category: Category, layer: usize) {
+        let readings = self.objects.last().map_or(0, |last| last.readings.end)..self.readings.len();
+        self.objects.push(SceneObject { object: object.clone(), category, layer, readings });
     }
 }

@@ -66,7 +66,10 @@ fn diff_and_out_leave_the_mod_alone() {
     );
     assert!(contents(&sandbox) == original);
     let (code, files) = migrate(&sandbox, &["--out", "copy"]);
-    assert_eq!((code, &files[0]["calls"]), (0, &json!({"total": 1, "direct": 1, "exercised": 1})));
+    assert_eq!(
+        (code, &files[0]["calls"]),
+        (0, &json!({"total": 1, "direct": 1, "left": 0, "exercised": 1}))
+    );
     let (copy, rest): (BTreeMap<_, _>, _) =
         contents(&sandbox).into_iter().partition(|(name, _)| name.starts_with("copy/"));
     assert!(rest == original);
@@ -101,88 +104,6 @@ fn an_error_on_the_game_over_screen_keeps_no_script() {
     assert!(run.stdout.contains("Null Object Reference"), "{}{}", run.stdout, run.stderr);
     let (code, files) = migrate(&sandbox, &[]);
     assert_eq!((code, column(&files, "verdict")), (0, vec!["same"]));
-}
-
-#[test]
-fn a_script_that_fails_is_kept_with_its_error() {
-    let sandbox = two_scripts();
-    sandbox.write("mod/scripts/b.lua", "function onBeatHit()\n\terror('boom')\nend\n");
-    let (code, files) = migrate(&sandbox, &[]);
-    assert_eq!((code, column(&files, "status")), (1, vec!["migrated", "kept"]));
-    let reason = &files[1]["reasons"][0];
-    assert!(
-        reason["line"] == 2 && reason["message"].as_str().unwrap().contains("boom"),
-        "{reason}"
-    );
-}
-
-#[test]
-fn a_crash_in_a_scripts_haxe_function_is_its_own_failure() {
-    let script = "function onCreatePost()
-        runHaxeCode('new FlxTimer().start(1, function(t) { null.x; });')
-    end";
-    let (_, files) = migrate(&Sandbox::with(&[("mod/scripts/a.lua", script)]), &["--unsafe"]);
-    assert_eq!(files[0]["reasons"][0]["kind"], "fails", "{}", files[0]);
-}
-
-/// A character's script stays `.lua`, and so would run before the one that it has to follow.
-fn order_matters() -> Sandbox {
-    let sandbox = two_scripts();
-    sandbox.write(
-        "mod/characters/dad.lua",
-        "function onCreatePost() setProperty('gf.x', getProperty('dad.x')) end",
-    );
-    sandbox.write(
-        "mod/data/a/a.json",
-        r#"{"song": {"song": "a", "bpm": 100, "notes": [{"sectionNotes": [[0, 0, 0]]}]}}"#,
-    );
-    sandbox
-}
-
-#[test]
-fn only_the_script_behind_a_difference_is_kept() {
-    let (code, files) = migrate(&order_matters(), &[]);
-    assert_eq!((code, column(&files, "status")), (1, vec!["kept", "kept", "migrated"]));
-    assert_eq!(column(&files[1..], "verdict"), ["differs", "same"]);
-    assert_eq!(files[1]["difference"]["what"], "gf.x");
-    assert_eq!(files[1]["difference"]["cause"], "script-order");
-    let holder = &files[1]["reasons"][1];
-    assert_eq!(holder["kind"], "held-back");
-    assert!(holder["message"].as_str().unwrap().starts_with("characters/dad.lua "), "{holder}");
-    let (_, forced) = migrate(&order_matters(), &["--force"]);
-    assert_eq!([&forced[1]["status"], &forced[1]["verdict"]], ["migrated", "differs"]);
-    let (_, unchecked) = migrate(&order_matters(), &["--no-verify"]);
-    assert_eq!(column(&unchecked[1..], "verdict"), ["unproven", "unproven"]);
-}
-
-#[test]
-fn a_late_clock_is_the_cause_only_if_the_delay_alone_makes_the_difference() {
-    let chart = r#"{"song": {"song": "a", "bpm": 100, "notes": [{"sectionNotes": [[0, 0, 0]]}]}}"#;
-    let follower = "function onUpdate() setProperty('gf.x', getProperty('dad.x')) end";
-    for script in [
-        "function onCreatePost() doTweenX('t', 'dad', 300, 1, 'quadOut') end",
-        "function onCreatePost() runTimer('t', 0.5) end
-         function onTimerCompleted() setProperty('dad.x', 300) end",
-        "function onCreatePost() doTweenX('t', 'dad', 0, 1, 'linear') end
-         function onTweenCompleted() setProperty('dad.x', 300) end",
-    ] {
-        let sandbox = Sandbox::with(&[]);
-        for game_mod in ["mod", "port"] {
-            sandbox.write(format!("{game_mod}/data/a/a.json"), chart);
-            sandbox.write(format!("{game_mod}/characters/dad.lua"), follower);
-            sandbox.write(format!("{game_mod}/scripts/a.lua"), script);
-        }
-        let (_, files) = migrate(&sandbox, &["--diff"]);
-        assert_eq!(files[1]["difference"]["cause"], "late-clocks", "{script}");
-
-        sandbox.write("port/scripts/a.lua", script.replace("300", "301"));
-        sandbox.run(&["migrate", "port", "--no-verify"]);
-        let wrong = sandbox.run(&["verify", "mod", "port", "--format", "json"]).json();
-        assert_eq!(
-            [&wrong["verdict"], &wrong["difference"]["cause"]],
-            [&json!("differs"), &json!(null)]
-        );
-    }
 }
 
 #[test]
@@ -325,15 +246,16 @@ fn run_lower_plays_the_migration_and_writes_nothing() {
 
 #[test]
 fn the_report_counts_distinct_scripts() {
-    let sandbox = order_matters();
-    sandbox.write("twin/scripts/a.lua", sandbox.read("mod/scripts/b.lua"));
+    let sandbox = crate::targets::clashing();
+    sandbox.write("twin/scripts/a.lua", sandbox.read("m/scripts/b.lua"));
     sandbox.write("twin/scripts/broken.lua", "function (");
     let original = contents(&sandbox);
     let report =
         sandbox.run(&["report", ".", "--only", "check,run,migrate", "--format", "json"]).json();
-    assert_eq!([&report["check"]["files"], &report["run"]["ends"]["song-end"]], [5, 1]);
-    assert_eq!([&report["migrate"]["scripts"], &report["migrate"]["migrated"]], [3, 1]);
-    assert_eq!(report["migrate"]["kept"], json!({"character-script": 1, "differs": 1}));
+    assert_eq!([&report["check"]["files"], &report["run"]["ends"]["song-end"]], [6, 1]);
+    assert_eq!([&report["migrate"]["scripts"], &report["migrate"]["migrated"]], [4, 4]);
+    assert_eq!(report["migrate"]["lscript"], 1);
+    assert_eq!(report["migrate"]["stay_lua"], json!({"character-script": 1, "differs": 2}));
     assert!(report["unsafe"].is_null() && contents(&sandbox) == original);
 }
 

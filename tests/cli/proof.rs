@@ -1,4 +1,4 @@
-//! The proof and the lowering, tried against each other.
+//! The replay and the lowering, tried against each other.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -48,7 +48,7 @@ end
 ";
 
 #[test]
-fn the_proof_reports_nine_in_ten_planted_faults() {
+fn the_replay_reports_nine_in_ten_planted_faults() {
     let sandbox = Sandbox::with(&[("show.lua", SHOW)]);
     let flags = [
         "report",
@@ -174,7 +174,8 @@ proptest! {
 
     #[test]
     fn a_generated_script_migrates_and_plays_the_same(script in script()) {
-        let output = Sandbox::with(&[("a.lua", &script)]).run(&["migrate", "a.lua", "--diff"]);
-        prop_assert_eq!(output.code, 0, "{}", output.stderr);
+        let output = Sandbox::with(&[("a.lua", &script)]).run(&["migrate", "a.lua", "--diff", "--format", "json"]);
+        let file = &output.json()["files"][0];
+        prop_assert!(output.code == 0 && file["difference"].is_null(), "{:#}", file);
     }
 }

@@ -78,6 +78,16 @@ fn a_new_error_is_a_difference() {
 }
 
 #[test]
+fn an_error_must_come_in_the_same_frames_in_any_words() {
+    let failing = |when, text| {
+        format!("function onBeatHit() n = (n or 0) + 1 if {when} then error('{text}') end end")
+    };
+    let before = failing("n > 2", "one");
+    assert_eq!(verify(&before, &failing("n > 2", "other"))["verdict"], "same");
+    assert_eq!(verify(&before, &failing("n == 3", "one"))["difference"]["what"], "error");
+}
+
+#[test]
 fn built_scenarios_reach_what_a_plain_song_misses() {
     for (callback, condition) in [
         ("onStepHit()", "curStep == 1500"),
@@ -146,22 +156,6 @@ fn draw_order_counts_only_within_a_camera() {
 }
 
 #[test]
-fn only_the_frame_that_ends_a_pause_may_lag() {
-    let before = in_create("doTweenX('t', 'dad', 700, 2)");
-    let follow =
-        "function onUpdate() if clock then game.dad.x = from + (700 - from) * clock.value end end";
-    let after = |extra| {
-        format!(
-            "{follow}\n{}",
-            in_create(&format!("from, clock = game.dad.x, FlxTween.num(0, 1, 2) {extra}"))
-        )
-    };
-    let paused = verify(&before, &after("game.modchartTweens.t = clock"));
-    assert_eq!([&paused["verdict"], &paused["late_after_pause"]], [&json!("same"), &json!(true)]);
-    assert_eq!(verify(&before, &after(""))["difference"]["what"], "dad.x");
-}
-
-#[test]
 fn the_engine_is_named_as_the_cause_only_where_it_is_one() {
     let cause = |before: &str, after: &str| {
         let difference = verify(before, after)["difference"].clone();
@@ -174,21 +168,6 @@ fn the_engine_is_named_as_the_cause_only_where_it_is_one() {
     assert_eq!(cause(on_death, "local nothing"), "game-over");
     let in_pause = "function onPause() runHaxeCode('FlxTween.tween(game.dad, {x: 9}, 1);') end";
     assert_eq!(cause(in_pause, "local nothing"), "pause");
-    let rivals = |first: u32, second: u32| {
-        let tween = |x| format!("FlxTween.tween(game.dad, {{x = {x}}}, 0.01)");
-        in_create(&format!("{} {}", tween(first), tween(second)))
-    };
-    let both = in_create("doTweenX('a', 'dad', 1, 0.01) doTweenX('b', 'dad', 2, 0.01)");
-    assert_eq!(cause(&both, &rivals(2, 1)), "tween-order");
-    assert_eq!(cause(&both, &rivals(2, 3)), Value::Null);
-}
-
-#[test]
-fn a_timer_that_ends_as_the_pause_menu_closes_is_put_down_to_the_pause() {
-    let script = "function onUpdatePost() if getProperty('paused') then runTimer('t', 0.3) end end
-        function onTimerCompleted() addScore(1) end";
-    let report = Sandbox::with(&[("a.lua", script)]).run(&["migrate", "a.lua", "--format", "json"]);
-    assert_eq!(report.json()["files"][0]["difference"]["cause"], "pause");
 }
 
 #[test]

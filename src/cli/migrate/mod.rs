@@ -1,9 +1,9 @@
 //! `lscriptc migrate`.
 
 mod copy;
-mod kept;
 mod links;
 mod output;
+mod summary;
 
 use std::path::PathBuf;
 
@@ -13,12 +13,12 @@ use super::game_guard::GameGuard;
 use super::progress::Progress;
 use super::rewrite::{Change, Command, Manifest, Version, Writer, is_taken, undo};
 use super::{Exit, Format, note_error, print};
+use crate::catalog::Dialect;
 use crate::lower::{Reason, ReasonKind};
-use crate::migrate::{self, FileOutcome, Options, Standing, Status};
+use crate::migrate::{self, FileOutcome, Options, Standing, Status, To};
 use crate::project::{self, Script, Selection, discover};
 use crate::source::contain_panic;
 use crate::verify::Verdict;
-use kept::Kept;
 use links::Links;
 
 #[derive(clap::Args)]
@@ -36,10 +36,13 @@ pub struct Arguments {
     /// Write a migrated copy to this folder, and leave the originals alone
     #[arg(long, value_name = "DIR", conflicts_with = "diff")]
     out: Option<PathBuf>,
+    /// What a .lua may become
+    #[arg(long, value_enum, value_name = "TARGET", default_value_t = To::Auto)]
+    to: To,
     /// Do not apply the checker's fixes first
     #[arg(long)]
     no_repair: bool,
-    /// Also use repairs that guess, and workarounds that were never run in the game
+    /// Also use repairs that guess
     #[arg(long = "unsafe")]
     is_unsafe: bool,
     /// Skip the replay; every verdict is then `unproven`
@@ -50,7 +53,7 @@ pub struct Arguments {
     #[arg(long)]
     force: bool,
     /// Put the originals back
-    #[arg(long, conflicts_with_all = ["diff", "out", "no_repair", "is_unsafe", "no_verify"])]
+    #[arg(long, conflicts_with_all = ["diff", "out", "to", "no_repair", "is_unsafe", "no_verify"])]
     undo: bool,
     /// An installed game, for its assets and global mods
     #[arg(long, value_name = "DIR")]
@@ -77,7 +80,7 @@ struct Table {
     rows: Vec<Row>,
     scenarios: usize,
     has_lone_script: bool,
-    is_late_after_pause: bool,
+    unreadable_charts: Vec<project::Error>,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
@@ -147,19 +150,14 @@ fn migrate_mod(
     let (selection, manifest) = (&selection.reloaded(), Manifest::read(folder)?);
     let options = Options {
         repair: !arguments.no_repair,
-        allow_unsafe: arguments.is_unsafe,
+        to: arguments.to,
+        unsafe_repairs: arguments.is_unsafe,
         verify: !arguments.no_verify,
         force: arguments.force,
     };
-    // A lone script's folder is no mod, and may hold anything.
-    let state = || {
-        let flags = format!("{options:?} {:?}", arguments.game);
-        (!selection.game_mod.is_lone()).then(|| kept::state_of(folder, &flags))
-    };
-    let kept = Kept::if_unchanged(&manifest, state);
     let links =
         arguments.out.is_none().then(|| links.leading_into(&selection.game_mod, &manifest.folder));
-    let standing = |script: &Script| standing(script, &manifest, kept.as_ref(), links.as_deref());
+    let standing = |script: &Script| standing(script, &manifest, links.as_deref());
     let migration = contain_panic(|| {
         migrate::migrate(selection, options, &standing, &|name| progress.tell(name))
     });
@@ -173,15 +171,11 @@ fn migrate_mod(
     if !changes.is_empty() && !arguments.diff {
         if let Some(writer) = &mut writer {
             writer.apply(Command::Migrate, &changes)?;
-            if let Some(kept) = Kept::of(&migration.files, state) {
-                // The files are written. Without these notes, a second run only replays more.
-                let _ = writer.note_kept(serde_json::to_value(kept)?);
-            }
         }
         guard.record_write(&selection.game_mod);
     }
-    table.scenarios += migration.evidence.scenarios().len();
-    table.is_late_after_pause |= migration.is_late_after_pause;
+    table.scenarios += migration.passes.scenarios().len();
+    table.unreadable_charts.extend(migration.unreadable_charts);
     table.has_lone_script |= selection.game_mod.is_lone();
     table.rows.extend(migration.files.into_iter().map(|file| {
         Row {
@@ -207,13 +201,9 @@ fn change_of(file: &FileOutcome) -> Option<Change> {
 }
 
 /// `links` is `None` for a copy, which leaves the mod's links as they are.
-fn standing(
-    script: &Script,
-    manifest: &Manifest,
-    kept: Option<&Kept>,
-    links: Option<&[links::Link]>,
-) -> Standing {
-    if manifest.has_migrated(&script.key) {
+fn standing(script: &Script, manifest: &Manifest, links: Option<&[links::Link]>) -> Standing {
+    // A `.lua` may have become fit for a `.lscript` since it was written.
+    if script.dialect == Dialect::LScript && manifest.has_migrated(&script.key) {
         return Standing::Done;
     }
     let output =
@@ -226,8 +216,6 @@ fn standing(
             let message = format!("{} exists, and is not overwritten", path.display());
             Standing::Refused(Reason { line: 1, kind: ReasonKind::Exists, message })
         }
-        None => {
-            kept.and_then(|it| it.reason(&script.key)).map_or(Standing::Open, Standing::KeptBefore)
-        }
+        None => Standing::Open,
     }
 }

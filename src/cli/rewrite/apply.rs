@@ -64,14 +64,6 @@ impl Writer {
         Ok(())
     }
 
-    /// Adds `migrate`'s notes about the scripts that it kept to the latest run.
-    pub fn note_kept(&mut self, kept: serde_json::Value) -> anyhow::Result<()> {
-        if let Some(run) = self.manifest.runs.last_mut() {
-            run.kept = Some(kept);
-        }
-        self.manifest.save()
-    }
-
     fn plan(&self, command: Command, changes: &[&Change]) -> anyhow::Result<Run> {
         let folder = &self.manifest.folder;
         let entry = |change: &&Change| {
@@ -89,7 +81,7 @@ impl Writer {
         let folders = files.iter().flat_map(Entry::keys).flat_map(folders_around);
         let missing: BTreeSet<_> = folders.filter(|key| !is_taken(&folder.path_of(key))).collect();
         let folders = missing.into_iter().map(str::to_owned).collect();
-        let run = Run { command, complete: false, files, folders, kept: None };
+        let run = Run { command, complete: false, files, folders };
         run.validate()?;
         run.keys().try_for_each(|key| folder.inner_path(key).map(drop))?;
         changes.iter().try_for_each(|change| change.check(folder))?;

@@ -38,9 +38,6 @@ pub(super) struct Run {
     /// The folders that the run made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub folders: Vec<String>,
-    /// What `migrate` notes about the scripts that it kept.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub kept: Option<serde_json::Value>,
 }
 
 /// One file of a run, by its keys. A created file has no source, and a renamed one no backup.
@@ -137,11 +134,6 @@ impl Manifest {
     pub fn latest_backup(&self, key: &str) -> Option<PathBuf> {
         let entry = self.runs.last()?.files.iter().find(|it| it.source.as_deref() == Some(key))?;
         Some(self.folder.path_of(entry.backup.as_ref()?))
-    }
-
-    /// What the latest run of `migrate` noted about the scripts that it kept.
-    pub fn kept(&self) -> Option<&serde_json::Value> {
-        self.migrations().next_back()?.kept.as_ref()
     }
 
     /// Whether a file or folder, by its path below the mod, is only there for lscriptc's own use.

@@ -19,7 +19,8 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use folder::{ModFolder, is_taken, move_file};
 use lock::Lock;
-pub(super) use manifest::{Manifest, NAME as MANIFEST_NAME, sha256};
+pub(super) use manifest::Manifest;
+use manifest::sha256;
 
 /// The command that made a run. It decides where backups go and which `--undo` takes the run back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

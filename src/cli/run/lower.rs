@@ -3,7 +3,7 @@
 use super::choose::Choice;
 use crate::cli::note;
 use crate::host::Subject;
-use crate::migrate::{self, Options, Standing, Status};
+use crate::migrate::{self, Options, Standing};
 use crate::project::Selection;
 use crate::source::printable;
 
@@ -23,11 +23,7 @@ pub(super) fn apply(Choice { game_mod, subject, .. }: &mut Choice) {
     let migration = migrate::migrate(&selection, options, &|_| Standing::Open, &|_| {});
     let is_played =
         |path: &String| is_focus(path) || loaded.iter().any(|it| it.engine_path == *path);
-    for file in migration
-        .files
-        .iter()
-        .filter(|it| it.status == Status::Kept && is_played(&it.script.engine_path))
-    {
+    for file in migration.files.iter().filter(|it| is_played(&it.script.engine_path)) {
         for reason in &file.reasons {
             let path = file.script.path.display();
             note(&printable(&format!("{path}:{}: stays .lua: {}\n", reason.line, reason.message)));

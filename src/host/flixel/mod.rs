@@ -11,7 +11,6 @@ mod game;
 pub mod graphics;
 mod group;
 pub mod input;
-mod late;
 pub mod sound;
 pub mod sprite;
 mod sprite_group;
@@ -26,7 +25,6 @@ pub use basic::{destroy_object, lerp, midpoint, screen_position};
 pub use camera::default_camera;
 pub use game::{enter_state, leave_state, request_substate, run_frame};
 pub use group::{destroy_group, each_alive, update_members};
-pub use late::LateClocks;
 
 pub const BASIC: &str = "flixel.FlxBasic";
 pub const OBJECT: &str = "flixel.FlxObject";

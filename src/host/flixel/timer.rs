@@ -1,6 +1,5 @@
 //! `FlxTimer` and its manager.
 
-use super::late::Due;
 use crate::host::{Definitions, Host, Location, Obj, Outcome, Thrown, Value};
 
 const TIMER: &str = "flixel.util.FlxTimer";
@@ -101,9 +100,7 @@ pub(super) fn update_all(host: &Host, elapsed: f64) -> Outcome {
         if timer.flag("finished") {
             cancel(host, &timer)?;
         }
-        if !host.postpones(Due::TimerEnd, &timer) {
-            host.notify(&timer, "onComplete", &[(&timer).into()])?;
-        }
+        host.notify(&timer, "onComplete", &[(&timer).into()])?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ mod events;
 mod json;
 pub mod map;
 pub mod math;
-mod random;
+pub mod random;
 mod rect;
 pub mod reflection;
 mod save;

@@ -16,17 +16,36 @@ use crate::host::{Args, Definitions, FLX_G, Host, Obj, Outcome, Value};
 const RANDOM: &str = "flixel.math.FlxRandom";
 const MODULUS: f64 = i32::MAX as f64;
 
+/// Which end of their range most random numbers come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Luck {
+    Low,
+    High,
+}
+
+/// With [`Luck`], every so many draws one is left alone. A loop that draws until the number is new then ends.
+pub const FAIR_EVERY: u32 = 4;
+
 /// Flixel's linear congruential generator.
-struct Stream(Cell<f64>);
+struct Stream {
+    seed: Cell<f64>,
+    luck: Option<Luck>,
+    draws: Cell<u32>,
+}
 
 impl Stream {
-    fn seeded(seed: f64) -> Rc<Self> {
-        Rc::new(Self(Cell::new(seed.clamp(1.0, MODULUS - 1.0))))
+    fn seeded(seed: f64, luck: Option<Luck>) -> Rc<Self> {
+        Rc::new(Self { seed: Cell::new(seed.clamp(1.0, MODULUS - 1.0)), luck, draws: Cell::new(0) })
     }
 
     fn fraction(&self) -> f64 {
-        self.0.set(self.0.get() * 48271.0 % MODULUS);
-        self.0.get() / MODULUS
+        self.seed.set(self.seed.get() * 48271.0 % MODULUS);
+        self.draws.set((self.draws.get() + 1) % FAIR_EVERY);
+        match self.luck.filter(|_| self.draws.get() > 0) {
+            Some(Luck::Low) => 1.0 / MODULUS,
+            Some(Luck::High) => 1.0 - 1.0 / MODULUS,
+            None => self.seed.get() / MODULUS,
+        }
     }
 
     fn float(&self, a: f64, b: f64) -> f64 {
@@ -65,6 +84,7 @@ impl Host {
                 Stream::seeded(
                     (FxBuildHasher.hash_one((stem, *instance, self.options.seed)) % MODULUS as u64)
                         as f64,
+                    self.options.luck.filter(|_| script.is_some()),
                 )
             });
         stream.clone()
@@ -78,7 +98,7 @@ fn stream(host: &Host, generator: &Obj) -> Rc<Stream> {
 
 fn reseed(host: &Host, generator: &Obj, seed: f64) -> f64 {
     let seed = seed.floor().clamp(1.0, MODULUS - 1.0);
-    stream(host, generator).0.set(seed);
+    stream(host, generator).seed.set(seed);
     seed
 }
 
@@ -124,11 +144,11 @@ pub(super) fn define(classes: &mut Definitions) {
     classes
         .class(RANDOM)
         .constructor(|host, this, args| {
-            this.set_native(Stream::seeded(1.0));
+            this.set_native(Stream::seeded(1.0, None));
             let seed = if args[0].is_null() { host.random() * MODULUS } else { args.num(0) };
             host.set(this, "initialSeed", seed)
         })
-        .getter("currentSeed", |host, this| Ok(stream(host, this).0.get()))
+        .getter("currentSeed", |host, this| Ok(stream(host, this).seed.get()))
         .setter("currentSeed", |host, this, seed| {
             reseed(host, this, seed.number());
             Ok(())

@@ -21,7 +21,6 @@ fn run(host: &Host, call: &Call) -> Outcome {
         dispatch(host, &script, "onTimerCompleted", &arguments);
         Ok(())
     })?;
-    host.note_clock(&call.script.engine_path, call.str(0), &timer);
     call.scope.registry(TIMERS).map(|timers| timers.set_entry(call.str(0), timer))
 }
 

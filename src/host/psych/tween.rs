@@ -67,7 +67,6 @@ pub fn register_tween(call: &Call, tween: &Obj, removal: TagRemoval) -> Outcome 
     let (tweens, script, tag) =
         (call.scope.registry(TWEENS)?, call.script.clone(), call[0].clone());
     tweens.set_entry(call.str(0), tween);
-    call.scope.host.note_clock(&script.engine_path, call.str(0), tween);
     let on_complete = callback(move |host, _| {
         let remove_tag_if =
             |now| (removal == now).then(|| tweens.remove_entry(tag.as_str().unwrap_or_default()));

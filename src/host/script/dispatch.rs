@@ -1,6 +1,5 @@
 //! Loading a song's scripts, and sending them callbacks and globals.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{NameHash, Script, ScriptSource, is_dispatchable, lscript_globals};
@@ -21,13 +20,10 @@ pub struct Broadcast<'a> {
     pub honours_stops: bool,
     /// Script names to leave out.
     pub exclusions: &'a [Value],
-    /// Runs just before the scripts in `Options::called_last`.
-    pub before_the_last: Option<&'a dyn Fn()>,
 }
 
 impl Broadcast<'_> {
-    pub const HONOURING_STOPS: Self =
-        Self { honours_stops: true, exclusions: &[], before_the_last: None };
+    pub const HONOURING_STOPS: Self = Self { honours_stops: true, exclusions: &[] };
 }
 
 impl ScriptSource {
@@ -104,10 +100,6 @@ impl Host {
             last.iter().any(|path| path.eq_ignore_ascii_case(&script.engine_path))
         };
         let late = in_order().take(if last.is_empty() { 0 } else { usize::MAX }).filter(is_last);
-        let late = std::iter::once(late).flat_map(|late| {
-            how.before_the_last.inspect(|run| run());
-            late
-        });
         for script in in_order().filter(|script| !is_last(script)).chain(late) {
             if may_skip && !script.used_names.has(hash) {
                 continue;
@@ -148,17 +140,6 @@ impl Host {
     pub fn call_on_all(&self, name: &str, arguments: &[Value]) {
         self.call_on_luas(name, arguments);
         self.call_on_lscripts(name, arguments);
-    }
-
-    /// [`Self::call_on_all`] for `onUpdate`. It also advances the timers and tweens of `Options::late_clocks`.
-    pub fn call_on_update(&self, elapsed: f64) -> Outcome {
-        let outcome = Cell::new(Ok(()));
-        let run_clocks = || outcome.set(self.run_late_clocks(elapsed));
-        let before_the_last = self.options.late_clocks.as_ref().map(|_| &run_clocks as &dyn Fn());
-        let how = Broadcast { before_the_last, ..Broadcast::default() };
-        self.broadcast(Dialect::Lua, "onUpdate", &[elapsed.into()], how);
-        self.call_on_lscripts("onUpdate", &[elapsed.into()]);
-        outcome.into_inner()
     }
 
     pub fn set_on(&self, dialect: Dialect, name: &str, value: impl Into<Value>) {

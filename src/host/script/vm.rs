@@ -9,7 +9,8 @@ use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, IntoLuaMulti, Lua, VmState};
 
 use super::{Script, Unwinding};
-use crate::host::{EPOCH_SECONDS, Edge, Host, limits};
+use crate::host::library::random::FAIR_EVERY;
+use crate::host::{EPOCH_SECONDS, Edge, Host, Luck, limits};
 
 /// What mlua, or a Luau newer than the engine's, adds to the globals.
 const NOT_IN_THE_ENGINE: [&str; 5] =
@@ -41,7 +42,9 @@ pub(super) fn new(
     let seed = rustc_hash::FxBuildHasher.hash_one((stem, host.options.seed)) as u32 >> 1;
     let clock = engine_function(host, &lua, |host, _, ()| Ok(host.read_clock()))?;
     let code = include_str!("../../../runtime/bridge/sandbox.luau");
-    embedded(&lua, code, &SANDBOX)?.call::<()>((globals, clock, EPOCH_SECONDS, seed))?;
+    let is_high = host.options.luck.map(|luck| luck == Luck::High);
+    let arguments = (globals, clock, EPOCH_SECONDS, seed, is_high, FAIR_EVERY);
+    embedded(&lua, code, &SANDBOX)?.call::<()>(arguments)?;
 
     let (budget, unwinding) = (host.budget.clone(), unwinding.clone());
     let path = engine_path.to_owned();

@@ -12,7 +12,7 @@ use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Thrown, Value, li
 const NOTE_SPEED: f64 = 0.45;
 
 fn update(host: &Host, game: &Obj, elapsed: f64) -> Outcome {
-    host.call_on_update(elapsed)?;
+    host.call_on_all("onUpdate", &[elapsed.into()]);
     if !game.flag("inCutscene") {
         camera::follow(
             game,

@@ -7,7 +7,7 @@ use super::{MANAGER, TWEEN, advance, cancel, complete, create, delay, running};
 use crate::host::library::colour;
 use crate::host::{Args, Definitions, Host, Location, Obj, Outcome, Text, Thrown, Value};
 
-pub const VAR_TWEEN: &str = "flixel.tweens.misc.VarTween";
+const VAR_TWEEN: &str = "flixel.tweens.misc.VarTween";
 const NUM_TWEEN: &str = "flixel.tweens.misc.NumTween";
 const COLOR_TWEEN: &str = "flixel.tweens.misc.ColorTween";
 const ANGLE_TWEEN: &str = "flixel.tweens.misc.AngleTween";
@@ -133,12 +133,6 @@ fn is_tween_of(tween: &Obj, object: &Obj, field: Option<&str>) -> bool {
             is_object(tween.try_child("sprite")) && field.is_none_or(|name| name == own_field)
         }
     }
-}
-
-/// Whether an update of the tween writes this field. Flixel's own test leaves out a colour's alpha.
-pub fn writes(tween: &Obj, object: &Obj, field: &str) -> bool {
-    let field = if tween.is_a(COLOR_TWEEN) && field == "alpha" { "color" } else { field };
-    tween.num("_secondsSinceStart") >= delay(tween) && is_tween_of(tween, object, Some(field))
 }
 
 /// The tweens that `cancelTweensOf` and `completeTweensOf` act on, last first.

@@ -3,10 +3,8 @@
 mod kinds;
 
 use super::ease::{self, Ease};
-use super::late::Due;
 use super::timer::swap_remove;
-use crate::host::{Definitions, Edge, Host, Obj, Outcome, Value};
-pub use kinds::{VAR_TWEEN, writes};
+use crate::host::{Definitions, Host, Obj, Outcome, Value};
 
 pub const TWEEN: &str = "flixel.tweens.FlxTween";
 const MANAGER: &str = "flixel.tweens.FlxTweenManager";
@@ -208,14 +206,12 @@ pub(super) fn update_all(host: &Host, elapsed: f64) -> Outcome {
     let (tweens, mut finished) = (running(host)?, Vec::new());
     for index in (0..).take_while(|&index| index < tweens.len()) {
         let tween = tweens.item(index).object()?;
-        if tween.flag("active") && !host.postpones(Due::TweenMove, &tween) {
+        if tween.flag("active") {
             host.spend(1)?;
             host.update(&tween, elapsed)?;
-            host.trace_edge(Edge::Moved(&tween));
             finished.extend(tween.flag("finished").then_some(tween));
         }
     }
-    finished.retain(|tween| !host.postpones(Due::TweenEnd, tween));
     finished.iter().try_for_each(|tween| finish(host, tween))
 }
 
