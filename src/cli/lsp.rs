@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
 use super::Exit;
 use crate::lsp::{self, Ending, Options};
@@ -22,9 +22,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Exit> {
-    if let Some(game) = &arguments.game {
-        ensure!(game.is_dir(), "{}: no such game folder", game.display());
-    }
+    arguments.game.as_deref().map(crate::project::ensure_game_folder).transpose()?;
     let game = arguments.game.map(std::path::absolute).transpose()?;
     let program = std::env::current_exe().context("cannot find the lscriptc program")?;
     let options = Options {

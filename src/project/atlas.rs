@@ -1,12 +1,14 @@
-//! Sparrow and Packer sprite sheets.
+//! Sparrow and Packer sprite sheets, as Flixel's `FlxAtlasFrames` reads them.
 
 use std::sync::Arc;
 
-use quick_xml::Reader;
-use quick_xml::events::{BytesStart, Event};
+use rustc_hash::FxHashSet;
 
 use super::Result;
 use super::files::{File, Files};
+use super::malformed::{Malformed, Parsed};
+use super::xml::{self, Element};
+use crate::source::haxe_numbers::{parse_float, parse_int};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Atlas {
@@ -14,7 +16,7 @@ pub struct Atlas {
     pub frames: Vec<Frame>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frame {
     pub name: String,
     /// Its x, y, width and height in the image.
@@ -25,6 +27,8 @@ pub struct Frame {
     pub size: [f64; 2],
     /// Stored turned a quarter clockwise.
     pub rotated: bool,
+    /// Whether it is drawn mirrored from left to right, and upside down.
+    pub flipped: [bool; 2],
 }
 
 impl Files {
@@ -41,61 +45,69 @@ impl Files {
     }
 }
 
-fn read(file: &File, frames: fn(&str) -> Vec<Frame>) -> Result<Arc<Atlas>> {
-    let frames = frames(&file.read_text()?);
-    if frames.is_empty() {
-        return Err(file.error("the atlas has no frames"));
-    }
+fn read(file: &File, frames: fn(&str) -> Parsed<Vec<Frame>>) -> Result<Arc<Atlas>> {
+    // Adobe Animate writes a byte order mark, which Haxe takes for text before the first tag.
+    let frames = file.parse_as_game(|text| frames(text.trim_start_matches('\u{feff}')))?;
     Ok(Arc::new(Atlas { frames }))
 }
 
-fn sparrow_frames(xml: &str) -> Vec<Frame> {
-    let mut reader = Reader::from_str(xml);
-    reader.config_mut().allow_dangling_amp = true;
-    let events = std::iter::from_fn(|| reader.read_event().ok().filter(|it| *it != Event::Eof));
-    let frames = events.filter_map(|event| match event {
-        Event::Start(tag) | Event::Empty(tag) if tag.name().0 == "SubTexture" => {
-            Some(sparrow_frame(&tag))
+/// Of frames with one name only the first is kept. Empty frames take no part in that.
+fn sparrow_frames(text: &str) -> Parsed<Vec<Frame>> {
+    let (mut frames, mut names) = (Vec::new(), FxHashSet::default());
+    for element in xml::children_of_root(text)?.iter().filter(|it| it.name == "SubTexture") {
+        let frame = sparrow_frame(element).map_err(|it| Malformed::at(text, element.offset, it))?;
+        if frame.region == [0.0; 4] || names.insert(frame.name.clone()) {
+            frames.push(frame);
         }
-        _ => None,
-    });
-    frames.collect()
+    }
+    Ok(frames)
 }
 
-fn sparrow_frame(tag: &BytesStart) -> Frame {
-    let attributes: Vec<_> = tag.attributes().flatten().collect();
-    let get = |name: &str| attributes.iter().find(|it| it.key.0 == name).map(|it| &*it.value);
-    let number = |name: &str| get(name).and_then(|text| text.trim().parse().ok()).unwrap_or(0.0);
-    let region = ["x", "y", "width", "height"].map(number);
-    let rotated = get("rotated") == Some("true");
-    let (offset, size) = match get("frameX") {
+fn sparrow_frame(element: &Element) -> std::result::Result<Frame, String> {
+    if element.get("width").is_none() && element.get("w").is_some() {
+        return Err(
+            "the game does not read Sparrow v1 (`w` and `h`); export it as Sparrow v2".into()
+        );
+    }
+    let need =
+        |name: &str| element.get(name).ok_or_else(|| format!("this SubTexture has no `{name}`"));
+    let float = |name| need(name).map(parse_float);
+    let int = |name| need(name).map(whole_number);
+    let is_set = |name| element.get(name) == Some("true");
+    let name = need("name")?.to_owned();
+    let region @ [_, _, width, height] =
+        [float("x")?, float("y")?, float("width")?, float("height")?];
+    let (is_empty, rotated) = (width == 0.0 || height == 0.0, is_set("rotated"));
+    let (offset, size) = match element.get("frameX") {
         Some(_) => (
-            ["frameX", "frameY"].map(|name| 0.0 - number(name)),
-            ["frameWidth", "frameHeight"].map(number),
+            [0.0 - int("frameX")?, 0.0 - int("frameY")?],
+            [int("frameWidth")?, int("frameHeight")?],
         ),
-        None if rotated => ([0.0; 2], [region[3], region[2]]),
-        None => ([0.0; 2], [region[2], region[3]]),
+        None if is_empty => ([0.0; 2], [1.0; 2]),
+        None if rotated => ([0.0; 2], [height, width]),
+        None => ([0.0; 2], [width, height]),
     };
-    Frame { name: unescape(get("name").unwrap_or("")), region, offset, size, rotated }
+    Ok(match is_empty {
+        true => Frame { name, offset, size, ..Frame::default() },
+        false => {
+            Frame { name, region, offset, size, rotated, flipped: ["flipX", "flipY"].map(is_set) }
+        }
+    })
 }
 
-/// Haxe keeps an `&` that starts no known entity, where XML would refuse it.
-fn unescape(text: &str) -> String {
-    let parts = text.split_inclusive(';').map(|part| {
-        let (plain, entity) = part.split_at(part.rfind('&').unwrap_or(part.len()));
-        [plain, &quick_xml::escape::unescape(entity).unwrap_or(entity.into())].concat()
-    });
-    parts.collect()
+fn whole_number(text: &str) -> f64 {
+    parse_int(text).unwrap_or(0).into()
 }
 
-/// Lines of `name = x y width height`.
-fn packer_frames(text: &str) -> Vec<Frame> {
-    let frame = |line: &str| {
-        let (name, numbers) = line.split_once('=')?;
-        let numbers: Vec<f64> = numbers.split_whitespace().flat_map(str::parse).collect();
-        let region = *numbers.first_chunk::<4>()?;
+/// Lines of `name = x y width height`. A number that is missing is 0.
+fn packer_frames(text: &str) -> Parsed<Vec<Frame>> {
+    let mut names = FxHashSet::default();
+    let lines = text.lines().filter_map(|line| line.split_once('='));
+    let frames = lines.filter(|(name, _)| names.insert(name.trim())).map(|(name, numbers)| {
+        let mut numbers = numbers.trim().split(' ');
+        let region = std::array::from_fn(|_| numbers.next().map_or(0.0, whole_number));
         let size = [region[2], region[3]];
-        Some(Frame { name: name.trim().to_owned(), region, offset: [0.0; 2], size, rotated: false })
-    };
-    text.lines().filter_map(frame).collect()
+        Frame { name: name.trim().to_owned(), region, size, ..Frame::default() }
+    });
+    Ok(frames.collect())
 }

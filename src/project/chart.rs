@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::Result;
 use super::files::File;
 use super::json::{self, flag, items, number, text};
+use super::malformed::Parsed;
 use super::songs::song_path;
 
 /// What a note type that is given as a number stands for.
@@ -64,16 +65,24 @@ pub struct ChartEvent {
 }
 
 impl Chart {
+    /// A chart that the game refuses only for its byte order mark is read, with a warning.
     pub fn read(file: &File) -> Result<Self> {
-        Self::parse(&file.read_text()?).map_err(|cause| file.error(cause))
+        file.parse_as_game(Self::parse).or_else(|error| {
+            if encoding_rs::Encoding::for_bom(&file.read()?).is_none() {
+                return Err(error);
+            }
+            let mut chart = Self::parse(&file.read_text()?).map_err(|it| file.malformed(it))?;
+            chart.warnings.push(error.to_string());
+            Ok(chart)
+        })
     }
 
-    /// Parses the text of a chart file; the error is the cause alone.
-    pub fn parse(source: &str) -> std::result::Result<Self, String> {
+    /// Parses the text of a chart file.
+    pub fn parse(source: &str) -> Parsed<Self> {
         let mut warnings = Vec::new();
         let song = song_object(source, &mut warnings)?;
         if !song["notes"].is_array() {
-            return Err("not a chart: it has no `notes` list".to_owned());
+            return Err("not a chart: it has no `notes` list".into());
         }
         let positive = |key: &str| number(&song[key]).filter(|value| *value > 0.0);
         let name = |key: &str| text(&song[key]).filter(|name| !name.is_empty());
@@ -174,8 +183,7 @@ impl ChartNote {
 
 impl ChartEvent {
     pub(super) fn read_all(file: &File) -> Result<Vec<Self>> {
-        let song = song_object(&file.read_text()?, &mut Vec::new());
-        Ok(events_of(&song.map_err(|cause| file.error(cause))?))
+        file.parse_as_game(|text| Ok(events_of(&song_object(text, &mut Vec::new())?)))
     }
 }
 
@@ -192,12 +200,13 @@ fn events_of(song: &Value) -> Vec<ChartEvent> {
 }
 
 /// The song object of a file, brought to the engine's current format.
-fn song_object(source: &str, warnings: &mut Vec<String>) -> std::result::Result<Value, String> {
-    let mut root = json::parse(source)?;
+fn song_object(source: &str, warnings: &mut Vec<String>) -> Parsed<Value> {
+    // The game cuts a chart, and no other kind of file, back to its last `}`.
+    let mut root = json::parse(source.rfind('}').map_or(source, |last| &source[..=last]))?;
     let wrapped = root["song"].is_object();
     let mut song = if wrapped { root["song"].take() } else { root };
     if !song["notes"].is_array() && !song["events"].is_array() {
-        return Err("not a chart: it has no `notes` or `events` list".to_owned());
+        return Err("not a chart: it has no `notes` or `events` list".into());
     }
     if song["format"].as_str().is_some_and(|format| format.starts_with("psych_v1")) {
         make_lanes_relative(&mut song);

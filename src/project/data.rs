@@ -86,7 +86,8 @@ impl CharacterData {
             axis_scales: ["scale_x", "scale_y"].map(|key| number(&character[key]).unwrap_or(scale)),
             angle: number(&character["angle"]).unwrap_or(0.0),
             sing_duration: number(&character["sing_duration"]).unwrap_or(4.0),
-            health_icon: string("healthicon"),
+            // The game finds no icon for null, and falls back to `face`.
+            health_icon: text(&character["healthicon"]).unwrap_or_else(|| "face".to_owned()),
             position: pair(&character["position"]),
             camera_position: pair(&character["camera_position"]),
             flip_x: flag(&character["flip_x"]),

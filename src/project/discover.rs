@@ -27,9 +27,7 @@ pub struct Selection {
 /// Each script outside any mod gets a [`Mod`] of its own. `game` is an installed game whose
 /// assets and global mods are seen behind every mod.
 pub fn discover(paths: &[PathBuf], game: Option<&Path>) -> Result<Vec<Selection>> {
-    if let Some(game) = game.filter(|game| !game.is_dir()) {
-        return Err(Error::new(game, "no such game folder"));
-    }
+    game.map(super::ensure_game_folder).transpose()?;
     let here = std::env::current_dir().map_err(|cause| Error::new(".", cause))?;
     let mut search =
         Discovery { game, here, mod_finder: ModFinder::default(), found: BTreeMap::new() };

@@ -4,7 +4,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::files::{or_working_folder, read_folder};
-use super::layout::name;
+use super::layout::{child, is_game_folder, name};
+use super::{Error, Result};
 
 /// Texts that stand in the executable only if it has the `.lscript` and the `.lua` proxy bridge.
 const BRIDGE_MARKS: [&str; 2] = ["__lscript_ref", "__pklua_ref"];
@@ -41,6 +42,20 @@ impl GameBuild {
     }
 }
 
+/// Checks the folder that `--game` names.
+pub fn ensure_game_folder(game: &Path) -> Result<()> {
+    if !game.is_dir() {
+        return Err(Error::new(game, "no such game folder"));
+    }
+    if child(game, "assets").is_some_and(|assets| assets.is_dir()) || is_game_folder(game) {
+        return Ok(());
+    }
+    let hint = game_around(game).map(|around| format!("; did you mean {}?", around.display()));
+    let cause =
+        "not a game folder: --game needs the folder that holds the game's `assets` and `mods`";
+    Err(Error::new(game, format!("{cause}{}", hint.unwrap_or_default())))
+}
+
 /// The folder that holds the `mods` or `assets` folder in which a mod or script lies.
 pub fn game_around(folder: &Path) -> Option<PathBuf> {
     let folder = or_working_folder(folder);
@@ -53,7 +68,7 @@ pub fn game_around(folder: &Path) -> Option<PathBuf> {
             ["mods", "assets"].iter().any(|known| name(it).eq_ignore_ascii_case(known))
         };
         let mut games = path.ancestors().filter(is_content).filter_map(Path::parent);
-        games.find(|game| super::layout::is_game_folder(game)).map(Path::to_owned)
+        games.find(|game| is_game_folder(game)).map(Path::to_owned)
     })
 }
 

@@ -115,7 +115,7 @@ pub(super) fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or("")
 }
 
-fn child(folder: &Path, wanted: &str) -> Option<PathBuf> {
+pub(super) fn child(folder: &Path, wanted: &str) -> Option<PathBuf> {
     let names = read_folder(folder).map(|entry| entry.file_name());
     names.filter(|name| name.eq_ignore_ascii_case(wanted)).min().map(|name| folder.join(name))
 }
@@ -145,11 +145,24 @@ pub(super) fn view_of_mod(
     let mut mounts = vec![Mount { at: current.clone(), disk: as_given(folder) }];
     mounts.extend(mods.map(|mods| Mount { at: "mods".to_owned(), disk: as_given(mods) }));
     let own_game = own_game.filter(|folder| is_game_folder(folder)).map(&as_given);
-    view(current, mounts, game.or(own_game.as_deref()))
+    view(current, mounts, game, own_game.as_deref())
 }
 
-/// Adds the game folder and its global mods to `mounts`.
-pub(super) fn view(current: String, mut mounts: Vec<Mount>, game: Option<&Path>) -> Files {
+/// Adds a game folder and its global mods to `mounts`: the one that the user named, or else the
+/// one that the mod lies in.
+pub(super) fn view(
+    current: String,
+    mut mounts: Vec<Mount>,
+    named_game: Option<&Path>,
+    own_game: Option<&Path>,
+) -> Files {
+    // As mounts of their own, these may be links that lead out of the game folder. A game that was
+    // only found around the mod may have come with it from a stranger, so it gets no such trust.
+    for at in ["assets", "mods"] {
+        let disk = named_game.and_then(|game| child(game, at));
+        mounts.extend(disk.map(|disk| Mount { at: at.to_owned(), disk }));
+    }
+    let game = named_game.or(own_game);
     let global_mods = game.map(global_mods).unwrap_or_default();
     let paths = global_mods.iter().map(|mount| mount.at.clone()).collect();
     mounts.extend(global_mods);

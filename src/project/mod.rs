@@ -6,10 +6,13 @@ mod data;
 mod discover;
 mod files;
 mod font;
+#[cfg(test)]
+mod format_tests;
 mod game;
 mod json;
 mod layout;
 mod lookup;
+mod malformed;
 mod media;
 mod mods;
 mod role;
@@ -18,6 +21,7 @@ mod songs;
 #[cfg(test)]
 mod tests;
 pub mod walk;
+mod xml;
 
 pub use atlas::{Atlas, Frame};
 pub use chart::{Chart, ChartEvent, ChartNote, Section};
@@ -25,24 +29,28 @@ pub use data::{CharacterAnimation, CharacterData, StageData};
 pub use discover::{Selection, discover, locate};
 pub use files::{File, Files, Overlay, normalize as normalize_path, or_working_folder};
 pub use font::{Font, Line, USUAL_ADVANCE};
-pub use game::{GameBuild, game_around};
-pub use json::escape_controls as escape_json_controls;
+pub use game::{GameBuild, ensure_game_folder, game_around};
+pub use json::parse as parse_json;
 pub use lookup::is_base_asset;
 pub use mods::{Mod, Script};
 pub use role::{NeverLoaded, Role, state_override};
 pub use songs::{Song, song_path};
 
+use crate::source::{Position, one_line};
+
 /// A file or folder that cannot be used, and why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}: {cause}", crate::source::one_line(path))]
+#[error("{}{}: {cause}", one_line(path), position.map_or(String::new(), |at| format!(":{}:{}", at.line, at.column)))]
 pub struct Error {
     pub path: String,
+    /// Where in the file, if its text is malformed.
+    pub position: Option<Position>,
     pub cause: String,
 }
 
 impl Error {
     pub fn new(path: impl AsRef<std::path::Path>, cause: impl ToString) -> Self {
-        Self { path: path.as_ref().display().to_string(), cause: cause.to_string() }
+        Self { path: path.as_ref().display().to_string(), position: None, cause: cause.to_string() }
     }
 }
 

@@ -42,7 +42,7 @@ impl Mod {
     pub(super) fn of_lone_script(path: PathBuf, game: Option<&Path>) -> Self {
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
         let mount = Mount { at: join(LONE_FOLDER, layout::name(&path)), disk: path };
-        let files = layout::view(LONE_FOLDER.to_owned(), vec![mount], game);
+        let files = layout::view(LONE_FOLDER.to_owned(), vec![mount], game, None);
         Self { is_lone: true, ..Self::new(folder, files) }
     }
 

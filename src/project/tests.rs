@@ -16,7 +16,7 @@ fn game_mod(path: &Path) -> Mod {
     discover(&[path.to_owned()], None).unwrap().remove(0).game_mod
 }
 
-fn in_memory(files: &[(&str, &[u8])]) -> Mod {
+pub(super) fn in_memory(files: &[(&str, &[u8])]) -> Mod {
     let (empty, mut overlay) = (Mod::in_memory("m"), Overlay::default());
     for (key, bytes) in files {
         overlay.write(&empty.engine_path(key), *bytes);

@@ -216,7 +216,11 @@ fn atlas_to_frame(frame: &Frame) -> Transform {
         true => Transform::from_row(0.0, -1.0, 1.0, 0.0, 0.0, width),
         false => Transform::identity(),
     };
-    turn.pre_translate(-x, -y).post_translate(frame.offset[0] as f32, frame.offset[1] as f32)
+    let [(scale_x, shift_x), (scale_y, shift_y)] = [0, 1]
+        .map(|axis| if frame.flipped[axis] { (-1.0, frame.size[axis] as f32) } else { (1.0, 0.0) });
+    turn.pre_translate(-x, -y)
+        .post_translate(frame.offset[0] as f32, frame.offset[1] as f32)
+        .post_concat(Transform::from_row(scale_x, 0.0, 0.0, scale_y, shift_x, shift_y))
 }
 
 /// The colours of Flixel's logo, which a sprite with no graphic shows.

@@ -5,6 +5,7 @@ mod convert;
 mod diagnostic;
 mod edit;
 mod encoding;
+pub mod haxe_numbers;
 mod literal;
 mod parse;
 mod span;

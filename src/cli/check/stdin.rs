@@ -16,6 +16,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     if arguments.paths.len() > 1 || arguments.watch {
         bail!("standard input cannot be combined with other paths or with --watch");
     }
+    arguments.game.as_deref().map(project::ensure_game_folder).transpose()?;
     let bytes = read_limited(std::io::stdin().lock()).context("cannot read standard input")?;
     let (game_mod, script) =
         locate(arguments.stdin_filename.as_deref(), arguments.game.as_deref())?;

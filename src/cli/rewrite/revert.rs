@@ -148,13 +148,13 @@ fn steps(folder: &ModFolder, run: &Run, entry: &Entry) -> anyhow::Result<Vec<Ste
     };
     let (backup, is_in_place) = (folder.inner_path(backup)?, source == output);
     let clear_output = (has_output && !is_in_place).then_some(clear_output);
+    if !run.complete && has_source && !is_taken(&backup) {
+        // The run stopped before it reached this file, so other bytes at `output` are not its own.
+        return Ok(Vec::from_iter(clear_output.filter(|_| is_unedited)));
+    }
     if has_source && holds(&source, digest) {
         let spare_copy = holds(&backup, digest).then_some(Step::Remove(backup));
         return Ok(clear_output.into_iter().chain(spare_copy).collect());
-    }
-    if !run.complete && has_source && !is_taken(&backup) {
-        // The run stopped before it reached this file.
-        return Ok(Vec::new());
     }
     // Version 1 of the manifest can name a link as a backup, and the link's target may have moved.
     ensure!(

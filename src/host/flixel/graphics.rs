@@ -64,13 +64,7 @@ struct Cache {
 }
 
 fn plain_frame(name: String, [x, y, width, height]: [f64; 4]) -> Frame {
-    Frame {
-        name,
-        region: [x, y, width, height],
-        offset: [0.0; 2],
-        size: [width, height],
-        rotated: false,
-    }
+    Frame { name, region: [x, y, width, height], size: [width, height], ..Frame::default() }
 }
 
 impl Sheet {
@@ -332,6 +326,8 @@ pub(super) fn frame_objects(host: &Host, collection: &Obj) -> Outcome<Obj> {
         let object = host.allocate(FRAME)?;
         object.store("name", Some(frame.name.as_str()).filter(|name| !name.is_empty()));
         object.store("parent", collection.field("parent"));
+        object.store("flipX", frame.flipped[0]);
+        object.store("flipY", frame.flipped[1]);
         object.store("sourceSize", host.point(frame.size[0], frame.size[1])?);
         object.store("offset", host.point(frame.offset[0], frame.offset[1])?);
         let region = host.allocate("flixel.math.FlxRect")?;

@@ -24,8 +24,8 @@ pub fn json_table(host: &Host) -> Obj {
 impl Host {
     pub fn parse_json(&self, text: &str) -> Outcome<Value> {
         self.spend(text.len() as u64)?;
-        let json = serde_json::from_str(&crate::project::escape_json_controls(text));
-        let invalid = |cause| Thrown::exception(format!("Invalid JSON: {cause}"));
+        let json = crate::project::parse_json(text);
+        let invalid = |cause| Thrown::exception(format!("Json.parse: {cause}"));
         Ok(self.json_value(&json.map_err(invalid)?))
     }
 }

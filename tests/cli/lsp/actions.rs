@@ -69,7 +69,7 @@ fn a_kept_file_gets_its_reasons_and_nothing_is_overwritten() {
     assert!(
         editor.next("window/showMessage")["message"].as_str().unwrap().contains("a.lscript exists")
     );
-    assert_eq!(each(&editor.diagnostics(KEY), "code"), ["migrate"]);
+    assert_eq!(each(&editor.diagnostics(KEY), "code"), ["duplicate-script", "migrate"]);
     assert_eq!(editor.sandbox.read("My Mod/scripts/a.lscript"), "-- mine");
 }
 
