@@ -123,14 +123,15 @@ impl Job<'_> {
 
     /// The culprits that were to become a `.lscript` stay `.lua`. If there are none, the others are kept.
     fn fall_back(&mut self, failure: VerifyFailure, limits: &mut Limits) {
-        let VerifyFailure { difference, mut culprits, mut partners } = failure;
+        let VerifyFailure { difference, mut culprits, mut partners, lines } = failure;
         if culprits.iter().any(|key| self.draft.changes_dialect(key)) {
             culprits.retain(|key| self.draft.changes_dialect(key));
         }
         partners
             .retain(|key| difference.cause == Some(Cause::ScriptOrder) && !culprits.contains(key));
         for key in culprits {
-            let line = self.source_line(&key, &difference).unwrap_or(1);
+            let line = lines.get(&key).copied();
+            let line = line.or_else(|| self.source_line(&key, &difference)).unwrap_or(1);
             let form =
                 if self.draft.changes_dialect(&key) { "as a .lscript" } else { "if lowered" };
             let message = format!("{form}, {difference}");
@@ -141,16 +142,12 @@ impl Job<'_> {
         }
     }
 
-    /// Where the culprit wrote the value, or else the call that became the line which did.
+    /// The line of the call from which the culprit's output wrote the value.
     fn source_line(&self, culprit: &str, difference: &Difference) -> Option<usize> {
-        let own = difference.written_before.as_ref().filter(|place| place.script == culprit);
-        own.map(|place| place.line).or_else(|| {
-            let (lowered, _) = self.draft.outputs.get(culprit)?;
-            let line =
-                difference.written_after.as_ref().filter(|place| place.script == lowered.key)?.line;
-            let earlier = lowered.calls.iter().filter(|call| call.output_line <= line);
-            Some(earlier.max_by_key(|call| call.output_line)?.source_line)
-        })
+        let (lowered, _) = self.draft.outputs.get(culprit)?;
+        let written = difference.written_after.as_ref().filter(|it| it.script == lowered.key)?;
+        let earlier = lowered.calls.iter().filter(|call| call.output_line <= written.line);
+        Some(earlier.max_by_key(|call| call.output_line)?.source_line)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Who wrote a value. Runs repeat exactly, so a second one can watch the object that differed.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use indexmap::IndexSet;
@@ -113,6 +113,8 @@ pub(super) struct Blame {
     pub suspects: IndexSet<String>,
     /// The scripts that touched it and are `.lua` afterwards.
     pub partners: BTreeSet<String>,
+    /// The line at which each script last touched it on the side before.
+    pub lines: BTreeMap<String, usize>,
 }
 
 /// Also tells the difference where each side wrote it.
@@ -129,20 +131,22 @@ pub(super) fn blame(
             None => Vec::from_iter(written.take().map(|place| Touch { place, time })),
         };
         *written = found.first().map(|touch| touch.place.clone());
-        let named = |it: Touch| (pair.name_of(&it.place.script, side).to_owned(), it.time);
+        let named = |it: Touch| (pair.name_of(&it.place.script, side).to_owned(), it);
         found.into_iter().map(named).collect::<Vec<_>>()
     };
     let (mut all, after) = rayon::join(
         || find(Side::Before, &mut difference.written_before),
         || find(Side::After, &mut difference.written_after),
     );
+    let lines = all.iter().map(|(name, touch)| (name.clone(), touch.place.line)).collect();
     all.extend(after);
-    all.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    all.sort_by(|(_, a), (_, b)| b.time.total_cmp(&a.time));
     let names = || all.iter().map(|(name, _)| name.clone());
     let is_lua =
         |name: &String| pair.changes.get(name).map_or(name, |it| &it.key_after).ends_with(".lua");
     Blame {
         suspects: names().filter(|name| pair.has_changed(name)).collect(),
         partners: names().filter(is_lua).collect(),
+        lines,
     }
 }

@@ -73,7 +73,7 @@ impl ScenarioState {
 
     /// Explains a mismatch, and finds the scripts without whose change the scenario gets past it.
     pub fn diagnose(&self, pair: &Pair, doubt: &Doubt, mismatch: Mismatch) -> VerifyFailure {
-        let (difference, Blame { suspects, partners }) = self.explain(pair, mismatch);
+        let (difference, Blame { suspects, partners, lines }) = self.explain(pair, mismatch);
         let has_rounding_noise = doubt.time < difference.time;
         let is_enough = |names: &[&String]| {
             let pair = pair.reverting(names);
@@ -91,6 +91,6 @@ impl ScenarioState {
             loaded.iter().copied().chain(others).collect(),
         ];
         let culprits = bisect::fewest_to_revert(&pools, is_enough).into_iter().cloned().collect();
-        VerifyFailure { difference, culprits, partners }
+        VerifyFailure { difference, culprits, partners, lines }
     }
 }

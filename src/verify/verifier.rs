@@ -27,8 +27,10 @@ pub struct VerifyFailure {
     pub difference: Difference,
     /// The fewest scripts that we could find without whose change the difference is gone.
     pub culprits: Vec<String>,
-    /// The other scripts that act on the same object, and are `.lua` on both sides.
+    /// The scripts that act on the same object, and are `.lua` afterwards.
     pub partners: BTreeSet<String>,
+    /// The line at which each original last acted on that object.
+    pub lines: BTreeMap<String, usize>,
 }
 
 /// The scenarios that passed, each with what it ran of the scripts after.

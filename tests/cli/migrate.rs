@@ -268,6 +268,6 @@ fn an_output_with_a_new_error_is_not_written_even_if_no_replay_reaches_it() {
         ("mod/scripts/b.lua", MOVE_DAD),
     ]);
     let (_, files) = migrate(&sandbox, &["--no-verify"]);
-    assert_eq!(column(&files, "status"), ["kept", "kept", "migrated"]);
+    assert_eq!(column(&files, "status"), ["unchanged", "unchanged", "migrated"]);
     assert!(files[1]["reasons"].to_string().contains("new error"), "{}", files[1]);
 }
