@@ -52,7 +52,8 @@ pub(super) fn build(
         let other_side = usize::from((slot % 2 == 0) != is_players_bar(index));
         // Each type gets four turns in a row, which is one in every lane.
         let note_type = note_types.get(turn / 4 % (note_types.len() + 1)).unwrap_or(&"");
-        let hold = if turn % 5 == 4 { NOTE_GAP } else { 0.0 };
+        // A hold of a type whose skin has no frames for one would crash the game.
+        let hold = if turn % 5 == 4 && note_type.is_empty() { NOTE_GAP } else { 0.0 };
         bars[index].push(json!([time, turn % 4 + other_side * 4, hold, note_type]));
     }
     let sections = bars.into_iter().enumerate().map(|(index, notes)| {

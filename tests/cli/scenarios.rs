@@ -98,6 +98,14 @@ fn a_global_script_is_replayed_in_the_songs_of_the_mods_that_load_it() {
 }
 
 #[test]
+fn a_built_song_gives_no_hold_to_a_note_type_that_may_lack_its_frames() {
+    let script = "function goodNoteHit(_, _, kind, isHold) if isHold and kind == 'Bell' then error('held') end end";
+    let sandbox = Sandbox::with(&[("m/custom_notetypes/Bell.lua", script)]);
+    let file = &sandbox.run(&["migrate", "m", "--diff", "--format", "json"]).json()["files"][0];
+    assert!(file["status"] == "migrated" && file["error"].is_null(), "{file}");
+}
+
+#[test]
 fn a_chart_that_cannot_be_read_is_named() {
     let sandbox = Sandbox::with(&[
         ("m/scripts/a.lua", "function onCreatePost() setProperty('dad.x', 5) end"),
