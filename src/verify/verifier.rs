@@ -63,7 +63,7 @@ impl<'a> Verifier<'a> {
 
     pub fn first_difference(&mut self) -> Option<(Difference, Scenario)> {
         let (pair, mut first) = (self.pair.clone(), None);
-        self.compare(f64::INFINITY, &mut |state, _, mismatch| {
+        self.compare(f64::INFINITY, |state, _, mismatch| {
             first = Some((state.explain(&pair, mismatch).0, state.scenario.clone()));
             None
         });
@@ -76,7 +76,7 @@ impl<'a> Verifier<'a> {
         self.switch_to(pair);
         let mut failures = Vec::new();
         for until in [START_SECONDS, f64::INFINITY] {
-            self.compare(until, &mut |state, doubt, mismatch| {
+            self.compare(until, |state, doubt, mismatch| {
                 let failure = state.diagnose(pair, doubt, mismatch);
                 let culprits = failure.culprits.clone();
                 failures.push(failure);
@@ -94,7 +94,7 @@ impl<'a> Verifier<'a> {
     fn compare(
         &mut self,
         until: f64,
-        on_mismatch: &mut dyn FnMut(&ScenarioState, &Doubt, Mismatch) -> Option<Vec<String>>,
+        mut on_mismatch: impl FnMut(&ScenarioState, &Doubt, Mismatch) -> Option<Vec<String>>,
     ) {
         let Self { plan, pair, progress } = self;
         let is_whole = until.is_infinite();

@@ -48,11 +48,7 @@ fn call_on_luas(host: &Host, call: &Call) -> Outcome {
     let (own_name, mut exclusions) = (call.script.get(host, "scriptName"), call[4].elements());
     exclusions.extend(call.flag(3).then(|| own_name.clone()));
     if !call.scope.in_menu {
-        let how = Broadcast {
-            honours_stops: !call.flag(2),
-            exclusions: &exclusions,
-            ..Broadcast::default()
-        };
+        let how = Broadcast { honours_stops: !call.flag(2), exclusions: &exclusions };
         host.broadcast(Dialect::Lua, call.str(0), &call[1].elements(), how);
     } else if !exclusions.contains(&own_name) {
         call.script.call(host, call.str(0), &call[1].elements());

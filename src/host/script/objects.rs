@@ -25,11 +25,7 @@ pub fn or_continue(result: Value) -> Value {
 
 /// The arguments of `callOnLuas` and its like: event, args, ignoreStops, exclusions.
 fn broadcast(host: &Host, dialects: &[Dialect], args: &Args) -> Value {
-    let how = Broadcast {
-        honours_stops: !args.flag(2),
-        exclusions: &args[3].elements(),
-        ..Broadcast::default()
-    };
+    let how = Broadcast { honours_stops: !args.flag(2), exclusions: &args[3].elements() };
     let results =
         dialects.iter().map(|&d| host.broadcast(d, args.str(0), &args[1].elements(), how));
     or_continue(results.fold(Value::Null, |last, next| if next.is_null() { last } else { next }))
