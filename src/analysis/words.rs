@@ -23,6 +23,8 @@ pub struct Words {
     defined: FxHashSet<String>,
     /// Each call whose first argument is a string: the function, and the string.
     calls: FxHashSet<(String, String)>,
+    /// See [`Self::changes`].
+    changes: FxHashSet<(String, String, bool)>,
 }
 
 impl Words {
@@ -51,6 +53,11 @@ impl Words {
         self.calls.contains(&(function.to_owned(), first.to_owned()))
     }
 
+    /// For each `Class.member…` that Haxe code assigns to or calls: the two names, and whether it is a call.
+    pub fn changes(&self) -> impl Iterator<Item = (&str, &str, bool)> {
+        self.changes.iter().map(|(class, member, is_call)| (&**class, &**member, *is_call))
+    }
+
     pub(super) fn add_haxe(&mut self, code: &str) {
         let tokens = hscript::readable_tokens(code);
         let symbol = |at: Option<usize>| at.and_then(|at| tokens.get(at)).map_or("", Token::symbol);
@@ -63,6 +70,19 @@ impl Words {
                     if is_member { &mut self.members } else { &mut self.names }.insert(word.into());
                     if before == "function" || (after == "=" && !is_member && before != "var") {
                         self.defined.insert(word.into());
+                    }
+                    if after == "." && word.starts_with(char::is_uppercase) {
+                        let mut rest = (at + 1..).step_by(2).map(|at| symbol(Some(at)));
+                        let end = rest.find(|&it| it != ".").unwrap_or_default();
+                        let assigns =
+                            end.ends_with('=') && !matches!(end, "==" | "!=" | "<=" | ">=");
+                        if assigns || matches!(end, "(" | "[" | "++" | "--") {
+                            self.changes.insert((
+                                word.into(),
+                                symbol(Some(at + 2)).into(),
+                                end == "(",
+                            ));
+                        }
                     }
                     if let ("(", Some(Token::String(first))) = (after, tokens.get(at + 2)) {
                         self.calls.insert((word.into(), first.clone()));

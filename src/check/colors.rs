@@ -1,6 +1,7 @@
 //! Colour strings: what Parker makes of one, and what its author meant.
 
 use crate::catalog;
+use crate::source::Safety;
 
 /// The `AARRGGBB` that the `.lua` functions read on Windows.
 pub fn as_parker_reads(text: &str) -> u32 {
@@ -19,6 +20,17 @@ pub fn as_meant(text: &str) -> Option<u32> {
         (8, Ok(color)) => Some(color),
         _ => named(text),
     }
+}
+
+/// Nobody means a colour that cannot be seen. So eight bare digits that start with `00` are taken for
+/// the web's `RRGGBBAA`, or else made opaque. That is a guess.
+pub fn as_meant_to_show(text: &str) -> Option<(u32, Safety)> {
+    Some(match as_meant(text)? {
+        color if color >> 24 != 0 => (color, Safety::Safe),
+        color if color == 0 || text.trim().starts_with("0x") => (color, Safety::Unsafe),
+        color if color & 0xFF != 0 => (color.rotate_right(8), Safety::Unsafe),
+        color => (0xFF00_0000 | color, Safety::Unsafe),
+    })
 }
 
 /// A constant of `FlxColor`, in any letter case.

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::globals::{MissingGlobal, missing_globals};
 use super::snippets::{Snippet, snippets};
+use super::suggest::are_siblings;
 use super::{Input, Rule};
 use crate::analysis::{
     Access, Act, Analysis, Mention, Namespace, Pattern, Root, ScriptContext, Ty, VarKind, Variable,
@@ -266,9 +267,9 @@ impl<'a> Context<'a> {
         Edit::replace(Span::new(self.span(callee).end(), span.end()), format!("({code})"))
     }
 
-    /// An edit for a name within a path, if the span holds just that name.
+    /// An edit for a name within a path, if the span holds just that name and the new one is no sibling of it.
     pub fn rename(&self, span: Span, old: &str, new: &str) -> Vec<Edit> {
-        let is_exact = self.ast.text(span) == old;
+        let is_exact = self.ast.text(span) == old && !are_siblings(old, new);
         is_exact.then(|| Edit::replace(span, new)).into_iter().collect()
     }
 }

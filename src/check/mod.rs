@@ -3,6 +3,8 @@
 mod colors;
 mod context;
 mod dedup;
+mod fix_names;
+mod game_over;
 mod globals;
 mod mod_settings;
 mod persistent_effects;
@@ -12,6 +14,7 @@ mod settings;
 mod snippets;
 mod suggest;
 mod suppress;
+mod waking;
 
 use std::sync::Arc;
 
@@ -74,11 +77,14 @@ fn run_rules(cx: &Context) -> Vec<Diagnostic> {
     found.retain(|finding| finding.span.range().is_empty() || places.insert(finding.span));
     suppress::apply(cx.ast, &mut found);
     found.retain_mut(|finding| cx.input.settings.admit(finding));
-    let effects = persistent_effects::Effects::new(cx);
+    let names = fix_names::FixNames::new(cx);
     for finding in &mut found {
-        finding.fix.take_if(|fix| drops_a_comment(cx.ast, fix));
-        effects.grade(finding);
+        // A fix of the syntax writes no name.
+        finding
+            .fix
+            .take_if(|fix| drops_a_comment(cx.ast, fix) || (is_code && !names.are_as_meant(fix)));
     }
+    waking::grade(cx, &mut found);
     found.sort_by_key(|finding| finding.span.start());
     dedup::merged(&cx.ast.source, found)
 }

@@ -35,6 +35,16 @@ pub fn safety_of_renaming(written: &str, meant: &str) -> Safety {
     if written.eq_ignore_ascii_case(meant) { Safety::Safe } else { Safety::Unsafe }
 }
 
+/// Whether two names differ only in a closing number or axis, as `light1` and `light2` or `flip`
+/// and `flipX` do. Then one is no typo for the other, and no fix chooses for the author.
+pub fn are_siblings(a: &str, b: &str) -> bool {
+    let stem = |name: &str| {
+        let name = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        name.strip_suffix(['X', 'Y', 'Z']).unwrap_or(name).to_ascii_lowercase()
+    };
+    !a.eq_ignore_ascii_case(b) && stem(a) == stem(b)
+}
+
 /// `a`, `b` or `c`.
 pub fn alternatives<'w>(words: impl IntoIterator<Item = &'w str>) -> String {
     let mut quoted: Vec<String> = words.into_iter().map(|word| format!("`{word}`")).collect();

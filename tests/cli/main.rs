@@ -4,6 +4,7 @@ mod bridge;
 mod check;
 mod check_input;
 mod engine;
+mod fixes;
 mod formats;
 mod haxe;
 mod later_runs;

@@ -39,6 +39,11 @@ impl<'a> ScriptContext<'a> {
         &self.parsed().text
     }
 
+    /// Whether the word is in its code or its strings. This needs no parsing.
+    pub fn has_word(self, word: &str) -> bool {
+        self.parsed().has_word(word)
+    }
+
     /// With one, the analysis is of as much as could be parsed.
     pub fn syntax_error(self) -> Option<&'a SyntaxError> {
         self.parsed().syntax_error()
@@ -77,7 +82,7 @@ impl<'a> ScriptContext<'a> {
 
     /// The scripts of any song that have this word in their code or strings, this one included.
     pub fn scripts_with_word(self, word: &str) -> impl Iterator<Item = Self> {
-        self.index.scripts().filter(move |&it| it.parsed().has_word(word) && self.counts(it))
+        self.index.scripts().filter(move |&it| it.has_word(word) && self.counts(it))
     }
 
     /// The scripts of any song that quote this very name, this one included.
@@ -105,12 +110,12 @@ impl<'a> ScriptContext<'a> {
     }
 
     pub(super) fn may_have_haxe(self) -> bool {
-        ["runHaxeCode", "hscript"].iter().any(|word| self.parsed().has_word(word))
+        ["runHaxeCode", "hscript"].iter().any(|word| self.has_word(word))
     }
 
     /// Whether a script may put this name into the Haxe interpreter, which all scripts share.
     pub fn is_given_to_haxe(self, name: &str) -> bool {
-        let uses_haxe = |it: &Self| it.may_have_haxe() || it.parsed().has_word("addHaxeLibrary");
+        let uses_haxe = |it: &Self| it.may_have_haxe() || it.has_word("addHaxeLibrary");
         let gives = |it: Self| {
             let analysis = it.analysis();
             analysis.quotes_class(name)
@@ -126,7 +131,7 @@ impl<'a> ScriptContext<'a> {
     pub fn is_global_shared(self, name: &str) -> bool {
         let shares = |it: &Self| {
             matches!(it.script().role, Role::NeverLoaded(_))
-                || ["require", "dofile"].iter().any(|word| it.parsed().has_word(word))
+                || ["require", "dofile"].iter().any(|word| it.has_word(word))
         };
         let assigns = |it: Self| {
             let scopes = &it.analysis().scopes;

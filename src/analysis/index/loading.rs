@@ -30,7 +30,7 @@ impl ModIndex {
             };
             let functions = catalog::functions().map(|it| it.name).filter(names_a_script);
             let words: Vec<_> = functions.chain(SCRIPT_MEMBERS).collect();
-            let scripts = self.scripts().filter(|it| words.iter().any(|w| it.parsed().has_word(w)));
+            let scripts = self.scripts().filter(|it| words.iter().any(|w| it.has_word(w)));
             let references = scripts.flat_map(|script| {
                 let mentions = script.parsed().alone().summary.mentions.iter().enumerate();
                 mentions.filter(|(_, it)| it.namespace == Namespace::Script).map(
@@ -102,7 +102,7 @@ impl<'a> ScriptContext<'a> {
             (it == self || triggered.any(|name| name.matches(event)))
                 && analysis.lists_in_a_string(stem)
         };
-        let triggers = self.index.scripts().filter(|it| it.parsed().has_word("triggerEvent"));
+        let triggers = self.index.scripts().filter(|it| it.has_word("triggerEvent"));
         charts.readable.is_empty()
             || !charts.unreadable.is_empty()
             || charts.events_name_file(stem)

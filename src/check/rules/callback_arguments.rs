@@ -1,6 +1,7 @@
 use crate::analysis::{Ty, Types, Variable};
 use crate::catalog::{self, Callback, Reach};
 use crate::check::context::{Context, Definition, Findings};
+use crate::check::fix_names::FixNames;
 use crate::source::ast::{ExprId, ExprKind};
 use crate::source::{Edit, Safety, Span};
 
@@ -85,6 +86,7 @@ fn report_missing(
     if cx.is_lua()
         && catalog::lua_global(name).is_some()
         && cx.ast[definition.func].params.len() == 1
+        && FixNames::new(cx).is_free(name, cx.span(param).start())
     {
         let list = cx.ast[definition.func].param_list;
         finding.help(format!("remove the parameter: it hides the global `{name}`"));

@@ -47,7 +47,6 @@ fn does_the_same(cx: &Context, call: &PsychCall, newer: &Function) -> bool {
     is_own_sprite
         && !has_offsets
         && cx.scopes.outside_name(call.callee).is_some()
-        && !cx.scopes.defines(newer.name)
         && call.args.len() <= call.function.params.len()
         && types(call.function) == types(newer)
 }

@@ -23,11 +23,7 @@ fn check(cx: &Context, out: &mut Findings) {
             continue;
         };
         // The two round -0.5 in different directions.
-        let safety = if name == "round" || cx.scopes.defines("math") {
-            Safety::Unsafe
-        } else {
-            Safety::Safe
-        };
+        let safety = if name == "round" { Safety::Unsafe } else { Safety::Safe };
         out.add(step.span, format!("`Math.{name}` crosses the bridge on every call"))
             .help(format!("write `math.{name}`"))
             .fix(

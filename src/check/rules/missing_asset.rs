@@ -3,6 +3,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::{Act, Namespace, PsychCall};
 use crate::catalog::Meaning;
 use crate::check::context::{Context, Findings};
+use crate::check::game_over::Choice;
 use crate::check::suggest::nearest;
 use crate::project::is_base_asset;
 use crate::source::Safety;
@@ -12,6 +13,7 @@ rule! {
     /// An image, sound, font, shader, script or atlas prefix that is neither in the mod nor in the
     /// base game.
     ///
+    /// The character and the sounds that a script chooses for the death screen count too.
     /// Names leave out the folder and the extension: `'pier/sky'` is `images/pier/sky.png`.
     /// A name that matches only when letter case is ignored works on Windows and fails on Android
     /// and Linux. Each asset is reported once in a file.
@@ -84,6 +86,19 @@ fn check(cx: &Context, out: &mut Findings) {
         }
     }
     check_prefixes(cx, out);
+    for choice in cx.accesses.iter().filter_map(|it| Choice::made_by(cx, cx.game_mod().files(), it))
+    {
+        let Some(file) = choice.missing.filter(|file| seen.insert(("", file.clone()))) else {
+            continue;
+        };
+        out.add(
+            cx.span(choice.value),
+            format!(
+                "the death screen needs `{file}`, which is neither in this mod nor in the base game"
+            ),
+        )
+        .help("add the file, correct the name, or remove the line");
+    }
 }
 
 /// `playSound` also looks in `music/`, and `setSpriteShader` among the tags of `makeShader`.

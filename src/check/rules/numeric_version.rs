@@ -1,5 +1,4 @@
 use crate::check::context::{Context, Findings};
-use crate::check::persistent_effects::Effects;
 use crate::source::Safety;
 use crate::source::ast::ExprId;
 
@@ -24,15 +23,13 @@ fn check(cx: &Context, out: &mut Findings) {
     let calls = reads("tonumber").iter().filter_map(|&read| cx.ast.call_of(read));
     let texts = calls.filter_map(|call| cx.ast.args(call).first()).flat_map(|&it| cx.origins(it));
     for pattern in texts.filter_map(|text| dropped_dots(cx, cx.ast.unwrapped(text))) {
-        // The number may steer any part of the script.
-        let safety = if Effects::new(cx).exist() { Safety::Unsafe } else { Safety::Safe };
         out.add(
             cx.span(pattern),
             "Parker's `version` is `0.6.3h`, which is no number without its dots",
         )
         .help("drop all but the digits, with `'%D'`")
         .fix(
-            safety,
+            Safety::Safe,
             "`version` loses its letter too, so the code behind the test of it runs",
             vec![cx.requote(pattern, "%D")],
         );

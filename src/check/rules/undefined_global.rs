@@ -2,8 +2,8 @@ use crate::analysis::{Assigned, VarKind, Variable};
 use crate::catalog;
 use crate::check::context::{Context, Findings};
 use crate::check::globals::{Cause, MissingGlobal};
-use crate::check::suggest::{MAX_CANDIDATES, nearest, safety_of_renaming};
-use crate::source::ast::{ExprId, ExprKind, FuncId, StmtKind};
+use crate::check::suggest::{MAX_CANDIDATES, are_siblings, nearest, safety_of_renaming};
+use crate::source::ast::{BinaryOp, ExprId, ExprKind, FuncId, StmtKind};
 use crate::source::{Diagnostic, Edit, Safety};
 
 rule! {
@@ -116,12 +116,23 @@ fn advise(
     if let Some(declaration) = namesake.and_then(|variable| variable.declaration) {
         finding.related(cx.span(declaration), "this one is not visible there");
         finding.help("a `local` or a parameter exists only below its declaration and inside its own block; declare it at the top of the script");
+    } else if cx.is_lua() && catalog::lua_global(&format!("{name}0")).is_some() {
+        finding
+            .help(format!("write `{name}0` to `{name}3`, or `_G['{name}' .. i]` for the lane `i`"));
+        finding.fix(
+            Safety::Unsafe,
+            format!("`{name}` is read for the loop's lane"),
+            lane_lookup(cx, read).into_iter().collect(),
+        );
     } else if let Some(meant) = meant {
         finding.help(format!("did you mean `{meant}`?"));
         let safety = safety_of_renaming(name, meant);
         let is_value = |&read: &ExprId| cx.fails_on_nil(read).is_none();
         // One fix renames every read.
-        if is_first && (crate::source::is_identifier(meant) || global.reads.iter().all(is_value)) {
+        if is_first
+            && !are_siblings(name, meant)
+            && (crate::source::is_identifier(meant) || global.reads.iter().all(is_value))
+        {
             finding.fix(
                 safety,
                 format!("`{name}` becomes `{meant}`, so it has a value"),
@@ -146,6 +157,20 @@ fn advise(
     } else {
         finding.help("give it a value first; each script has its own globals");
     }
+}
+
+/// `defaultPlayerStrumX + i` in a loop, which means the variable that ends in the number `i`.
+fn lane_lookup(cx: &Context, read: ExprId) -> Option<Edit> {
+    let sum = cx.ast[read].parent?;
+    let ExprKind::Binary { op: BinaryOp::Add | BinaryOp::Concat, left, right } = cx.ast[sum].kind
+    else {
+        return None;
+    };
+    let lane = cx
+        .scopes
+        .variable_of(right)
+        .filter(|it| left == read && matches!(it.kind, VarKind::Loop { .. }))?;
+    Some(Edit::replace(cx.span(sum), format!("_G['{}' .. {}]", cx.ast.code(read), lane.name)))
 }
 
 /// `math.flor`.
@@ -216,7 +241,7 @@ fn read_before_any_value(cx: &Context, global: &Variable) -> Option<ExprId> {
 
 #[cfg(test)]
 mod tests {
-    use crate::check::testing::{expect, expect_fix, expect_in};
+    use crate::check::testing::{expect, expect_fix, expect_in, fixed};
     use crate::source::Safety::{Safe, Unsafe};
 
     #[test]
@@ -245,6 +270,26 @@ mod tests {
             ("scripts/a.lua", "require('mods.test.lib') three()"),
             ("lib.lua", "function three() end"),
         ]);
+    }
+
+    #[test]
+    fn no_fix_picks_one_of_several_numbered_names() {
+        let script = |x| {
+            format!(
+                "function onSongStart() for i = 0, 3 do noteTweenX('a', i, {x} + 20, 1) end end"
+            )
+        };
+        expect_fix(
+            "data/a/a.lua",
+            Unsafe,
+            &script("defaultPlayerStrumX + i"),
+            &script("_G['defaultPlayerStrumX' .. i]"),
+        );
+        for text in
+            ["x = defaultPlayerStrumX + 5", "x = defaultPlayerStrumX4", "part2 = 1 x = part1"]
+        {
+            assert_eq!(fixed("data/a/a.lua", text, Unsafe).0, text);
+        }
     }
 
     #[test]

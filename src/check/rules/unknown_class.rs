@@ -1,6 +1,7 @@
 use crate::analysis::{Access, Form, Root, Usage};
 use crate::catalog::{self, Meaning};
 use crate::check::context::{Context, Findings};
+use crate::check::game_over::{self, Choice};
 use crate::check::persistent_effects::outlasts_song;
 use crate::check::suggest::nearest;
 use crate::source::ast::ExprId;
@@ -12,6 +13,8 @@ rule! {
     /// Parker keeps its classes in other packages than Psych 0.6 and 0.7 do, and takes only the
     /// full, exact path. With any other, a read gives 0, which is true in Lua, and a write does
     /// nothing. `--fix` corrects the path; a write that would outlast the song needs `--unsafe`.
+    /// It leaves a write that would give the death screen a character or sound that the mod lacks,
+    /// and one that the same function also makes through another spelling of the class.
     ///
     /// ```lua
     /// getPropertyFromClass('ClientPrefs', 'downScroll')           -- always 0
@@ -112,9 +115,7 @@ fn advise(
         });
         return;
     };
-    let mut names = access.into_iter().flat_map(|access| &access.steps).map(|step| step.name());
-    let member =
-        names.find(|&name| name != Some("data") || !meant.ends_with("ClientPrefs")).flatten();
+    let member = access.and_then(|access| member_of(access, meant));
     if let Some((class, member)) = catalog::class(meant).zip(member).filter(|(class, member)| {
         class.static_member(member).is_none() && *member != "antialiasing"
     }) {
@@ -124,7 +125,27 @@ fn advise(
     }
     finding.help(format!("write `{meant}`"));
     let is_read = access.is_none_or(|access| access.usage == Usage::Read);
-    let safety = if !is_read && outlasts_song(meant, member.unwrap_or_default()) {
+    let choice = access.zip(member).filter(|_| meant == game_over::CLASS);
+    let choice =
+        choice.and_then(|(access, field)| Choice::of(cx, cx.game_mod().files(), access, field));
+    if let Some(file) = choice.as_ref().and_then(|it| it.missing.as_ref()).filter(|_| cx.in_a_mod())
+    {
+        finding.help(format!(
+            "add `{file}`, without which the death screen would break, and then write `{meant}`"
+        ));
+        return;
+    }
+    if let Some(twin) =
+        access.filter(|_| !is_read).and_then(|it| other_spelling(cx, it, (path, meant)))
+    {
+        finding.help(format!(
+            "remove this line: with `{meant}` in both, the change would be made twice"
+        ));
+        finding.related(cx.span(twin), "the same change, for another Psych version");
+        return;
+    }
+    let may_break = choice.is_some_and(|choice| !choice.surely_works());
+    let safety = if may_break || (!is_read && outlasts_song(meant, member.unwrap_or_default())) {
         Safety::Unsafe
     } else {
         Safety::Safe
@@ -133,6 +154,33 @@ fn advise(
     // A variable may also name the class in calls whose fix is unsafe.
     let edits = cx.ast.string(arg).map(|_| cx.requote(arg, meant)).into_iter().collect();
     finding.fix(safety, format!("`{path}` becomes `{meant}`, so {effect}"), edits);
+}
+
+/// The static that an access means. Psych 0.7 has `data` before a preference.
+fn member_of<'s>(access: &'s Access, class: &str) -> Option<&'s str> {
+    let mut names = access.steps.iter().map(|step| step.name());
+    names.find(|&name| name != Some("data") || !class.ends_with("ClientPrefs")).flatten()
+}
+
+/// A script for several Psych versions makes one change through each version's class path. Only
+/// one of them may work: the one that already does, or else the first. This gives that one.
+fn other_spelling(cx: &Context, access: &Access, (path, meant): (&str, &str)) -> Option<ExprId> {
+    let last = |access: &Access| access.steps.last().map(|step| step.key.clone());
+    let is_same_change = |other: &&Access| {
+        other.root == Root::Class
+            && other.form == Form::Path
+            && other.usage != Usage::Read
+            && cx.ast.func_of(other.expr) == cx.ast.func_of(access.expr)
+            && (member_of(other, meant), last(other)) == (member_of(access, meant), last(access))
+    };
+    let classes = cx.accesses.iter().filter(is_same_change).map(|it| cx.ast.args(it.expr)[0]);
+    let spellings = classes
+        .filter(|&it| !cx.is_behind_version_check(it))
+        .filter_map(|it| Some((it, cx.known_string(it)?)));
+    let (class, working) = spellings
+        .filter(|(_, it)| parker_path(it) == Some(meant))
+        .min_by_key(|&(_, it)| it != meant)?;
+    (working != path).then_some(class)
 }
 
 /// An unknown class stores null in the interpreter, even over a preset of that name.
@@ -172,7 +220,7 @@ fn check_haxe_library(cx: &Context, out: &mut Findings, args: &[ExprId]) {
 
 #[cfg(test)]
 mod tests {
-    use crate::check::testing::{expect, expect_fix};
+    use crate::check::testing::{expect, expect_fix, fixed, fixed_in};
     use crate::source::Safety::{Safe, Unsafe};
 
     #[test]
@@ -203,10 +251,45 @@ mod tests {
         );
         fixes(
             Safe,
-            "setPropertyFromClass(\"GameOverSubstate\", 'characterName', 'a')",
-            "setPropertyFromClass(\"substates.game.GameOverSubstate\", 'characterName', 'a')",
+            "setPropertyFromClass(\"GameOverSubstate\", 'characterName', 'bf-pixel-dead')",
+            "setPropertyFromClass(\"substates.game.GameOverSubstate\", 'characterName', 'bf-pixel-dead')",
         );
         fixes(Safe, "addHaxeLibrary('Note')", "addHaxeLibrary('Note', 'obj')");
+    }
+
+    #[test]
+    fn the_death_screen_gets_only_files_that_exist() {
+        let sad = ("characters/sad.json", r#"{"image": "sad"}"#);
+        let (png, xml) = (("images/sad.png", ""), ("images/sad.xml", ""));
+        for (write, files, lowest) in [
+            ("'characterName', 'sad'", &[sad, png, xml][..], Some(Safe)),
+            ("'characterName', 'sad'", &[sad], None),
+            ("'characterName', 'sad'", &[], None),
+            ("'deathSoundName', 'thud'", &[("sounds/thud.ogg", "")], Some(Safe)),
+            ("'deathSoundName', 'thud'", &[], None),
+            ("'loopSoundName', 'thud'", &[("sounds/thud.ogg", "")], None),
+            ("'endSoundName', 'gameOverEnd'", &[], Some(Safe)),
+            ("'characterName', boyfriendName .. '-dead'", &[], Some(Unsafe)),
+        ] {
+            let text = format!("setPropertyFromClass('GameOverSubstate', {write})");
+            let files = [&[("data/a/a.lua", &*text)], files].concat();
+            let fixing = [Safe, Unsafe].into_iter().find(|&it| fixed_in(&files, it).0 != text);
+            assert_eq!(fixing, lowest, "{files:?}");
+        }
+    }
+
+    #[test]
+    fn a_change_through_two_spellings_is_made_once() {
+        let script = |classes: [&str; 2]| {
+            classes.map(|class| {
+            format!("setPropertyFromClass('{class}', 'SONG.speed', getProperty('songSpeed') * 2)\n")
+        }).concat()
+        };
+        let right = "states.game.PlayState";
+        let after = |classes| fixed("data/a/a.lua", &script(classes), Unsafe).0;
+        assert_eq!(after(["PlayState", "states.PlayState"]), script([right, "states.PlayState"]));
+        assert_eq!(after(["PlayState", right]), script(["PlayState", right]));
+        assert_eq!(after(["PlayState", "PlayState"]), script([right, right]));
     }
 
     #[test]

@@ -1,8 +1,11 @@
 use std::borrow::Cow;
 
-use crate::analysis::{Access, Act, Form, Mention, Namespace, Pattern, Root, Step, Ty, Usage};
+use crate::analysis::{
+    Access, Act, Form, Mention, Namespace, Pattern, Root, Step, Ty, Types, Usage,
+};
 use crate::catalog::{self, Meaning};
 use crate::check::context::{Context, Findings};
+use crate::check::game_over::Choice;
 use crate::check::persistent_effects::outlasts_song;
 use crate::check::suggest::{nearest, safety_of_renaming};
 use crate::source::ast::{ExprId, ExprKind};
@@ -179,11 +182,13 @@ fn advise(
             });
         }
         Ty::Class(class) if class.member(name).is_some() => _ = finding.help(format!("it belongs to an instance of `{}`, not to the class", class.short_name())),
-        _ => match nearest(name, owner.members().map(|member| member.name)) {
-            Some(meant) => {
-                let lasts = matches!(owner, Ty::Class(class) if access.usage != Usage::Read && outlasts_song(class.path, meant));
-                let safety = if lasts { Safety::Unsafe } else { safety_of_renaming(name, meant) };
-                finding.help(format!("did you mean `{meant}`?")).fix(safety, format!("`{name}` becomes `{meant}`, so it reaches the field"), cx.rename(span, name, meant));
+        _ => match meant_member(owner, name) {
+            Some((meant, ty)) => {
+                let mut is_risky = matches!(owner, Ty::Class(class) if access.usage != Usage::Read && outlasts_song(class.path, &meant));
+                is_risky |= Choice::of(cx, cx.game_mod().files(), access, &meant).is_some_and(|it| !it.surely_works());
+                let safety = if is_risky { Safety::Unsafe } else { safety_of_renaming(name, &meant) };
+                let edits = if suits_its_use(cx, access, span, ty) { cx.rename(span, name, &meant) } else { Vec::new() };
+                finding.help(format!("did you mean `{meant}`?")).fix(safety, format!("`{name}` becomes `{meant}`, so it reaches the field"), edits);
             }
             None if name == "rgbShader" => _ = finding.help("`rgbShader` is from Psych 0.7; Parker's notes have `colorSwap`, with `hue`, `saturation` and `brightness`"),
             None => {
@@ -191,6 +196,36 @@ fn advise(
                 finding.help(format!("`lscriptc explain {class}` lists its members; keep values of your own in variables"));
             }
         },
+    }
+}
+
+/// The member that a misspelt name stands for, and its type. `scaleX` stands for `scale.x`.
+fn meant_member(owner: Ty, name: &str) -> Option<(String, Ty)> {
+    let of_point = name.strip_suffix(['X', 'Y', 'x', 'y']).and_then(|point| {
+        let axis = name[point.len()..].to_ascii_lowercase();
+        let (_, ty) = owner.member(point).filter(|(_, ty)| ty.is_a("flixel.math.FlxBasePoint"))?;
+        Some((format!("{point}.{axis}"), ty.member(&axis)?.1))
+    });
+    let near = nearest(name, owner.members().map(|member| member.name));
+    let near = near.and_then(|near| Some((near.to_owned(), owner.member(near)?.1)));
+    near.clone().filter(|(near, _)| near.eq_ignore_ascii_case(name)).or(of_point).or(near)
+}
+
+/// Whether the rest of the access works on a member of this type, in the place of the name at `span`.
+fn suits_its_use(cx: &Context, access: &Access, span: Span, ty: Ty) -> bool {
+    let next = access.steps.iter().position(|step| step.span == span).map_or(0, |at| at + 1);
+    let is_method = matches!(ty, Ty::Method(..));
+    match (access.steps.get(next), access.usage) {
+        _ if ty == Ty::Unknown => true,
+        (Some(next), _) => ty.is_proxy() && next.name().is_none_or(|name| !ty.surely_lacks(name)),
+        (None, Usage::Call(_)) => is_method,
+        (None, Usage::Object(_)) => ty.is_proxy(),
+        // A number in the place of an object crashes the game.
+        (None, Usage::Write(value)) if ty.is_proxy() => value.expr().is_some_and(|it| {
+            let types = cx.types(it).without(Types::NIL);
+            types == Types::PROXY || (types == Types::TABLE && matches!(ty, Ty::Array(_)))
+        }),
+        (None, _) => !is_method,
     }
 }
 
@@ -280,7 +315,7 @@ fn check_root(cx: &Context, out: &mut Findings, access: &Access, root: &Pattern)
 
 #[cfg(test)]
 mod tests {
-    use crate::check::testing::{expect, expect_fix, expect_in};
+    use crate::check::testing::{expect, expect_fix, expect_in, fixed};
     use crate::source::Safety::{Safe, Unsafe};
 
     #[test]
@@ -378,5 +413,20 @@ mod tests {
             "x = getPropertyFromClass('states.game.PlayState', 'SONG.bpm')",
         );
         fixes(Unsafe, "setProperty('dad.alhpa', 0)", "setProperty('dad.alpha', 0)");
+        fixes(Unsafe, "setProperty('dad.scaleX', 2)", "setProperty('dad.scale.x', 2)");
+        fixes(Unsafe, "this.dad.offsety = 2", "this.dad.offset.y = 2");
+    }
+
+    #[test]
+    fn a_guess_that_does_not_suit_its_use_is_no_fix() {
+        for text in [
+            "setProperty('dad.Scale', 2)",
+            "setProperty('dad.scales', 2)",
+            "setProperty('dad.alphas.x', 2)",
+            "setProperty('dad.flip', true)",
+            "setProperty('dad.playAnims', true)",
+        ] {
+            assert_eq!(fixed("data/a/a.lua", text, Unsafe).0, text);
+        }
     }
 }

@@ -3,7 +3,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::{Access, Act, Mention, Namespace, Pattern, Root, Ty};
 use crate::catalog::Meaning;
 use crate::check::context::{Context, Findings};
-use crate::check::suggest::{MAX_CANDIDATES, nearest, safety_of_renaming};
+use crate::check::suggest::{MAX_CANDIDATES, are_siblings, nearest, safety_of_renaming};
 use crate::source::{Diagnostic, Edit, Safety, Span};
 
 rule! {
@@ -94,10 +94,8 @@ fn near_tag<'a>(
         .iter()
         .take(MAX_CANDIDATES)
         .filter(|made| made.act == Act::Make && wanted(made.namespace));
-    let stem = |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
-    // `light2` is no slip for `light1`.
     nearest(name.exact()?, made.filter_map(|made| made.name.exact()))
-        .filter(|near| stem(near) != stem(name.prefix()))
+        .filter(|near| !are_siblings(near, name.prefix()))
 }
 
 /// A maker whose tag is wholly unknown counts, unless the name is plainly a slip for a known tag.

@@ -62,6 +62,7 @@ fn report_local(cx: &Context, out: &mut Findings, definition: &Definition) {
     if let StmtKind::Function { value, .. } = stmt.kind
         && stmt.block == cx.ast[FuncId::MAIN].body
         && cx.scopes.global(name).is_none()
+        && cx.scopes.variables().filter(|variable| variable.name == name).count() == 1
     {
         let keyword = Span::new(stmt.span.start(), cx.span(value).start());
         finding.fix(

@@ -58,10 +58,7 @@ fn report_in_lscript(cx: &Context, out: &mut Findings, name: &str, read: ExprId)
         return;
     };
     finding.help(format!("write `{live}`"));
-    let root = live
-        .split('.')
-        .next()
-        .filter(|root| catalog::lscript_global(root).is_some() && !cx.scopes.defines(root));
+    let root = live.split('.').next().filter(|root| catalog::lscript_global(root).is_some());
     if root.is_some() && !live.contains([' ', '(']) && !live.starts_with("Lib.") {
         finding.fix(
             Safety::Safe,
@@ -82,7 +79,7 @@ fn report_in_lua(cx: &Context, out: &mut Findings, name: &str, read: ExprId) {
         LScriptGlobalKind::Object if name == "game" || cx.game_type().member(name).is_some() => {
             let proxy = if name == "game" { "this".into() } else { format!("this.{name}") };
             finding.help(format!("write `{proxy}`, or use `getProperty` and `setProperty`"));
-            if is_indexed && !cx.scopes.defines("this") {
+            if is_indexed {
                 finding.fix(
                     Safety::Safe,
                     format!("`{name}` becomes `{proxy}`, so the line no longer fails"),

@@ -178,7 +178,7 @@ fn is_needed(function: &str, param: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use crate::check::testing::{expect, expect_fix};
-    use crate::source::Safety::Safe;
+    use crate::source::Safety::{Safe, Unsafe};
 
     #[test]
     fn only_arguments_that_matter_are_missed() {
@@ -236,6 +236,17 @@ mod tests {
             Safe,
             "x = math.random(-140, -160)",
             "x = math.random(-160, -140)",
+        );
+    }
+
+    #[test]
+    fn no_fix_writes_an_invisible_colour() {
+        let fixes = |before, after| expect_fix("data/a/a.lua", Unsafe, before, after);
+        fixes("cameraFlash('hud', '0000ffff', 1)", "cameraFlash('hud', '0000FF', 1)");
+        fixes("cameraFlash('hud', '00ff0000', 1)", "cameraFlash('hud', 'FF0000', 1)");
+        fixes(
+            "setProperty('dad.color', '0000ffff')",
+            "setProperty('dad.color', getColorFromHex('0000FF'))",
         );
     }
 

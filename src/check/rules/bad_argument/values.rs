@@ -42,14 +42,12 @@ pub fn check_slot(cx: &Context, out: &mut Findings, value: ExprId, slot: Ty, nam
                     colors::signed_code(color)
                 }
             };
-            finding
-                .help(format!("write `{}`", number(colors::as_meant(text).unwrap_or(0xFFFF_0000))));
-            let edits = colors::as_meant(text)
-                .map(|color| cx.substitute(value, &number(color)))
-                .into_iter()
-                .collect();
+            let meant = colors::as_meant_to_show(text);
+            let (color, safety) = meant.unwrap_or((0xFFFF_0000, Safety::Unsafe));
+            finding.help(format!("write `{}`", number(color)));
+            let edits = meant.map(|_| cx.substitute(value, &number(color))).into_iter().collect();
             finding.fix(
-                Safety::Safe,
+                safety,
                 format!("{code} becomes a number, so the colour is applied"),
                 edits,
             );
@@ -160,13 +158,13 @@ fn check_color_string(
         cx.span(literal),
         format!("Parker reads {} as the colour 0x{read:08X}", cx.show(literal)),
     );
-    let Some(meant) = meant.map(colors::for_parker) else {
+    let Some((meant, safety)) = colors::as_meant_to_show(text) else {
         finding.help("write six hex digits, `'RRGGBB'`, or `'0xAARRGGBB'` with alpha");
         return;
     };
-    // A variable may be used for other things too, and nobody means a colour that cannot be seen.
-    let safety =
-        if is_direct && !meant.starts_with("0x00") { Safety::Safe } else { Safety::Unsafe };
+    // A variable may be used for other things too.
+    let (meant, safety) =
+        (colors::for_parker(meant), if is_direct { safety } else { Safety::Unsafe });
     finding.help(format!("write `'{meant}'`")).fix(
         safety,
         format!("{} becomes `'{meant}'`, so the colour shows", cx.show(literal)),

@@ -3,7 +3,7 @@
 use crate::analysis::{Namespace, Pattern};
 use crate::catalog::{self, Meaning};
 use crate::check::context::{Context, Findings};
-use crate::check::suggest::{alternatives, nearest, safety_of_renaming};
+use crate::check::suggest::{alternatives, are_siblings, nearest, safety_of_renaming};
 use crate::source::ast::ExprId;
 
 struct Vocabulary {
@@ -114,7 +114,7 @@ pub fn check_word(cx: &Context, out: &mut Findings, meaning: Meaning, arg: ExprI
         match meant {
             Some(meant) => finding
                 .help(format!("did you mean `{meant}`?"))
-                .fix(if literal == arg { safety_of_renaming(word, meant) } else { crate::source::Safety::Unsafe }, format!("`{word}` becomes `{meant}`, which the engine knows"), vec![cx.requote(literal, meant)]),
+                .fix(if literal == arg { safety_of_renaming(word, meant) } else { crate::source::Safety::Unsafe }, format!("`{word}` becomes `{meant}`, which the engine knows"), (!are_siblings(word, meant)).then(|| cx.requote(literal, meant)).into_iter().collect()),
             None if what == "ease" => finding.help("an ease is `linear`, or a family such as `quad`, `cube`, `sine` or `expo` followed by `In`, `Out` or `InOut`"),
             None if words.len() < 10 => finding.help(format!("write {}", alternatives(words.iter().copied()))),
             None => finding.help(format!("some that exist are {}", alternatives(words.iter().copied().take(6)))),

@@ -36,7 +36,7 @@ pub fn find(code: &[Token], lines: &LineIndex, error: &SyntaxError) -> Option<Ca
         message.starts_with("Expected <eof>, got 'e") || message.contains("got 'end'");
     let nesting = (lacks_end || has_surplus).then(|| walk(code, lines))?;
     if lacks_end && !nesting.open.is_empty() {
-        missing_end(&nesting, lines)
+        missing_end(code, &nesting, lines)
     } else {
         extra_end(&nesting)
     }
@@ -51,7 +51,7 @@ fn walk<'a>(code: &[Token<'a>], lines: &LineIndex) -> Nesting<'a> {
     {
         let (start, last) = (token.span.start(), at.checked_sub(1).map(|last| code[last]));
         let blank = lines.indentation(start);
-        let indent = blank.len() + 3 * blank.matches('\t').count();
+        let indent = width(blank);
         let starts_line = lines.line_span(lines.line(start)).start() + blank.len() == start;
         let is_expression =
             last.is_some_and(|last| matches!(last.text, "=" | "(" | "," | "return" | "and" | "or"));
@@ -102,7 +102,7 @@ impl Nesting<'_> {
     }
 }
 
-fn missing_end(nesting: &Nesting, lines: &LineIndex) -> Option<Cause> {
+fn missing_end(code: &[Token], nesting: &Nesting, lines: &LineIndex) -> Option<Cause> {
     let (opener, noticed) = match nesting.left_open {
         Some((opener, noticed)) => (opener, Some(noticed)),
         None => (*nesting.open.last()?, None),
@@ -125,16 +125,45 @@ fn missing_end(nesting: &Nesting, lines: &LineIndex) -> Option<Cause> {
         if opener.token.text == "do" { "loop".into() } else { format!("`{}`", opener.token.text) };
     let mut cause =
         Cause::new(opener.token.span, format!("this {what} is never closed"), "add its `end`");
-    cause.related = noticed.map(|noticed| (noticed, "its `end` probably belongs before this"));
+    let by_indentation = end_by_indentation(code, opener, lines)
+        .filter(|(_, next)| noticed.is_none_or(|it| *next <= it));
+    let next = by_indentation.map(|(_, next)| next).or(noticed);
+    cause.related = next.map(|next| (next, "its `end` probably belongs before this"));
     let (blank, line_end) = (lines.indentation(opener.token.span.start()), lines.line_end());
-    cause.edits = vec![match noticed {
-        Some(noticed) => Edit::insert(
-            lines.line_span(lines.line(noticed.start())).start(),
-            format!("{blank}end{line_end}"),
-        ),
-        None => Edit::insert(lines.line_span(usize::MAX).end(), format!("{line_end}{blank}end")),
-    }];
+    let last_line = match (by_indentation, noticed) {
+        (Some((last, _)), _) => lines.line(last.end()),
+        (None, Some(noticed)) => lines.line(noticed.start()).saturating_sub(1).max(1),
+        (None, None) => usize::MAX,
+    };
+    cause.edits =
+        vec![Edit::insert(lines.line_span(last_line).end(), format!("{line_end}{blank}end"))];
     Some(cause)
+}
+
+fn width(indentation: &str) -> usize {
+    indentation.len() + 3 * indentation.matches('\t').count()
+}
+
+/// The block's last token, and the first token of the line that is indented as if it came after the block.
+/// `None` if the block's body is not indented.
+fn end_by_indentation(code: &[Token], opener: Opener, lines: &LineIndex) -> Option<(Span, Span)> {
+    let from = code.partition_point(|token| token.span < opener.token.span);
+    let (mut is_past_head, mut has_body) = (opener.token.text != "if", false);
+    for (last, token) in code[from..].iter().zip(&code[from + 1..]) {
+        let start = token.span.start();
+        let (indent, starts_line) =
+            (width(lines.indentation(start)), lines.line(last.span.end()) < lines.line(start));
+        let goes_on = opener.token.text == "if"
+            && indent == opener.indent
+            && matches!(token.text, "else" | "elseif");
+        if starts_line && is_past_head && indent <= opener.indent && !goes_on {
+            return has_body.then_some((last.span, token.span));
+        }
+        // A function's name and parameters are no body.
+        has_body |= is_past_head && (starts_line || opener.token.text != "function");
+        is_past_head |= token.text == "then";
+    }
+    None
 }
 
 fn extra_end(nesting: &Nesting) -> Option<Cause> {

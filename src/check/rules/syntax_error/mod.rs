@@ -203,6 +203,21 @@ end",
     }
 
     #[test]
+    fn a_missing_end_goes_where_the_indentation_ends_the_block() {
+        for meant in [
+            "function onCreate()\n  if botPlay then\n    x = 1\n  END\n  y = 2\nend",
+            "function onCreate()\n  if botPlay then\n    x = 1\n  else\n    x = 2 -- two\n  END\n\n  -- next\n  y = 2\nend",
+            "function onCreate()\n\tfor i = 1, 2 do\n\t\tx = i\n\tEND\n\tif botPlay then\n\t\ty = 2\n\tend\nend",
+            "function onCreate()\n  if botPlay then x = 1\n  END\n  y = 2\nend",
+            "function onCreate()\n  x = 1\nEND\nlocal y = 2\nfunction onUpdate()\n  x = y\nend",
+            "function onCreate()\nx = 1\nEND\nfunction onUpdate()\nx = 2\nend",
+        ] {
+            let kept: Vec<_> = meant.lines().filter(|line| line.trim() != "END").collect();
+            expect_fix("data/a/a.lua", Unsafe, &kept.join("\n"), &meant.replace("END", "end"));
+        }
+    }
+
+    #[test]
     fn waking_a_script_that_writes_files_is_unsafe() {
         expect_fix(
             "data/a/a.lua",
