@@ -53,7 +53,7 @@ fn the_cases_give_exactly_their_marked_findings() {
         }
     }
     assert_eq!(found, []);
-    assert_eq!(marks, 60);
+    assert_eq!(marks, 62);
 }
 
 #[test]
