@@ -16,6 +16,10 @@ pub const END: &str = "-- end of lscriptc helpers";
 /// A name that a `.lscript` may be called with, and that the engine never sends to one.
 pub const RELAY: &str = "onEventSet";
 
+/// The helper through which a script hands functions to the engine, and the one that the relay runs them with.
+pub const WITH_CALLBACKS: &str = "withCallbacks";
+const RUN_CALLBACK: &str = "runCallback";
+
 const INTERPRETER: &str = "psych.script.HScripts";
 
 #[derive(Clone, Default)]
@@ -37,7 +41,8 @@ pub fn class_name(path: &str, names: &mut Names) -> (String, bool) {
 
 impl HelperBlock {
     pub fn helpers(&self) -> Vec<&'static Helper> {
-        helpers::with_dependencies(self.used.iter().copied())
+        let runner = self.used.contains(WITH_CALLBACKS).then_some(RUN_CALLBACK);
+        helpers::with_dependencies(self.used.iter().copied().chain(runner))
     }
 
     pub fn classes(&self) -> BTreeSet<&'static str> {
@@ -53,7 +58,8 @@ impl HelperBlock {
     /// The lines between the two marks, indented with tabs.
     pub fn lines(&self, analysis: &Analysis, names: &mut Names) -> Vec<String> {
         let (haxe, luau): (Vec<_>, Vec<_>) = self.helpers().into_iter().partition(|it| it.is_haxe);
-        let mut lines = if haxe.is_empty() { Vec::new() } else { self.haxe_lines(&haxe, names) };
+        let mut lines =
+            if haxe.is_empty() { Vec::new() } else { self.haxe_lines(&haxe, &luau, names) };
         for helper in luau {
             let rename = |&(span, name): &(Span, &str)| match helpers::find(name) {
                 Some(_) => Edit::replace(span, names.shared(name)),
@@ -71,7 +77,9 @@ impl HelperBlock {
                 true => format!("if name == '{function}' then {function}(...) end"),
                 false => format!("if name == '{function}' and {function} then {function}(...) end"),
             });
-        match &branches.collect::<Vec<_>>()[..] {
+        let runner = self.used.contains(WITH_CALLBACKS).then(|| names.shared(RUN_CALLBACK));
+        let runner = runner.map(|it| format!("if name == '{RUN_CALLBACK}' then {it}() end"));
+        match &branches.chain(runner).collect::<Vec<_>>()[..] {
             [] => {}
             [only] => lines.push(format!("function {RELAY}(name, ...) {only} end")),
             branches => {
@@ -83,7 +91,7 @@ impl HelperBlock {
         lines
     }
 
-    fn haxe_lines(&self, haxe: &[&Helper], names: &mut Names) -> Vec<String> {
+    fn haxe_lines(&self, haxe: &[&Helper], luau: &[&Helper], names: &mut Names) -> Vec<String> {
         let (interpreter, native) = (names.shared("haxe"), names.shared("native"));
         let mut lines = vec![
             "-- The engine calls only Haxe functions, so eases and completions go through Haxe."
@@ -98,8 +106,9 @@ impl HelperBlock {
         lines.extend(
             haxe.iter().flat_map(|helper| helper.code.lines()).map(|line| format!("\t{line}")),
         );
-        let used: Vec<_> =
-            haxe.iter().map(|helper| helper.name).filter(|name| self.used.contains(name)).collect();
+        let in_luau = |name| luau.iter().flat_map(|it| &it.names).any(|(_, it)| *it == name);
+        let used = haxe.iter().map(|helper| helper.name);
+        let used: Vec<_> = used.filter(|&name| self.used.contains(name) || in_luau(name)).collect();
         let list = |spell: &mut dyn FnMut(&str) -> String| {
             used.iter().map(|it| spell(it)).collect::<Vec<_>>().join(", ")
         };

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::build::Builder;
-use super::helper_block::{END, EarlierBlock, HelperBlock, RELAY, START, class_name};
+use super::helper_block::{
+    END, EarlierBlock, HelperBlock, RELAY, START, WITH_CALLBACKS, class_name,
+};
 use super::ir::{Block, Expr, Root, Stmt};
 use super::names::Names;
 use super::print::Printer;
@@ -174,13 +176,14 @@ fn plan_relay(b: &mut Builder, block: &mut HelperBlock, rewritten: Option<Span>)
     let Some(own) = relays.find(|&it| rewritten.is_none_or(|block| !block.contains(it))) else {
         return block.relayed.extend(b.plan.relayed.iter().cloned());
     };
-    for function in b.plan.relayed.clone() {
+    let runner = block.used.contains(WITH_CALLBACKS).then(|| WITH_CALLBACKS.to_owned());
+    for function in b.plan.relayed.iter().cloned().chain(runner).collect::<Vec<_>>() {
         if !scopes
             .global(&function)
             .is_some_and(|it| it.reads.iter().any(|&read| own.contains(ast[read].span)))
         {
             let message = format!(
-                "its own `{RELAY}(name, ...)` must call `{function}(...)` when it gets that name"
+                "the helpers need the name `{RELAY}` to reach `{function}`: rename this function"
             );
             b.refusals.push((own, Refusal { kind: ReasonKind::LuaOnlyCallback, message }));
         }

@@ -13,6 +13,7 @@ pub use arguments::signed_color;
 pub use forms::{Family, Form, Lowering, names_object};
 pub use places::Place;
 
+use super::helper_block::WITH_CALLBACKS;
 use super::invalidation::Invalidation;
 use super::ir::{Block, Body, Expr, Function, Item, Part, Source, Stmt};
 use super::names::Names;
@@ -193,6 +194,10 @@ impl<'a> Builder<'a> {
 
     /// What is printed instead of this very expression.
     pub fn replacement(&mut self, expr: ExprId) -> Option<Expr> {
+        if self.plan.wrapped.remove(&expr) {
+            let wrapped = Expr::Helper(WITH_CALLBACKS).call([self.source(expr)]);
+            self.plan.replaced.insert(expr, wrapped);
+        }
         if let Some(planned) = self.plan.replaced.get(&expr) {
             return Some(planned.clone());
         }

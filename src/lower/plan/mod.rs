@@ -3,6 +3,7 @@
 mod callbacks;
 mod definite_creation;
 mod globals;
+mod handed_functions;
 mod mirrored_globals;
 pub mod obstacles;
 pub mod renames;
@@ -17,12 +18,15 @@ pub use tags::{Declared, Tag};
 use super::build::Builder;
 use super::ir::{Expr, Stmt};
 use crate::analysis::VarId;
+use crate::catalog::Dialect;
 use crate::source::ast::{ExprId, FuncId};
 
 #[derive(Default)]
 pub struct Plan {
     /// What stands for an expression, such as a live field for one of the engine's variables.
     pub replaced: FxHashMap<ExprId, Expr>,
+    /// The objects that are given functions.
+    pub wrapped: FxHashSet<ExprId>,
     pub renamed: FxHashMap<VarId, String>,
     /// The variables that the output declares anew, under the names that they have.
     pub redeclared: FxHashSet<VarId>,
@@ -55,6 +59,10 @@ impl Builder<'_> {
             self.plan_tags();
             self.plan_globals();
             self.plan_callbacks();
+        }
+        // In a `.lua` they never ran, so a migration must not wake them.
+        if self.analysis.dialect == Dialect::LScript {
+            self.plan_handed_functions();
         }
     }
 }

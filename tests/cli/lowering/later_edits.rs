@@ -70,3 +70,33 @@ fn a_tag_that_nothing_makes_is_still_reported() {
         assert_eq!(count(), 3, "{target}");
     }
 }
+
+#[test]
+fn the_functions_that_a_hand_written_lscript_gives_the_engine_work() {
+    let script = "function onCreatePost()
+        local square = function(t) return t * t end
+        game.dad.x, game.gf.x = 0, 0
+        FlxTween.tween(game.dad, {x = 100}, 1, {ease = FlxEase.quadOut, onComplete = function() print('there', game.dad.x) end})
+        FlxTween.tween(game.gf, {x = 100}, 1, {ease = square})
+        FlxTimer:new():start(0.49, function(timer) print(game.dad.x // 5 * 5, game.gf.x // 5 * 5, timer.loops) end)
+        game.dadGroup:forEach(function(member) print(member.curCharacter) end)
+        game.camHUD:flash(-1, 0.1, function() print('flashed') end)
+        game.dad.animation.callback = function(name) print(name) game.dad.animation.callback = function() end end
+        game.dad:playAnim('singUP')
+        setGlobalFunc('twice', function(n) return n * 2 end)
+        global.thrice = function(n) return n * 3 end
+        print(callGlobalFunc('twice', 4), global.thrice(2))
+        createGlobalCallback('shared', square)
+    end";
+    let sandbox = Sandbox::with(&[("a.lscript", script)]);
+    let findings = || sandbox.run(&["check", "a.lscript", "--format", "concise"]).stdout;
+    assert_eq!(findings().matches("dead-function").count(), 11);
+    let output = migrate(&sandbox, "a.lscript");
+    assert!(
+        output.contains("withCallbacks(FlxTimer:new()):start(0.49, function(timer) print("),
+        "{output}"
+    );
+    assert_eq!(prints(&sandbox), ["dad", "singUP", "8 6", "flashed", "75 25 1", "there 100"]);
+    assert!(!findings().contains("dead-function"));
+    assert_eq!(migrate(&sandbox, "a.lscript"), output);
+}

@@ -1,0 +1,1 @@
+local callbacks: { (...any) -> any } = {}

@@ -1,0 +1,1 @@
+function invoke(owner, method, boxes) { return Reflect.callMethod(owner, Reflect.field(owner, method), [for (box in boxes) box.value]); }

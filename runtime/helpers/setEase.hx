@@ -1,0 +1,1 @@
+function setEase(owner, name) { owner.ease = Reflect.field(FlxEase, name); }

@@ -1,0 +1,1 @@
+sharing = { createGlobalCallback: createGlobalCallback };

@@ -1,0 +1,2 @@
+waiting = null;
+function takeCall() { var call = waiting; waiting = null; return call; }
