@@ -65,3 +65,24 @@ fn every_recording_prints_what_the_engine_printed() {
     let differences: Vec<_> = rows.iter().filter_map(|row| row.difference(&sandbox, &[])).collect();
     assert!(differences.is_empty(), "{}", differences.join("\n"));
 }
+
+#[test]
+fn every_recording_prints_the_same_after_migration() {
+    for target in ["auto", "lua"] {
+        let (sandbox, mut rows) = recordings();
+        let paths = std::collections::BTreeSet::from_iter(rows.iter().map(|row| row.path.clone()));
+        for path in paths.iter().filter(|path| !path.contains("lscript")) {
+            // Each is a mod or a lone script of its own. The replay keeps those whose order of scripts shows.
+            let replay = if path == "load-order" { "--no-repair" } else { "--no-verify" };
+            let mut arguments = vec!["migrate", path, "--to", target, "--no-repair", replay];
+            arguments.dedup();
+            assert!(sandbox.run(&arguments).code < 2, "{path}");
+        }
+        for row in rows.iter_mut().filter(|row| !sandbox.path(&row.path).exists()) {
+            row.path = row.path.replace(".lua", ".lscript");
+        }
+        let differences: Vec<_> =
+            rows.iter().filter_map(|row| row.difference(&sandbox, &[])).collect();
+        assert!(differences.is_empty(), "--to {target}\n{}", differences.join("\n"));
+    }
+}
