@@ -22,7 +22,6 @@ use crate::source::{self, Edit, LineIndex, Span, apply_edits};
 struct Uses {
     helpers: BTreeSet<&'static str>,
     classes: BTreeSet<&'static str>,
-    /// With a library's function also as `math.min`.
     globals: BTreeSet<String>,
 }
 
@@ -143,11 +142,6 @@ fn uses(b: &mut Builder, body: &mut Block) -> Uses {
         }
         Expr::Root(_) => _ = uses.globals.insert(target.game().into()),
         Expr::Global(name) => _ = uses.globals.insert((*name).into()),
-        Expr::Field(library, name) => {
-            if let Expr::Global(library) = **library {
-                uses.globals.insert(format!("{library}.{name}"));
-            }
-        }
         _ => {}
     };
     body.rewrite(&mut add);

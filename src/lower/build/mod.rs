@@ -21,9 +21,9 @@ use super::passes::evaluate_once;
 use super::plan::Plan;
 use super::reason::{LowerResult, ReasonKind, Refusal, refuse};
 use super::target::Target;
-use super::{CallForm, calls};
+use super::{CallForm, calls, helpers};
 use crate::analysis::{Analysis, PsychCall, ScriptContext, VarId};
-use crate::catalog::Dialect;
+use crate::catalog::{self, Dialect};
 use crate::source::Span;
 use crate::source::ast::{self, Ast, BlockId, ExprId, ExprKind, StmtId, StmtKind};
 
@@ -42,6 +42,8 @@ pub struct Builder<'a> {
     pub forms: FxHashMap<ExprId, CallForm>,
     /// Why the script does not fit a `.lscript`. In a `.lua`, a refused call stays as it is written.
     pub refusals: Vec<(Span, Refusal)>,
+    /// The functions of Luau's library that the script assigns, as `string.split`.
+    replaced_functions: Vec<String>,
     /// Each call is lowered once, however often the form around it looks at it.
     values: FxHashMap<ExprId, Option<Expr>>,
     first_equal: FxHashMap<(&'a str, Vec<VarId>), ExprId>,
@@ -49,17 +51,24 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(script: ScriptContext<'a>, dialect: Dialect, names: Names) -> Self {
-        let analysis = script.analysis();
+        let analysis @ Analysis { ast, scopes, .. } = script.analysis();
+        let is_library = |owner| {
+            scopes.outside_name(owner).is_some_and(|it| catalog::words("luau").contains(&it))
+        };
+        let replaced = ast.exprs().filter(|&it| {
+            ast.object_of(it).is_some_and(is_library) && scopes.assigned_to(it).is_some()
+        });
         Self {
             script,
             analysis,
-            ast: analysis.ast,
+            ast,
             target: Target { dialect, is_state: analysis.is_state() },
             names,
             plan: Plan::default(),
             invalidation: Invalidation::new(analysis),
             forms: FxHashMap::default(),
             refusals: Vec::new(),
+            replaced_functions: replaced.map(|it| ast.code(it).replace(':', ".")).collect(),
             values: FxHashMap::default(),
             first_equal: FxHashMap::default(),
         }
@@ -161,16 +170,33 @@ impl<'a> Builder<'a> {
     }
 
     fn fit(&self, exprs: Vec<&mut Expr>) -> LowerResult<CallForm> {
-        let mut form = CallForm::Direct;
+        let (mut form, mut needed) = (CallForm::Direct, Vec::new());
         for expr in exprs {
             self.target.fit(expr)?;
-            expr.each_added(&mut |part| {
-                if let Expr::Helper(_) = part {
+            expr.each_added(&mut |part| match part {
+                Expr::Helper(name) => {
                     form = CallForm::Helper;
+                    needed.extend(
+                        helpers::with_dependencies([*name])
+                            .iter()
+                            .flat_map(|it| it.globals.clone()),
+                    );
                 }
+                Expr::Field(owner, name) => {
+                    if let Expr::Global(library) = **owner {
+                        needed.push(format!("{library}.{name}"));
+                    }
+                }
+                _ => {}
             });
         }
-        Ok(form)
+        match needed.iter().find(|name| self.replaced_functions.contains(*name)) {
+            Some(name) => refuse(
+                ReasonKind::Shadowing,
+                format!("the script replaces `{name}`, which the output needs"),
+            ),
+            None => Ok(form),
+        }
     }
 
     /// An expression of the author's, with the Psych calls in it lowered.

@@ -40,9 +40,8 @@ static FORMS: LazyLock<FxHashMap<&str, &Form>> = LazyLock::new(|| {
 
 pub fn lower<'a>(b: &mut Builder<'a>, call: &PsychCall<'a>) -> LowerResult<Lowering> {
     let name = call.function.name;
-    let may_spread = call.args.len() < call.params().len()
-        && call.args.last().is_some_and(|&last| !b.analysis.gives_one_value(last));
-    if may_spread || !call.is_form_certain {
+    let may_spread = call.args.last().is_some_and(|&last| !b.analysis.gives_one_value(last));
+    if may_spread && (call.args.len() < call.params().len() || !call.is_form_certain) {
         return refuse(
             ReasonKind::SpreadArguments,
             format!("the arguments of `{name}` are only known while playing"),

@@ -42,11 +42,10 @@ pub const FORMS: Family = &[
     ("startCountdown", Template("game:startCountdown()")),
     ("endSong", Template("game:KillNotes() game:endSong()")),
     ("restartSong", Template("game.persistentUpdate = false PauseSubState.restartSong($1?)")),
-    ("exitSong loadSong", LuaOnly("leaves the song in many steps")),
-    (
-        "startDialogue startVideo",
-        LuaOnly("goes back to the countdown, about which the engine asks only a .lua"),
-    ),
+    ("exitSong", Template("leaveSong($1?)")),
+    ("loadSong", Template("switchSong($1?, $2?)")),
+    ("startDialogue", Template("playDialogue($1<text>, $2?)")),
+    ("startVideo", Template("playCutscene($1, $2?)")),
     (
         "openCustomSubstate closeCustomSubstate",
         LuaOnly("is for a substate whose callbacks reach only a .lua"),

@@ -171,9 +171,17 @@ impl<'a> Builder<'a> {
             .filter(|write| write.value.expr().is_none_or(|it| self.ast.code(it) != "nil"));
         functions
             .map(|write| {
-                function_of(self.analysis, write).filter(|&func| !self.ast[func].is_vararg)
+                function_of(self.analysis, write).filter(|&func| !self.reads_varargs(func))
             })
             .collect()
+    }
+
+    fn reads_varargs(&self, func: FuncId) -> bool {
+        let ast = self.ast;
+        ast[func].is_vararg
+            && ast
+                .exprs()
+                .any(|it| matches!(ast[it].kind, ExprKind::Vararg) && ast.func_of(it) == func)
     }
 
     /// Makes the script's function `own` fit to be the engine's `callback`.
@@ -190,7 +198,7 @@ impl<'a> Builder<'a> {
             && callback.arguments(Dialect::Lua) != callback.arguments(Dialect::LScript);
         let takes_nothing = |write: &Write| {
             function_of(self.analysis, write)
-                .is_some_and(|it| self.ast[it].params.is_empty() && !self.ast[it].is_vararg)
+                .is_some_and(|it| self.ast[it].params.is_empty() && !self.reads_varargs(it))
         };
         if hooks.is_empty()
             && !self.plan.parameter_names.contains_key(callback.name)

@@ -1,7 +1,7 @@
 //! The globals of a `.lua` that a `.lscript` lacks, and those that mean something else there.
 
 use crate::analysis::{Act, Namespace, Pattern, ScriptContext, VarKind, Variable};
-use crate::catalog::{self, Given, LScriptGlobalKind, LuaGlobal, Moment};
+use crate::catalog::{self, Given, LScriptGlobalKind, Lag, LuaGlobal, Moment};
 use crate::lower::build::Builder;
 use crate::lower::ir::{Expr, Stmt};
 use crate::lower::reason::ReasonKind;
@@ -142,7 +142,10 @@ impl<'a> Builder<'a> {
                 format!("a .lscript has nothing like `{name}`"),
             );
         }
-        if self.changes_dialect() && self.script.everyone().any(|it| it.sets_on_luas(name)) {
+        // What another script sets lasts only until the engine writes the variable again.
+        let mut setters =
+            self.script.everyone().take(if global.lag == Lag::Always { 1 } else { usize::MAX });
+        if self.changes_dialect() && setters.any(|it| it.sets_on_luas(name)) {
             return self.refuse_at(
                 read,
                 ReasonKind::ProvidedGlobal,

@@ -15,30 +15,13 @@ const USED_BY_PROXIES: [&str; 5] = ["type", "rawget", "rawset", "setmetatable", 
 
 impl Builder<'_> {
     /// `in_code` has the globals that the script's new code uses, and `in_helpers` those of its
-    /// helpers, which stand above all its locals. Both have a library's function as `math.min`.
+    /// helpers, which stand above all its locals.
     pub fn renames(
         &mut self,
         in_code: &BTreeSet<String>,
         in_helpers: &BTreeSet<String>,
     ) -> Vec<Edit> {
         let (ast, scopes, mut edits) = (self.ast, &self.analysis.scopes, Vec::new());
-        let redefined = ast
-            .exprs()
-            .filter(|&it| scopes.assigned_to(it).is_some() && ast.object_of(it).is_some());
-        for target in redefined {
-            let name = ast.code(target).replace(':', ".");
-            let is_library = ast
-                .object_of(target)
-                .and_then(|it| scopes.outside_name(it))
-                .is_some_and(|it| catalog::words("luau").contains(&it));
-            if is_library && (in_code.contains(&name) || in_helpers.contains(&name)) {
-                self.refuse_at(
-                    target,
-                    ReasonKind::Shadowing,
-                    format!("the script replaces `{name}`, which the output needs"),
-                );
-            }
-        }
         for variable in scopes.variables() {
             let written = variable.writes.iter().map(|write| write.target);
             let mut places: Vec<_> =
