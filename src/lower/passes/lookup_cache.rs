@@ -197,6 +197,8 @@ impl Cache<'_> {
     fn count_uses(&self, lookup: &Expr, item: &Item, later: &[Item]) -> usize {
         let mut uses = 0;
         item.each_expr(&mut |expr| uses += count(expr, lookup));
+        // A lookup that needs no test reads as well as a local, unless the next line repeats it.
+        let later = if lookup.may_be_nil() { later } else { &later[..later.len().min(1)] };
         match uses > 1 || self.invalidation.affects(&item.change, lookup) {
             true => uses,
             false => uses + self.count_later_uses(lookup, later),
