@@ -146,11 +146,13 @@ impl EarlierBlock {
         let (mut all, mut needed, mut names) =
             (HelperBlock::default(), HelperBlock::default(), Vec::new());
         for variable in analysis.scopes.variables() {
-            if variable.kind == VarKind::Global
-                && !variable.writes.is_empty()
-                && variable.reads.iter().any(|&it| is_inside(it))
-            {
+            let is_relayed = |&read: &ExprId| {
+                is_inside(read)
+                    && ast.call_of(read).is_some_and(|it| ast.code(it).ends_with("(...)"))
+            };
+            if variable.kind == VarKind::Global && variable.reads.iter().any(is_relayed) {
                 all.relayed.insert(variable.name.to_owned());
+                needed.relayed.extend(variable.writes.first().map(|_| variable.name.to_owned()));
             }
             if !variable.declaration.is_some_and(|it| {
                 is_inside(it)
@@ -165,10 +167,12 @@ impl EarlierBlock {
             needed.used.extend(helpers::find(&wish).filter(|_| is_used));
             names.push((wish, variable.name.to_owned()));
         }
-        needed.relayed.clone_from(&all.relayed);
         let mut spelling = Names::new(analysis, span);
         names.iter().for_each(|(wish, name)| spelling.adopt(wish, name));
-        let squeezed = |line: &str| line.split_whitespace().collect::<String>();
+        // Whether the relay tests for a function depends on how the script defines it now.
+        let untested = |line: String, name| line.replace(&format!("and{name}then"), "then");
+        let squeezed =
+            |line: &str| all.relayed.iter().fold(line.split_whitespace().collect(), untested);
         let expected = all
             .lines(analysis, &mut spelling)
             .iter()

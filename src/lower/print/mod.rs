@@ -33,6 +33,10 @@ pub struct Printer<'p> {
     marks: BTreeMap<usize, usize>,
 }
 
+fn is_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
 fn count_lines(text: &str) -> usize {
     text.matches('\n').count() + text.matches('\r').count() - text.matches("\r\n").count()
 }
@@ -94,7 +98,10 @@ impl<'p> Printer<'p> {
             }
             self.line += count_lines(self.ast.text(Span::new(done, span.start())));
             self.item(item, span);
-            let text = std::mem::take(&mut self.text);
+            let mut text = std::mem::take(&mut self.text);
+            let runs_on =
+                text.ends_with(is_word) && self.ast.source[span.end()..].starts_with(is_word);
+            text.extend(runs_on.then_some(' '));
             edits.extend((text != self.ast.text(span)).then(|| Edit::replace(span, text)));
             done = span.end();
         }
@@ -139,7 +146,6 @@ impl<'p> Printer<'p> {
 
     /// The same, with a space before it where it would run into the last token: `0..'x'`, `--1` or `1then`.
     fn token(&mut self, text: &str) {
-        let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
         let runs_on = match (self.text.chars().next_back(), text.chars().next()) {
             (Some(last), Some(first)) => {
                 is_word(last) && is_word(first)
