@@ -19,6 +19,7 @@ use rustc_hash::FxHashMap;
 use super::build::{Builder, Family, Form, Lowering};
 use super::reason::{LowerResult, ReasonKind, refuse};
 use crate::analysis::PsychCall;
+use crate::catalog::{self, Meaning, Moment};
 
 const FAMILIES: [Family; 10] = [
     properties::FORMS,
@@ -45,6 +46,19 @@ pub fn lower<'a>(b: &mut Builder<'a>, call: &PsychCall<'a>) -> LowerResult<Lower
         return refuse(
             ReasonKind::SpreadArguments,
             format!("the arguments of `{name}` are only known while playing"),
+        );
+    }
+    let needs = match call.meanings.first() {
+        Some(Meaning::Group) => b.word(call, 0).and_then(|list| catalog::exists_from(&list)),
+        _ if call.function.origin == "modchart" || call.arg(Meaning::Strum).is_some() => {
+            Some(Moment::Receptors)
+        }
+        _ => None,
+    };
+    if needs.is_some_and(|moment| b.analysis.moments(call.expr).1 < moment) {
+        return refuse(
+            ReasonKind::Fails,
+            format!("`{name}` comes too early here, which ends the callback only in a .lua"),
         );
     }
     match FORMS.get(name) {

@@ -160,6 +160,9 @@ fn write<'a>(b: &mut Builder<'a>, call: &PsychCall<'a>) -> LowerResult<Lowering>
         }
         _ => {}
     }
+    if place.expr.may_be_nil() && matches!(last.map(|it| it.key), Some(Key::Index(_))) {
+        return lua_only(call, "may write past the end of a list, where a proxy leaves no gap");
+    }
     if let Some(step) = compound(b, &place, value) {
         return Ok(Lowering::Steps { guards: place.expr.guards(), stmts: vec![step] });
     }

@@ -40,7 +40,7 @@ pub const FORMS: Family = &[
     ("getObjectOrder getOrder", Template("= game.members:indexOf($1) | -1")),
     ("setObjectOrder setOrder", Template("moveToLayer($1<maybe>, $2)")),
     ("objectsOverlap", Special(overlap)),
-    ("getPixelColor", Template("= $1.pixels:getPixel32($2, $3)")),
+    ("getPixelColor", LuaOnly("reads pixels, which a replay cannot follow through a proxy")),
     ("getMidpointX", Template("= $1:getMidpoint().x")),
     ("getMidpointY", Template("= $1:getMidpoint().y")),
     ("getGraphicMidpointX", Template("= $1:getGraphicMidpoint().x")),

@@ -46,7 +46,11 @@ impl Builder<'_> {
                 _ if is_redeclared || variable.kind == VarKind::Global && is_looked_up() => {
                     self.refuse_at(
                         places[0],
-                        ReasonKind::Shadowing,
+                        if is_redeclared {
+                            ReasonKind::Shadowing
+                        } else {
+                            ReasonKind::ComputedGlobal
+                        },
                         format!("the output needs the name `{}` for itself", variable.name),
                     );
                 }

@@ -99,9 +99,10 @@ impl<'a> Builder<'a> {
     pub fn made_by(&mut self, call: &PsychCall) -> Option<Expr> {
         let pieces = without_written_dots(&self.pieces(call, 0));
         let kind = made_kind(call).filter(|_| !self.may_hold_dot(&pieces))?;
-        let is_fixed =
-            pieces.iter().filter_map(Piece::hole).all(|hole| self.analysis.is_pure(hole));
-        self.tagged(call, kind, &pieces).ok().filter(|_| is_fixed).map(|place| place.expr)
+        let lookup = self.tagged(call, kind, &pieces).ok()?.expr;
+        // Another argument may change a variable of the tag.
+        let operands = self.invalidation.of_operands(self.ast[call.expr].stmt);
+        Some(lookup).filter(|it| !self.invalidation.affects(&operands, it))
     }
 
     fn references(&self, call: &PsychCall) -> Vec<Reference> {

@@ -215,13 +215,16 @@ fn a_state_keeps_its_own_objects_and_cameras() {
             debugPrint('a global word, ', getScreenPositionX('logo'), ' ', getProperty('camHUD.zoom'))
         end";
     let run = ["m", "--state", "TitleState", "--seconds", "1"];
-    assert_eq!(prints_alike(&[("m/states/TitleState.lua", script)], &run), ["a global word, 1 1"]);
+    assert_eq!(
+        prints_alike(&[("m/states/TitleState.lua", script)], &run),
+        ["a global word, 641 1"]
+    );
 
     let moving = script
         .replace("debugPrint", "doTweenX('in', 'logo', 40, 0.2) setVar('seen', 1) debugPrint");
     assert_eq!(
         compare(&[("m/states/TitleState.lua", &moving)], &run),
-        (vec!["a global word, 1 1".to_owned()], false)
+        (vec!["a global word, 641 1".to_owned()], false)
     );
 }
 

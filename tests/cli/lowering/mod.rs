@@ -88,7 +88,9 @@ fn every_script_of_the_cases_prints_the_same_after_migration() {
                     std::fs::read_to_string(&path).unwrap(),
                 );
                 assert!(
-                    !compare(&[(name, &text)], &[name, "--seconds", "12"]).0.is_empty(),
+                    !compare(&[(name, &text)], &[name, "--seconds", "12", "--fps", "30"])
+                        .0
+                        .is_empty(),
                     "{name}"
                 );
             }
