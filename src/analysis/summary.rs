@@ -107,6 +107,22 @@ impl Summary {
     /// The mentions that may be of this name, the exact ones first.
     /// Of equal uses, only the first is given.
     pub fn matching<'s>(&'s self, name: &Pattern) -> impl Iterator<Item = &'s Mention> {
+        self.near(name).filter(|mention| mention.name.may_equal(name))
+    }
+
+    /// The names that the script may give to a new thing of this kind and name.
+    pub fn made<'s>(
+        &'s self,
+        kind: Namespace,
+        name: &Pattern,
+    ) -> impl Iterator<Item = &'s Pattern> {
+        // The kind is tested first: comparing two patterns costs far more.
+        let made = self.near(name).filter(move |it| (it.namespace, it.act) == (kind, Act::Make));
+        made.map(|it| &it.name).filter(|made| made.may_equal(name))
+    }
+
+    /// The mentions whose names start as this one does, and all that are not exact.
+    fn near<'s>(&'s self, name: &Pattern) -> impl Iterator<Item = &'s Mention> {
         let before = |name: &str| {
             self.by_name.partition_point(|&index| self.mentions[index].name.exact() < Some(name))
         };
@@ -116,7 +132,7 @@ impl Summary {
             Some(_) => mention.name == *name,
             None => mention.name.prefix().starts_with(name.prefix()),
         });
-        near.chain(open.iter().map(mention)).filter(|mention| mention.name.may_equal(name))
+        near.chain(open.iter().map(mention))
     }
 
     pub fn all(&self, namespace: Namespace, act: Act) -> impl Iterator<Item = &Mention> {

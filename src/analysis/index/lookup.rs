@@ -1,11 +1,11 @@
 //! Where a Psych function finds the first name of a path, given what all scripts of the song make.
 
 use super::ScriptContext;
-use crate::analysis::{Act, Analysis, Namespace, Pattern, Step, Ty};
+use crate::analysis::{Analysis, Namespace, Pattern, Step, Ty};
 use crate::catalog::Meaning;
 
 /// Where a function looks.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Search {
     sprites: bool,
     texts: bool,
@@ -65,10 +65,7 @@ impl<'a> ScriptContext<'a> {
         name: &Pattern,
         test: impl Fn(&Pattern) -> bool,
     ) -> bool {
-        self.everyone().any(|analysis| {
-            let mut mentions = analysis.summary.matching(name);
-            mentions.any(|it| (it.namespace, it.act) == (kind, Act::Make) && test(&it.name))
-        })
+        self.everyone().any(|analysis| analysis.summary.made(kind, name).any(&test))
     }
 
     pub fn holder(self, first: &Step, search: Search) -> Holder {

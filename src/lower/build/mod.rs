@@ -22,7 +22,7 @@ use super::plan::Plan;
 use super::reason::{LowerResult, ReasonKind, Refusal, refuse};
 use super::target::Target;
 use super::{CallForm, calls, helpers};
-use crate::analysis::{Analysis, PsychCall, ScriptContext, VarId};
+use crate::analysis::{Analysis, Holder, Pattern, PsychCall, ScriptContext, Search, VarId};
 use crate::catalog::{self, Dialect};
 use crate::source::Span;
 use crate::source::ast::{self, Ast, BlockId, ExprId, ExprKind, StmtId, StmtKind};
@@ -47,6 +47,8 @@ pub struct Builder<'a> {
     /// Each call is lowered once, however often the form around it looks at it.
     values: FxHashMap<ExprId, Option<Expr>>,
     first_equal: FxHashMap<(&'a str, Vec<VarId>), ExprId>,
+    /// Finding a name's holder reads every script of the song, so each answer is kept.
+    holders: FxHashMap<(Vec<Pattern>, Search), Holder>,
 }
 
 impl<'a> Builder<'a> {
@@ -71,6 +73,7 @@ impl<'a> Builder<'a> {
             replaced_functions: replaced.map(|it| ast.code(it).replace(':', ".")).collect(),
             values: FxHashMap::default(),
             first_equal: FxHashMap::default(),
+            holders: FxHashMap::default(),
         }
     }
 

@@ -130,11 +130,12 @@ impl<'a> Builder<'a> {
 
     fn first(&mut self, call: &PsychCall<'a>, step: &Step, search: Search) -> LowerResult<Place> {
         let (name, game) = (step.pieces(), self.game());
+        let (tags, noun) = (self.analysis.patterns_of(&name), noun_for(&name, "object"));
         let holder = match search.state && self.analysis.may_hold_path(step) {
             true => Holder::Unknown,
-            false => self.script.holder(step, search),
+            false => *(self.holders.entry((tags.clone(), search)))
+                .or_insert_with(|| self.script.holder(step, search)),
         };
-        let (tags, noun) = (self.analysis.patterns_of(&name), noun_for(&name, "object"));
         Ok(match holder {
             Holder::State => {
                 self.check_game_over(call, &tags)?;
