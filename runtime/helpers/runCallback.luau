@@ -1,4 +1,5 @@
 local function runCallback()
 	local call = takeCall()
-	if call then call.result = callbacks[call.id](call.args[1], call.args[2], call.args[3]) end
+	local result = call and callbacks[call.id](call.args[1], call.args[2], call.args[3])
+	if result ~= nil then call.result = result end
 end

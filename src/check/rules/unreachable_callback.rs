@@ -1,8 +1,8 @@
-use crate::analysis::{COMPLETIONS, VarKind};
+use crate::analysis::VarKind;
 use crate::catalog::{self, Callback, Dialect, Reach};
 use crate::check::context::{Context, Definition, Findings};
 use crate::project::Role;
-use crate::source::ast::{ExprId, ExprKind, FuncId, StmtKind};
+use crate::source::ast::{FuncId, StmtKind};
 use crate::source::{Edit, Safety, Span};
 
 rule! {
@@ -28,7 +28,7 @@ fn check(cx: &Context, out: &mut Findings) {
         } else if let Some((reason, help)) =
             obstacle(cx, callback).filter(|_| definition.variable.kind == VarKind::Global)
             && !(cx.is_sent(callback.name) && (cx.is_lua() || callback.whitelisted))
-            && !hands_on_completions(cx, &definition, callback)
+            && !hands_calls_on(cx, &definition, callback)
         {
             out.add(
                 cx.span(definition.target),
@@ -39,17 +39,11 @@ fn check(cx: &Context, out: &mut Findings) {
     }
 }
 
-/// Other scripts can call any whitelisted callback of a `.lscript`. One that passes its `...` to a
-/// completion callback is there for them, even while the mod has no such script.
-fn hands_on_completions(cx: &Context, definition: &Definition, callback: &Callback) -> bool {
-    let (ast, func) = (cx.ast, definition.func);
-    let hands_on = |&read: &ExprId| {
-        let last = ast.call_of(read).and_then(|call| ast.args(call).last());
-        ast.func_of(read) == func
-            && last.is_some_and(|&it| matches!(ast[it].kind, ExprKind::Vararg))
-    };
-    let completions = COMPLETIONS.iter().filter_map(|(_, name)| cx.scopes.global(name));
-    !cx.is_lua() && callback.whitelisted && completions.flat_map(|it| &it.reads).any(hands_on)
+/// Scripts and Haxe code can call any whitelisted callback of a `.lscript`. One that takes a name
+/// and `...` is there to hand their calls on.
+fn hands_calls_on(cx: &Context, definition: &Definition, callback: &Callback) -> bool {
+    let func = &cx.ast[definition.func];
+    !cx.is_lua() && callback.whitelisted && func.is_vararg && !func.params.is_empty()
 }
 
 fn report_local(cx: &Context, out: &mut Findings, definition: &Definition) {

@@ -116,7 +116,7 @@ impl<'a> Builder<'a> {
         let (name, scopes) = (callback.name, &self.analysis.scopes);
         let (variable, is_lua) = (scopes.global(name)?, self.changes_dialect());
         let (at, stop) =
-            (variable.writes[0].target, self.analysis.stop_in(name).filter(|_| is_lua));
+            (variable.writes[0].target, self.analysis.stop_in(name));
         if COMPLETIONS.iter().any(|(_, completion)| *completion == name) {
             // In a `.lscript` that calls the function itself, that may be how it is delivered.
             if is_lua || variable.reads.is_empty() {
@@ -125,7 +125,7 @@ impl<'a> Builder<'a> {
             return None;
         }
         let (kind, why) = match (name, stop) {
-            _ if !is_lua && !variable.reads.is_empty() => return None,
+            _ if !is_lua => return None,
             ("onStartCountdown", Some(_)) => {
                 (ReasonKind::BlocksCountdown, "only a .lua can hold back the countdown".to_owned())
             }
@@ -133,13 +133,12 @@ impl<'a> Builder<'a> {
                 ReasonKind::BlocksEnding,
                 "only a .lua can hold back the end of the song".to_owned(),
             ),
-            ("onStartCountdown", _) if !is_lua && self.analysis.blocks_countdown() => return None,
             _ => {
                 let other = match name {
                     "onStartCountdown" => Some("preModifierRegister"),
                     "onCountdownStarted" => Some("postModifierRegister"),
                     // A `.lscript` state's `onCreate` runs before the switch, which undoes much of it.
-                    "onCreate" if self.target.is_state && is_lua => Some("onCreatePost"),
+                    "onCreate" if self.target.is_state => Some("onCreatePost"),
                     _ if callback.reaches(Dialect::Lua) == Reach::No => return None,
                     _ if callback.reaches(Dialect::LScript) == Reach::Yes => return None,
                     "onDestroyPost" => return None,
@@ -156,9 +155,7 @@ impl<'a> Builder<'a> {
                 )
             }
         };
-        if is_lua {
-            self.refuse_at(stop.unwrap_or(at), kind, why);
-        }
+        self.refuse_at(stop.unwrap_or(at), kind, why);
         None
     }
 

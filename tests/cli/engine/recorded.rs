@@ -72,10 +72,10 @@ fn every_recording_prints_the_same_after_migration() {
         let (sandbox, mut rows) = recordings();
         let paths = std::collections::BTreeSet::from_iter(rows.iter().map(|row| row.path.clone()));
         for path in paths.iter().filter(|path| !path.contains("lscript")) {
-            // Each is a mod or a lone script of its own. The replay keeps those whose order of scripts shows.
-            let replay = if path == "load-order" { "--no-repair" } else { "--no-verify" };
-            let mut arguments = vec!["migrate", path, "--to", target, "--no-repair", replay];
-            arguments.dedup();
+            // Only the replay sees that the order of scripts shows, or that a file is missing.
+            let needs_replay = ["load-order", "no-atlas.lua"].contains(&path.as_str());
+            let mut arguments = vec!["migrate", path, "--to", target, "--no-repair"];
+            arguments.extend((!needs_replay).then_some("--no-verify"));
             assert!(sandbox.run(&arguments).code < 2, "{path}");
         }
         for row in rows.iter_mut().filter(|row| !sandbox.path(&row.path).exists()) {

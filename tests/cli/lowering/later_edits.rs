@@ -90,13 +90,13 @@ fn the_functions_that_a_hand_written_lscript_gives_the_engine_work() {
     end";
     let sandbox = Sandbox::with(&[("a.lscript", script)]);
     let findings = || sandbox.run(&["check", "a.lscript", "--format", "concise"]).stdout;
-    assert_eq!(findings().matches("dead-function").count(), 11);
+    assert_eq!(findings().matches("dead-function").count(), 10);
     let output = migrate(&sandbox, "a.lscript");
     assert!(
         output.contains("withCallbacks(FlxTimer:new()):start(0.49, function(timer) print("),
         "{output}"
     );
-    assert_eq!(prints(&sandbox), ["dad", "singUP", "8 6", "flashed", "75 25 1", "there 100"]);
-    assert!(!findings().contains("dead-function"));
+    assert_eq!(prints(&sandbox), ["dad", "singUP", "8 6", "flashed", "70 20 1", "there 100"]);
+    assert_eq!(findings(), "");
     assert_eq!(migrate(&sandbox, "a.lscript"), output);
 }
