@@ -21,7 +21,7 @@ impl Host {
     }
 
     /// Remembers the running script's line as the one that wrote this field or called this method.
-    pub(super) fn note_change(&self, object: &Obj, member: &'static str) {
+    pub(super) fn record_change(&self, object: &Obj, member: &'static str) {
         if self.current_script().is_some() {
             let changes = self.state::<Changes>();
             let mut changes = changes.0.borrow_mut();

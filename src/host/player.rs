@@ -150,7 +150,7 @@ impl Player {
     }
 
     /// While the song waits, taps in turn the keys that its scripts ask about, and clicks around.
-    pub fn nudge(&mut self, host: &Host, waited: f64) {
+    pub fn press_if_waiting(&mut self, host: &Host, waited: f64) {
         if waited < SECONDS_BETWEEN_PRESSES {
             self.presses_while_waiting = 0;
         }

@@ -86,7 +86,7 @@ impl Session {
         let host = &*session.host;
         session.watches =
             host.options.watched.iter().filter_map(|text| Watch::new(host, text).ok()).collect();
-        session.watches.iter_mut().for_each(|watch| watch.look(host));
+        session.watches.iter_mut().for_each(|watch| watch.refresh(host));
         session
     }
 
@@ -123,14 +123,14 @@ impl Session {
         let pressed = self.player.press_keys(host);
         host.frames.set(host.frames.get() + 1);
         self.crash_on(pressed.and_then(|()| flixel::run_frame(host)));
-        self.watches.iter_mut().for_each(|watch| watch.look(host));
+        self.watches.iter_mut().for_each(|watch| watch.refresh(host));
         self.watch_for_waiting(host);
         true
     }
 
     fn watch_for_waiting(&mut self, host: &Host) {
         let Ok(game) = host.game() else { return };
-        let held_up = match () {
+        let blocked_by = match () {
             () if game.flag("paused")
                 || !game.lacks("subState") && !game.flag("persistentUpdate") =>
             {
@@ -140,10 +140,10 @@ impl Session {
             () if !game.flag("startedCountdown") => "a script keeps the countdown from starting",
             () => "",
         };
-        if held_up.is_empty() || (self.player.has_inputs_left() && game.flag("isDead")) {
+        if blocked_by.is_empty() || (self.player.has_inputs_left() && game.flag("isDead")) {
             self.moved_at = host.time();
         }
-        if host.song_position() > self.furthest.0 || !held_up.is_empty() {
+        if host.song_position() > self.furthest.0 || !blocked_by.is_empty() {
             self.furthest = (host.song_position().max(self.furthest.0), host.time());
         }
         let waited = host.time() - self.moved_at;
@@ -152,11 +152,11 @@ impl Session {
                 host.finish_in_game_over();
             }
         } else if waited >= MAX_WAIT {
-            host.finish(End::Blocked, held_up);
+            host.finish(End::Blocked, blocked_by);
         } else if host.options.seconds.is_none() && host.time() - self.furthest.1 >= MAX_WAIT {
             host.finish(End::Blocked, "a script holds the song in place, or loops it");
         } else {
-            self.player.nudge(host, waited);
+            self.player.press_if_waiting(host, waited);
         }
     }
 

@@ -30,7 +30,7 @@ impl Watch {
         Ok(Self { expression: expression.to_owned(), script, shown: None })
     }
 
-    pub fn look(&mut self, host: &Host) {
+    pub fn refresh(&mut self, host: &Host) {
         let value = self.script.call(host, "onUpdate", &[]).to_string();
         if self.shown.as_ref() != Some(&value) {
             host.report(

@@ -179,7 +179,7 @@ pub(super) fn define(classes: &mut Definitions) {
         .method("add", |host, this, args| insert(host, this, None, &args[0]))
         .method("insert", |host, this, args| insert(host, this, Some(args.int(0)), &args[1]))
         .method("remove", |host, this, args| {
-            host.note_change(this, "members");
+            host.record_change(this, "members");
             Ok(remove(this, &args[0], args.flag(1)))
         })
         .method("replace", |_, this, args| {
@@ -190,7 +190,7 @@ pub(super) fn define(classes: &mut Definitions) {
                 .map(|()| args[1].clone()))
         })
         .method("clear", |host, this, _| {
-            host.note_change(this, "members");
+            host.record_change(this, "members");
             this.store("length", 0);
             this.child("members").map(|members| members.edit_items(Vec::clear))
         })

@@ -94,7 +94,7 @@ pub(super) fn reset_size(host: &Host, sprite: &Obj, (width, height): (f64, f64))
 }
 
 pub fn set_frames(host: &Host, sprite: &Obj, frames: Option<Obj>) -> Outcome {
-    host.note_change(sprite, "frames");
+    host.record_change(sprite, "frames");
     sprite.try_child("animation").inspect(|controller| animation::clear(host, controller));
     sprite.store("graphic", frames.as_ref().map(|frames| frames.field("parent")));
     sprite.store("frames", frames);

@@ -44,7 +44,7 @@ impl Host {
             {
                 let value = self.coerce(field.slot, value, name);
                 if value.is_null() {
-                    self.note_change(object, member.name);
+                    self.record_change(object, member.name);
                 }
                 match &field.setter {
                     Some(setter) if through_setter => {
@@ -107,7 +107,7 @@ impl Host {
         let args = method.signature(member).receive(self, arguments);
         if let Some(body) = &method.body {
             if member.name == "destroy" {
-                self.note_change(this, member.name);
+                self.record_change(this, member.name);
             }
             return self.nested(|| body(self, this, &args));
         }

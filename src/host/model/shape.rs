@@ -150,7 +150,7 @@ impl Shape {
                 .for_each(|m| shape.declare(m));
             let behaviours = if is_static { &DEFINITIONS.statics } else { &DEFINITIONS.instances };
             if let Some(behaviour) = behaviours.get(class.path) {
-                shape.adopt(behaviour, class);
+                shape.add_behaviour(behaviour, class);
             }
         }
         shape.mark_unsimulated_fields();
@@ -196,7 +196,7 @@ impl Shape {
         self.entries.push(Entry { member, access });
     }
 
-    fn adopt(&mut self, behaviour: &Behaviour, class: &'static catalog::Class) {
+    fn add_behaviour(&mut self, behaviour: &Behaviour, class: &'static catalog::Class) {
         for entry in &mut self.entries {
             let name = entry.member.name;
             match &mut entry.access {

@@ -81,7 +81,7 @@ pub(super) fn follow(state: &Obj, fraction: f64) -> Outcome {
     Ok(())
 }
 
-pub(super) fn settle_zoom(host: &Host, game: &Obj, elapsed: f64) -> Outcome {
+pub(super) fn decay_zoom(host: &Host, game: &Obj, elapsed: f64) -> Outcome {
     let kept = (1.0 - elapsed * 3.125 * game.num("camZoomingDecay") * game.num("playbackRate"))
         .clamp(0.0, 1.0);
     for (camera, rest) in

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::camera::pair;
-use super::{CAST, store_all};
+use super::{CHARACTER_FIELDS, store_all};
 use crate::catalog::{self, Dialect};
 use crate::host::flixel::{current_animation, has_animation, midpoint, sprite};
 use crate::host::model::Slot;
@@ -175,12 +175,12 @@ pub(super) fn has_offsets(character: &Obj, animation: &str) -> bool {
 
 pub(super) fn recalculate_dance(this: &Obj) {
     let suffix = this.text("idleSuffix");
-    let sways = ["danceLeft", "danceRight"]
+    let alternates = ["danceLeft", "danceRight"]
         .iter()
         .all(|name| has_animation(this, &format!("{name}{suffix}")));
-    let beats = match (this.flag("settingCharacterUp"), this.flag("danceIdle"), sways) {
+    let beats = match (this.flag("settingCharacterUp"), this.flag("danceIdle"), alternates) {
         (true, _, _) => {
-            if sways {
+            if alternates {
                 1.0
             } else {
                 2.0
@@ -193,7 +193,7 @@ pub(super) fn recalculate_dance(this: &Obj) {
     store_all(
         this,
         [
-            ("danceIdle", sways.into()),
+            ("danceIdle", alternates.into()),
             ("danceEveryNumBeats", beats.into()),
             ("settingCharacterUp", false.into()),
         ],
@@ -236,9 +236,9 @@ pub(super) fn dance(host: &Host, this: &Obj) -> Outcome {
     {
         return Ok(());
     }
-    let sways = this.flag("danceIdle");
-    this.store("danced", this.flag("danced") != sways);
-    let name = if !sways {
+    let alternates = this.flag("danceIdle");
+    this.store("danced", this.flag("danced") != alternates);
+    let name = if !alternates {
         "idle"
     } else if this.flag("danced") {
         "danceRight"
@@ -246,7 +246,7 @@ pub(super) fn dance(host: &Host, this: &Obj) -> Outcome {
         "danceLeft"
     };
     let name = format!("{name}{}", this.text("idleSuffix"));
-    if sways || has_animation(this, &name) { play(host, this, &name, false) } else { Ok(()) }
+    if alternates || has_animation(this, &name) { play(host, this, &name, false) } else { Ok(()) }
 }
 
 pub(super) fn dance_on_beat(host: &Host, game: &Obj, beat: i32) -> Outcome {
@@ -355,8 +355,8 @@ pub(super) fn load_script(host: &Host, name: &str) -> Outcome {
 }
 
 /// The hidden character that a change to `name` brings on, loaded if need be.
-pub(super) fn understudy(host: &Host, game: &Obj, slot: usize, name: &str) -> Outcome<Option<Obj>> {
-    let Some(&[who, group, cache]) = CAST.get(slot) else { return Ok(None) };
+pub(super) fn preload(host: &Host, game: &Obj, slot: usize, name: &str) -> Outcome<Option<Obj>> {
+    let Some(&[who, group, cache]) = CHARACTER_FIELDS.get(slot) else { return Ok(None) };
     let cache = game.child(cache)?;
     if cache.entry(name).is_none() && (who != "gf" || !game.lacks("gf")) {
         let character = make(host, slot, name)?;
@@ -372,7 +372,7 @@ pub(super) fn understudy(host: &Host, game: &Obj, slot: usize, name: &str) -> Ou
 pub(super) fn define(classes: &mut Definitions) {
     for (class, field) in [(CHARACTER, "danceEveryNumBeats"), (PLAY_STATE, "gfSpeed")] {
         classes.class(class).setter(field, move |host, this, beats| {
-            host.note_change(this, field);
+            host.record_change(this, field);
             this.store(field, beats);
             Ok(())
         });
@@ -409,7 +409,7 @@ pub(super) fn define(classes: &mut Definitions) {
     classes
         .class(PLAY_STATE)
         .method("addCharacterToList", |host, this, args| {
-            understudy(host, this, args.int(1) as usize, args.str(0)).map(drop)
+            preload(host, this, args.int(1) as usize, args.str(0)).map(drop)
         })
         .method("startCharacterPos", |_, this, args| place(this, &args.object(0)?, args.flag(1)))
         .method("startCharacterLua", |host, _, args| load_script(host, args.str(0)));

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::{
-    CAST, camera, character, conductor, countdown, events, generate, hud, props, score, store_all,
-    strings,
+    CHARACTER_FIELDS, camera, character, conductor, countdown, events, generate, hud, score,
+    small_sprites, store_all, strings,
 };
 use crate::catalog::{self, Dialect};
 use crate::host::flixel::{self, CAMERA, GROUP, OBJECT, SPRITE_GROUP, sprite};
@@ -195,7 +195,7 @@ fn add_scenery(host: &Host, game: &Obj, stage: &str) -> Outcome {
         let numbers = [piece.position, piece.scroll].concat().into_iter().map(Value::from);
         let arguments: Vec<Value> =
             [piece.image.into()].into_iter().chain(numbers).chain([animations.into()]).collect();
-        let scenery = host.construct(props::SCENERY, &arguments)?;
+        let scenery = host.construct(small_sprites::SCENERY, &arguments)?;
         sprite::scale_by(host, &scenery, piece.scale)?;
         sprite::update_hitbox(host, &scenery)?;
         piece.field.inspect(|field| game.store(field, &scenery));
@@ -248,7 +248,7 @@ fn create_characters(host: &Host, game: &Obj, stage: &StageData) -> Outcome<(f64
         .into_iter()
         .skip(usize::from(stage.hide_girlfriend));
     for (slot, chart_field) in slots {
-        let ([who, group, _], name) = (CAST[slot], host.chart()?.text(chart_field));
+        let ([who, group, _], name) = (CHARACTER_FIELDS[slot], host.chart()?.text(chart_field));
         let character = character::make(host, slot, &name)?;
         game.store(who, &character);
         character::place(game, &character, who == "dad")?;
@@ -276,8 +276,10 @@ fn create_arrow_groups(host: &Host, game: &Obj) -> Outcome {
         game.store(field, host.allocate(GROUP)?);
     }
     host.add(game, &game.child("strumLineNotes")?)?;
-    let (splashes, first) =
-        (game.child("grpNoteSplashes")?, host.construct(props::SPLASH, &[100.into(), 100.into()])?);
+    let (splashes, first) = (
+        game.child("grpNoteSplashes")?,
+        host.construct(small_sprites::SPLASH, &[100.into(), 100.into()])?,
+    );
     first.store("alpha", 0);
     host.add(&splashes, &first)?;
     host.add(game, &splashes)

@@ -1,7 +1,7 @@
 //! Chart events: the queue, and the effects that the engine has built in.
 
 use super::character::{self, HIDDEN_ALPHA};
-use super::{CAST, camera, generate, hud, props};
+use super::{CHARACTER_FIELDS, camera, generate, hud, small_sprites};
 use crate::host::flixel::default_camera;
 use crate::host::model::{parse_float, parse_int};
 use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Value, limits, psych};
@@ -21,7 +21,7 @@ fn slot_to_change(word: &str) -> usize {
 }
 
 /// The character that Play Animation and Alt Idle Animation mean. Here 1 is boyfriend.
-fn performer(game: &Obj, word: &str) -> Option<Obj> {
+fn event_character(game: &Obj, word: &str) -> Option<Obj> {
     let word = word.trim().to_lowercase();
     game.try_child(match (word.as_str(), parse_int(&word)) {
         ("bf" | "boyfriend", _) | (_, Some(1)) => "boyfriend",
@@ -37,7 +37,7 @@ pub(super) fn queue(host: &Host, game: &Obj, event: &ChartEvent) -> Outcome {
         texts.map(|(field, text)| (field, text.as_str().into())).into_iter().chain([time]),
     ));
     if event.name == "Change Character" {
-        character::understudy(host, game, slot_to_change(&event.value1), &event.value2)?;
+        character::preload(host, game, slot_to_change(&event.value1), &event.value2)?;
     }
     Ok(())
 }
@@ -113,13 +113,14 @@ fn shake(host: &Host, camera: &Obj, value: &str) -> Outcome {
 }
 
 fn change_character(host: &Host, game: &Obj, slot: usize, name: &str) -> Outcome {
-    let Some(&[who, ..]) = CAST.get(slot).filter(|[who, ..]| *who != "gf" || !game.lacks("gf"))
+    let Some(&[who, ..]) =
+        CHARACTER_FIELDS.get(slot).filter(|[who, ..]| *who != "gf" || !game.lacks("gf"))
     else {
         return hud::reload_colours(host, game);
     };
     let old = game.child(who)?;
     if *old.text("curCharacter") != *name {
-        let new = Value::from(character::understudy(host, game, slot, name)?).object()?;
+        let new = Value::from(character::preload(host, game, slot, name)?).object()?;
         let (alpha, is_gf) =
             (old.field("alpha"), |it: &Obj| it.text("curCharacter").starts_with("gf"));
         old.store("alpha", HIDDEN_ALPHA);
@@ -131,7 +132,7 @@ fn change_character(host: &Host, game: &Obj, slot: usize, name: &str) -> Outcome
             gf.store("visible", !is_gf(&new));
         }
         if let Some(icon) = ["iconP1", "iconP2"].get(slot) {
-            props::change_icon(host, &game.child(icon)?, &new.text("healthIcon"))?;
+            small_sprites::change_icon(host, &game.child(icon)?, &new.text("healthIcon"))?;
         }
     }
     host.set_on_luas(&format!("{who}Name"), game.child(who)?.field("curCharacter"));
@@ -170,7 +171,7 @@ pub struct Fired {
 struct History(std::cell::RefCell<Vec<Fired>>);
 
 impl Host {
-    fn note_event(&self, name_and_values: [&str; 3]) {
+    fn record_event(&self, name_and_values: [&str; 3]) {
         const MAX_EVENTS: usize = 10_000;
         const MAX_LETTERS: usize = 200;
         let history = self.state::<History>();
@@ -192,7 +193,7 @@ impl Host {
 
 fn trigger(host: &Host, game: &Obj, arguments: &[Value]) -> Outcome {
     let [name, first, second] = [0, 1, 2].map(|index| arguments[index].as_str().unwrap_or(""));
-    host.note_event([name, first, second]);
+    host.record_event([name, first, second]);
     match name {
         "Hey!" => hey(host, game, first, second)?,
         "Set GF Speed" => game.store("gfSpeed", parse_int(first).unwrap_or(1).max(1)),
@@ -207,11 +208,11 @@ fn trigger(host: &Host, game: &Obj, arguments: &[Value]) -> Outcome {
                 number(second).unwrap_or(0.03),
             )?;
         }
-        "Play Animation" => performer(game, second)
+        "Play Animation" => event_character(game, second)
             .map_or(Ok(()), |it| character::play_special(host, &it, first, None))?,
         "Camera Follow Pos" => force_camera(host, game, number(first), number(second))?,
         "Alt Idle Animation" => {
-            performer(game, first)
+            event_character(game, first)
                 .inspect(|it| it.store("idleSuffix", second))
                 .inspect(character::recalculate_dance);
         }

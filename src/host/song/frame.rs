@@ -34,7 +34,7 @@ fn update(host: &Host, game: &Obj, elapsed: f64) -> Outcome {
     hud::update_health(host, game, elapsed)?;
     advance_position(host, game, elapsed)?;
     if game.flag("camZooming") {
-        camera::settle_zoom(host, game, elapsed)?;
+        camera::decay_zoom(host, game, elapsed)?;
     }
     check_health(host, game)?;
     host.invoke(&game.child("modManager")?, "updateTimeline", &[game.field("curDecStep")])?;

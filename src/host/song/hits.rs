@@ -1,6 +1,6 @@
 //! What happens when a note is hit or missed.
 
-use super::{character, game_over, note, props, receptor, score};
+use super::{character, game_over, note, receptor, score, small_sprites};
 use crate::host::flixel::{each_alive, has_animation, midpoint, sprite};
 use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
 
@@ -63,7 +63,7 @@ fn spawn_splash(
     let splash = host.invoke(
         &game.child("grpNoteSplashes")?,
         "recycle",
-        &[host.class(props::SPLASH).into()],
+        &[host.class(small_sprites::SPLASH).into()],
     )?;
     let skin = note.map(|note| note.field("noteSplashTexture")).into();
     host.invoke(&splash.object()?, "setupNoteSplash", &[at.0.into(), at.1.into(), lane, skin])

@@ -1,6 +1,6 @@
 //! The time bar, the health bar with its icons, and the texts around them.
 
-use super::{props, store_all};
+use super::{small_sprites, store_all};
 use crate::host::flixel::{
     BAR, BLACK, SCREEN_HEIGHT, SCREEN_WIDTH, SPRITE, TEXT, WHITE, current_animation, lerp, sprite,
 };
@@ -80,7 +80,7 @@ pub(super) fn create_time_bar(host: &Host, game: &Obj) -> Outcome {
         [440.5, if is_downscroll { SCREEN_HEIGHT - 44.0 } else { 19.0 }, 400.0, 32.0, 2.0],
         "",
     )?;
-    let background = host.construct(props::ATTACHED, &["timeBar".into()])?;
+    let background = host.construct(small_sprites::ATTACHED, &["timeBar".into()])?;
     background.store_xy(time.num("x"), time.num("y") + time.num("height") / 4.0);
     background.store("color", BLACK);
     let bar = bar(host, game, &background, "LEFT_TO_RIGHT", "songPercent", 1.0)?;
@@ -107,7 +107,7 @@ pub(super) fn create_health_bar(host: &Host, game: &Obj) -> Outcome {
     let prefs = host.prefs();
     let (is_downscroll, is_shown, alpha) =
         (prefs.flag("downScroll"), !prefs.flag("hideHud"), prefs.num("healthBarAlpha"));
-    let background = host.construct(props::ATTACHED, &["healthBar".into()])?;
+    let background = host.construct(small_sprites::ATTACHED, &["healthBar".into()])?;
     background.store_xy(
         (SCREEN_WIDTH - background.num("width")) / 2.0,
         SCREEN_HEIGHT * if is_downscroll { 0.11 } else { 0.89 },
@@ -117,7 +117,7 @@ pub(super) fn create_health_bar(host: &Host, game: &Obj) -> Outcome {
     show(host, game, "healthBar", &bar, is_shown, alpha)?;
     for (field, who) in [("iconP1", "boyfriend"), ("iconP2", "dad")] {
         let icon = host.construct(
-            props::ICON,
+            small_sprites::ICON,
             &[game.child(who)?.field("healthIcon"), (who == "boyfriend").into()],
         )?;
         icon.store("y", bar.num("y") - 75.0);
@@ -215,7 +215,7 @@ pub(super) fn update_health(host: &Host, game: &Obj, elapsed: f64) -> Outcome {
         let icon = game.child(field)?;
         let scale = lerp(1.0, icon.child("scale")?.num("x"), (1.0 - pace * 9.0).clamp(0.0, 1.0));
         sprite::set_point(host, &icon, "scale", scale, scale)?;
-        props::update_icon_hitbox(host, &icon)?;
+        small_sprites::update_icon_hitbox(host, &icon)?;
         icon.store("angle", icon.num("angle") * (1.0 - pace * 7.0).clamp(0.0, 1.0));
         icon.store(
             "x",

@@ -20,9 +20,9 @@ mod paths;
 mod pause;
 mod pop_ups;
 pub mod prefs;
-mod props;
 mod receptor;
 mod score;
+mod small_sprites;
 mod transition;
 
 use super::{Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
@@ -33,11 +33,11 @@ pub use create::{Song, create};
 pub use events::Fired;
 pub use frame::sustain_shift;
 pub use note::NOTE;
-pub use props::{ICON, SPLASH};
 pub use receptor::RECEPTOR;
+pub use small_sprites::{ICON, SPLASH};
 
 /// The three characters: the field of each, of its group and of its cache, in the order of their slot numbers.
-const CAST: [[&str; 3]; 3] = [
+const CHARACTER_FIELDS: [[&str; 3]; 3] = [
     ["boyfriend", "boyfriendGroup", "boyfriendMap"],
     ["dad", "dadGroup", "dadMap"],
     ["gf", "gfGroup", "gfMap"],
@@ -65,7 +65,7 @@ pub fn define(classes: &mut Definitions) {
         paths::define,
         pause::define,
         prefs::define,
-        props::define,
+        small_sprites::define,
         receptor::define,
         score::define,
         transition::define,

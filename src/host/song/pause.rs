@@ -42,7 +42,8 @@ pub(super) fn resync(host: &Host, game: &Obj) -> Outcome {
 fn set_timers_and_tweens_active(host: &Host, game: &Obj, active: bool) -> Outcome {
     let timers = ["startTimer", "finishTimer"]
         .map(|field| game.try_child(field).filter(|timer| !timer.flag("finished")));
-    let colour_tweens = super::CAST.map(|[who, ..]| game.try_child(who)?.try_child("colorTween"));
+    let colour_tweens =
+        super::CHARACTER_FIELDS.map(|[who, ..]| game.try_child(who)?.try_child("colorTween"));
     let mut paused_objects: Vec<Obj> = timers
         .into_iter()
         .chain(colour_tweens)

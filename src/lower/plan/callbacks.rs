@@ -115,8 +115,7 @@ impl<'a> Builder<'a> {
     fn plan_delivery(&mut self, callback: &'static Callback) -> Option<&'static str> {
         let (name, scopes) = (callback.name, &self.analysis.scopes);
         let (variable, is_lua) = (scopes.global(name)?, self.changes_dialect());
-        let (at, stop) =
-            (variable.writes[0].target, self.analysis.stop_in(name));
+        let (at, stop) = (variable.writes[0].target, self.analysis.stop_in(name));
         if COMPLETIONS.iter().any(|(_, completion)| *completion == name) {
             // In a `.lscript` that calls the function itself, that may be how it is delivered.
             if is_lua || variable.reads.is_empty() {
