@@ -126,6 +126,15 @@ pub fn base_stage(name: &str) -> Option<BaseStage> {
     })
 }
 
+/// The one stage that has the scenery for this event. On any other, loading the event crashes.
+pub fn stage_of_event(event: &str) -> Option<&'static str> {
+    match event {
+        "Philly Glow" => Some("philly"),
+        "Dadbattle Spotlight" => Some("stage"),
+        _ => None,
+    }
+}
+
 /// Flixel's name and code of each key.
 pub fn keys() -> impl Iterator<Item = (&'static str, i32)> {
     static KEYS: LazyLock<Vec<(&str, i32)>> = LazyLock::new(|| {

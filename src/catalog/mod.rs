@@ -18,7 +18,8 @@ mod words;
 
 pub use arguments::{Meaning, meanings};
 pub use base_game::{
-    base_character, base_frames, base_image_size, base_scenery, base_sound_length, base_stage, keys,
+    base_character, base_frames, base_image_size, base_scenery, base_sound_length, base_stage,
+    keys, stage_of_event,
 };
 pub use callbacks::{Callback, Reach, callback, callbacks};
 pub use classes::{

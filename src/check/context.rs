@@ -287,16 +287,7 @@ impl<'a> Findings<'a> {
 
     /// Adds a finding at the rule's first level.
     pub fn add(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
-        let (rule, severity, message) = (self.rule.name, self.rule.levels[0], message.into());
-        self.list.push(Diagnostic {
-            rule,
-            severity,
-            span,
-            message,
-            help: String::new(),
-            related: None,
-            fix: None,
-        });
+        self.list.push(Diagnostic::new(self.rule.name, self.rule.levels[0], span, message));
         let last = self.list.len() - 1;
         &mut self.list[last]
     }

@@ -3,17 +3,20 @@
 mod colors;
 mod context;
 mod dedup;
+mod files;
 mod fix_names;
 mod game_over;
 mod globals;
 mod mod_settings;
 mod persistent_effects;
+mod port;
 mod repair;
 mod rules;
 mod settings;
 mod snippets;
 mod suggest;
 mod suppress;
+mod verdict;
 mod waking;
 
 use std::sync::Arc;
@@ -21,10 +24,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-pub use repair::{Fixed, Repair, fix, fix_indexed, repair};
+pub use files::{ModCheck, check_files};
+pub use port::{FileChange, Ported, port};
+pub use repair::{Fixed, Repair, fix_indexed, repair};
 pub use rules::{RULES, Rule, asset_kind, rule, words_for};
 pub use settings::{Settings, SettingsCache};
 pub use suggest::nearest;
+pub use verdict::{SongVerdict, Verdict};
 
 use crate::analysis::{ModIndex, ScriptText};
 use crate::project::{self, Mod, Script};
@@ -70,7 +76,9 @@ fn run_rules(cx: &Context) -> Vec<Diagnostic> {
     // The tree of a broken script is a guess, and a text file was never meant to run.
     let is_code = cx.syntax_error.is_none() && !cx.is_text_file();
     for rule in RULES.iter().filter(|rule| is_code || rule.is_about_the_file) {
-        (rule.check)(cx, &mut Findings::new(rule, &mut found));
+        if let rules::Check::Script(check) = rule.check {
+            check(cx, &mut Findings::new(rule, &mut found));
+        }
     }
     // Of two findings on the same code, the earlier rule's is kept.
     let mut places = FxHashSet::default();
@@ -94,6 +102,11 @@ fn drops_a_comment(ast: &Ast, fix: &Fix) -> bool {
         let next = ast.comments.partition_point(|comment| comment.end() <= edit.span.start());
         ast.comments.get(next).is_some_and(|comment| comment.start() < edit.span.end())
     })
+}
+
+#[cfg(test)]
+fn fix(game_mod: &Mod, inputs: &mut [Input], safety: crate::source::Safety) -> Vec<Fixed> {
+    fix_indexed(&ModIndex::new(game_mod, inputs.iter().map(Input::text)), inputs, safety)
 }
 
 #[cfg(test)]

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::{Input, check_indexed};
 use crate::analysis::ModIndex;
-use crate::project::Mod;
 use crate::source::{
     Diagnostic, Edit, Fix, LineIndex, Safety, Severity, apply_edits, compile_error,
 };
@@ -27,12 +26,7 @@ pub struct Fixed {
     pub remaining: Vec<Diagnostic>,
 }
 
-/// Rewrites each input's text with every fix up to `safety`.
-pub fn fix(game_mod: &Mod, inputs: &mut [Input], safety: Safety) -> Vec<Fixed> {
-    fix_indexed(&ModIndex::new(game_mod, inputs.iter().map(Input::text)), inputs, safety)
-}
-
-/// As [`fix`], with an index that has the inputs' texts.
+/// Rewrites each input's text with every fix up to `safety`. The index has the inputs' texts.
 pub fn fix_indexed(index: &ModIndex, inputs: &mut [Input], safety: Safety) -> Vec<Fixed> {
     settle(index, inputs, |_, fix| fix.safety <= safety).0
 }

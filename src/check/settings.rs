@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::rules::{RULES, rule};
-use crate::project::{Error, Result};
+use crate::project::{Error, Mod, Result};
 use crate::source::{Diagnostic, Severity, Source, read_script};
 
 const SETTINGS_FILE: &str = "lscriptc.toml";
@@ -139,6 +139,11 @@ impl SettingsCache {
 
     pub fn for_script(&mut self, script: &Path) -> Result<Arc<Settings>> {
         self.in_folder(absolute(script).parent())
+    }
+
+    /// The settings for a mod's files that are no scripts.
+    pub fn for_mod(&mut self, game_mod: &Mod) -> Result<Arc<Settings>> {
+        self.for_script(&game_mod.path_of(SETTINGS_FILE))
     }
 
     fn in_folder(&mut self, folder: Option<&Path>) -> Result<Arc<Settings>> {

@@ -6,6 +6,7 @@ mod explain;
 mod game_guard;
 mod lsp;
 mod migrate;
+mod port;
 mod progress;
 mod report;
 mod rewrite;

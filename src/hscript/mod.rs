@@ -1,6 +1,7 @@
 //! The syntax of plain hscript, the language of `runHaxeCode`.
 
 mod ast;
+mod iris;
 mod lexer;
 mod operators;
 mod parser;
@@ -11,6 +12,7 @@ mod tests;
 mod types;
 
 pub use ast::{Case, Expr, ExprKind, Function, Name};
+pub use iris::{Import, parse_file};
 pub use lexer::{Token, readable_tokens};
 pub use parser::{Dialect, parse, parse_as};
 

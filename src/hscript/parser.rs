@@ -27,10 +27,13 @@ pub fn parse(text: &str) -> Parsed<Expr> {
 }
 
 pub fn parse_as(text: &str, dialect: Dialect) -> Parsed<Expr> {
-    let tokens = preprocess(tokenize(text, dialect.json)?)?;
+    parse_tokens(preprocess(tokenize(text, dialect.json)?)?, dialect, text.len())
+}
+
+pub(super) fn parse_tokens(tokens: Vec<Spanned>, dialect: Dialect, length: usize) -> Parsed<Expr> {
     let mut parser = Parser { tokens, at: 0, depth: 0, dialect };
     let statements = parser.statements_until(&[Token::End.symbol()])?;
-    Expr::new(ExprKind::Block(statements), Span::new(0, text.len()))
+    Expr::new(ExprKind::Block(statements), Span::new(0, length))
 }
 
 /// The variable that `?.` and array comprehensions are rewritten to use. No script can spell it.

@@ -76,16 +76,7 @@ pub fn find(document: &Document, situation: &Situation) -> Vec<Diagnostic> {
 
 /// A warning that comes from the server and not from a rule.
 pub fn remark(code: &'static str, span: Span, message: String) -> Diagnostic {
-    let severity = Severity::Warning;
-    Diagnostic {
-        rule: code,
-        severity,
-        span,
-        message,
-        help: String::new(),
-        related: None,
-        fix: None,
-    }
+    Diagnostic::new(code, Severity::Warning, span, message)
 }
 
 pub fn convert(finding: &Diagnostic, uri: &Uri, positions: &Positions) -> lsp::Diagnostic {

@@ -12,6 +12,7 @@ mod document;
 mod draft;
 mod hover;
 mod migration;
+mod mod_files;
 mod position;
 mod server;
 mod signature;
@@ -51,6 +52,7 @@ enum Event {
     /// These paths changed on disk. None if the watcher has lost track.
     Disk(Vec<PathBuf>),
     Migrated(migration::Finished),
+    FilesChecked(mod_files::ByFile),
 }
 
 /// Serves one client until it leaves. Fails only if the output does.

@@ -17,6 +17,7 @@ use super::actions::{self, Offers};
 use super::cursor::Site;
 use super::document::Document;
 use super::migration::{self, Finished, Migrator, Outcome};
+use super::mod_files::{self, ModFiles};
 use super::position::{Positions, Unit};
 use super::transport::Client;
 use super::uri::{path_of, uri_of};
@@ -26,6 +27,8 @@ use crate::source::{MAX_SCRIPT_BYTES, contain_panic};
 
 /// How long documents that were not edited themselves wait for typing or copying to pause.
 const PAUSE: Duration = Duration::from_millis(200);
+/// The parsers recurse deeply.
+const STACK_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
@@ -56,6 +59,7 @@ pub struct Server<'a> {
     shows_documents: bool,
     is_migrating: bool,
     due: FxHashMap<Uri, Due>,
+    mod_files: ModFiles,
 }
 
 impl<'a> Server<'a> {
@@ -71,11 +75,13 @@ impl<'a> Server<'a> {
             shows_documents: false,
             is_migrating: false,
             due: FxHashMap::default(),
+            mod_files: ModFiles::default(),
         }
     }
 
     pub fn run(mut self, events: &Receiver<Event>) -> io::Result<Ending> {
         while self.client.failure.is_none() {
+            self.check_files_if_idle();
             match self.next_event(events) {
                 None => self.publish_next(),
                 Some(Event::EndOfInput) => break,
@@ -122,7 +128,12 @@ impl<'a> Server<'a> {
             Event::Malformed(message) => self.client.refuse(message),
             Event::Disk(paths) => self.note_disk(&paths),
             Event::Migrated(finished) => self.finish_migration(finished),
-            Event::Message(_) | Event::EndOfInput => {}
+            Event::FilesChecked(found) if self.phase == Phase::Serving => {
+                for params in self.mod_files.replace(found) {
+                    self.client.notify::<lsp::PublishDiagnosticsNotification>(params);
+                }
+            }
+            Event::Message(_) | Event::FilesChecked(_) | Event::EndOfInput => {}
         }
         Ok(())
     }
@@ -233,6 +244,7 @@ impl<'a> Server<'a> {
                 let item = read::<lsp::DidOpenTextDocumentParams>(params)?.text_document;
                 let uri = item.uri.clone();
                 self.workspace.open(uri.clone(), Document::new(item));
+                self.mod_files.is_stale = true;
                 self.schedule(Some(uri));
             }
             "textDocument/didChange" => self.change(read(params)?),
@@ -283,7 +295,24 @@ impl<'a> Server<'a> {
                 self.due.insert(uri.clone(), later);
             }
         }
+        self.mod_files.is_stale |= edited.is_none();
         self.due.extend(edited.map(|uri| (uri, Due::Now)));
+    }
+
+    /// The open scripts come first. Checking them has also made their mods' indexes.
+    fn check_files_if_idle(&mut self) {
+        let files = &mut self.mod_files;
+        if !files.is_stale || files.is_running || !self.due.is_empty() {
+            return;
+        }
+        files.is_stale = false;
+        let (mods, unit, events) = (self.workspace.indexes(), self.unit, self.events.clone());
+        let check = move || {
+            let found = contain_panic(|| mod_files::find(&mods, unit));
+            let _ = events.send(Event::FilesChecked(found.unwrap_or_default()));
+        };
+        // Not on a worker: with one core, this loop holds the only one.
+        files.is_running = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(check).is_ok();
     }
 
     fn publish_next(&mut self) {

@@ -125,6 +125,11 @@ impl Workspace {
         Some(Situation { script, index })
     }
 
+    /// The mods whose documents were checked since the disk last changed.
+    pub fn indexes(&self) -> Vec<Arc<ModIndex>> {
+        self.mods.values().map(|open| open.index.clone()).collect()
+    }
+
     /// The address of a file that the engine sees from `game_mod`; the editor's own if it is open.
     pub fn address(&self, game_mod: &Mod, engine_path: &str) -> Option<Uri> {
         let is_it = |place: &Place| {

@@ -34,8 +34,11 @@ pub struct Frame {
 impl Files {
     /// `images/<name>.xml`, if there is one.
     pub fn sparrow_atlas(&self, name: &str) -> Option<Result<Arc<Atlas>>> {
-        let file = self.find_asset(&format!("images/{name}.xml"))?;
-        Some(self.parse_once(&file, |file| read(file, sparrow_frames)))
+        Some(self.read_sparrow(&self.find_asset(&format!("images/{name}.xml"))?))
+    }
+
+    pub fn read_sparrow(&self, file: &File) -> Result<Arc<Atlas>> {
+        self.parse_once(file, |file| read(file, sparrow_frames))
     }
 
     /// `images/<name>.txt`, if there is one.

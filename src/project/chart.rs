@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::Result;
+use super::chart_format::{ChartFormat, NewerKeys};
 use super::files::File;
 use super::json::{self, flag, items, number, text};
 use super::malformed::Parsed;
@@ -20,6 +21,8 @@ pub struct Chart {
     /// The title.
     pub song: String,
     pub bpm: f64,
+    /// 0 if the chart has none.
+    pub speed: f64,
 
     pub needs_voices: bool,
     pub player1: String,
@@ -27,12 +30,17 @@ pub struct Chart {
     /// With the engine's default filled in, like `stage`.
     pub gf_version: String,
     pub stage: String,
+    /// Empty for the game's own, like `splash_skin`.
+    pub arrow_skin: String,
+    pub splash_skin: String,
 
     pub sections: Vec<Section>,
     /// The events in the chart file, in file order; see [`super::Files::events`].
     pub events: Vec<ChartEvent>,
-    /// Faults of the chart that `run` puts up with, though the game would fail or play differently.
-    pub warnings: Vec<String>,
+    pub format: ChartFormat,
+    /// Why the game cannot read the file's bytes.
+    pub encoding_fault: Option<super::Error>,
+    pub newer_keys: NewerKeys,
     /// The text is kept, as its JSON tree takes ten times the memory.
     source: Arc<str>,
 }
@@ -65,22 +73,21 @@ pub struct ChartEvent {
 }
 
 impl Chart {
-    /// A chart that the game refuses only for its byte order mark is read, with a warning.
+    /// A chart that the game refuses only for its byte order mark is read, so that its other faults are found.
     pub fn read(file: &File) -> Result<Self> {
         file.parse_as_game(Self::parse).or_else(|error| {
             if encoding_rs::Encoding::for_bom(&file.read()?).is_none() {
                 return Err(error);
             }
             let mut chart = Self::parse(&file.read_text()?).map_err(|it| file.malformed(it))?;
-            chart.warnings.push(error.to_string());
+            chart.encoding_fault = Some(error);
             Ok(chart)
         })
     }
 
     /// Parses the text of a chart file.
     pub fn parse(source: &str) -> Parsed<Self> {
-        let mut warnings = Vec::new();
-        let song = song_object(source, &mut warnings)?;
+        let (song, format) = song_object(source)?;
         if !song["notes"].is_array() {
             return Err("not a chart: it has no `notes` list".into());
         }
@@ -89,14 +96,13 @@ impl Chart {
         let title = text(&song["song"]).ok_or("the chart has no `song` title")?;
         let stage = name("stage").unwrap_or_else(|| default_stage(&song_path(&title)).to_owned());
         let sections: Vec<_> = items(&song["notes"]).iter().map(Section::of).collect();
-        let written = items(&song["notes"]).iter().map(|s| items(&s["sectionNotes"]).len());
-        let odd = written.sum::<usize>() - sections.iter().map(|s| s.notes.len()).sum::<usize>();
-        if odd > 0 {
-            warnings.push(format!("{odd} notes without a time or a lane are left out"));
-        }
         Ok(Self {
             bpm: positive("bpm").ok_or("the chart's `bpm` is not a number above 0")?,
 
+            speed: number(&song["speed"]).unwrap_or(0.0),
+            arrow_skin: name("arrowSkin").unwrap_or_default(),
+            splash_skin: name("splashSkin").unwrap_or_default(),
+            newer_keys: NewerKeys::of(&song),
             needs_voices: flag(&song["needsVoices"]),
             player1: name("player1").unwrap_or_else(|| "bf".to_owned()),
             player2: name("player2").unwrap_or_else(|| "dad".to_owned()),
@@ -107,7 +113,8 @@ impl Chart {
             source: source.into(),
             stage,
             sections,
-            warnings,
+            format,
+            encoding_fault: None,
         })
     }
 
@@ -141,7 +148,7 @@ impl Chart {
 
     /// The object that scripts see as `PlayState.SONG`. Parses the text again.
     pub fn raw(&self) -> Value {
-        let mut song = song_object(&self.source, &mut Vec::new()).unwrap_or_else(|_| json!({}));
+        let mut song = song_object(&self.source).map_or_else(|_| json!({}), |(song, _)| song);
         song["stage"] = json!(self.stage);
         song["gfVersion"] = json!(self.gf_version);
         song["validScore"] = json!(true);
@@ -181,9 +188,16 @@ impl ChartNote {
     }
 }
 
-impl ChartEvent {
-    pub(super) fn read_all(file: &File) -> Result<Vec<Self>> {
-        file.parse_as_game(|text| Ok(events_of(&song_object(text, &mut Vec::new())?)))
+/// An `events.json`.
+pub struct EventList {
+    pub events: Vec<ChartEvent>,
+    pub format: ChartFormat,
+}
+
+impl EventList {
+    pub(super) fn read(file: &File) -> Result<Self> {
+        let (song, format) = file.parse_as_game(song_object)?;
+        Ok(Self { events: events_of(&song), format })
     }
 }
 
@@ -200,20 +214,13 @@ fn events_of(song: &Value) -> Vec<ChartEvent> {
 }
 
 /// The song object of a file, brought to the engine's current format.
-fn song_object(source: &str, warnings: &mut Vec<String>) -> Parsed<Value> {
+fn song_object(source: &str) -> Parsed<(Value, ChartFormat)> {
     // The game cuts a chart, and no other kind of file, back to its last `}`.
     let mut root = json::parse(source.rfind('}').map_or(source, |last| &source[..=last]))?;
-    let wrapped = root["song"].is_object();
-    let mut song = if wrapped { root["song"].take() } else { root };
+    let format = ChartFormat::of(&root);
+    let mut song = if format.is_wrapped { root["song"].take() } else { root };
     if !song["notes"].is_array() && !song["events"].is_array() {
         return Err("not a chart: it has no `notes` or `events` list".into());
-    }
-    if song["format"].as_str().is_some_and(|format| format.starts_with("psych_v1")) {
-        make_lanes_relative(&mut song);
-        let fate = if wrapped { "swaps its sides" } else { "cannot load it" };
-        warnings.push(format!("this is a Psych 1.0 chart: the game {fate}"));
-    } else if !wrapped {
-        warnings.push("the chart is not inside a `song` object: the game cannot load it".into());
     }
     if song["gfVersion"].is_null() {
         song["gfVersion"] = song["player3"].take();
@@ -221,30 +228,13 @@ fn song_object(source: &str, warnings: &mut Vec<String>) -> Parsed<Value> {
     if song["events"].is_null() {
         song["events"] = take_legacy_events(&mut song).into();
     }
-    Ok(song)
-}
-
-/// Each section's notes, with whether it focuses the player.
-fn notes_mut(song: &mut Value) -> impl Iterator<Item = (bool, &mut Vec<Value>)> {
-    let sections = song.get_mut("notes").and_then(Value::as_array_mut).into_iter().flatten();
-    sections.filter_map(|section| {
-        Some((flag(&section["mustHitSection"]), section.get_mut("sectionNotes")?.as_array_mut()?))
-    })
-}
-
-fn make_lanes_relative(song: &mut Value) {
-    for note in notes_mut(song).filter(|(must_hit, _)| !must_hit).flat_map(|(_, notes)| notes) {
-        if let Some(lane) = note.get_mut(1)
-            && let Some(absolute @ 0..8) = lane.as_u64()
-        {
-            *lane = json!((absolute + 4) % 8);
-        }
-    }
+    Ok((song, format))
 }
 
 fn take_legacy_events(song: &mut Value) -> Vec<Value> {
     let mut events = Vec::new();
-    for (_, notes) in notes_mut(song) {
+    let sections = song.get_mut("notes").and_then(Value::as_array_mut).into_iter().flatten();
+    for notes in sections.filter_map(|section| section.get_mut("sectionNotes")?.as_array_mut()) {
         let legacy = notes.extract_if(.., |note| number(&note[1]).is_some_and(|lane| lane < 0.0));
         events.extend(legacy.map(|note| json!([note[0], [[note[2], note[3], note[4]]]])));
     }

@@ -8,6 +8,9 @@ use super::Result;
 use super::files::{File, Files};
 use super::json::{self, flag, items, number, pair, text};
 
+/// The lists without which a stage's file crashes the game.
+pub const STAGE_POSITIONS: [&str; 3] = ["boyfriend", "girlfriend", "opponent"];
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct StageData {
     /// The asset library; see [`Files::with_library`].

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use super::files::strip_folder;
 use super::layout::{self, ModFinder};
 use super::mods::{Mod, Script};
 use super::role::script_dialect;
@@ -18,9 +19,28 @@ pub struct Selection {
     pub scripts: Vec<Script>,
     /// The keys of the scripts that were named one by one.
     pub named: FxHashSet<String>,
+    pub parts: Parts,
     /// Folders that could not be searched.
     pub unreadable: Vec<Error>,
 }
+
+/// The keys of the folders and other files of a mod that the user's paths name. The whole mod has
+/// the empty key. Empty if they name only scripts.
+#[derive(Clone, Default)]
+pub struct Parts(Vec<String>);
+
+impl Parts {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn cover(&self, key: &str) -> bool {
+        self.0.iter().any(|part| strip_folder(key, part).is_some())
+    }
+}
+
+/// Besides scripts, the files that can be named one by one.
+const OTHER_EXTENSIONS: &str = "json xml frag vert hx hxs hsc hscript png ogg mp4 ttf otf";
 
 /// Finds the mods at, around and below `paths`, sorted by folder.
 ///
@@ -33,6 +53,9 @@ pub fn discover(paths: &[PathBuf], game: Option<&Path>) -> Result<Vec<Selection>
         Discovery { game, here, mod_finder: ModFinder::default(), found: BTreeMap::new() };
     for path in paths {
         search.add(path)?;
+    }
+    for path in paths {
+        search.add_part(&without_dots(&search.here.join(path)));
     }
     let mut selections: Vec<_> = search.found.into_values().collect();
     for selection in &mut selections {
@@ -69,11 +92,34 @@ impl Discovery<'_> {
         if kind.is_dir() {
             return self.add_folder(&path, relative);
         }
+        let is_other = |it: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(it));
+        if OTHER_EXTENSIONS.split(' ').any(is_other)
+            && let Some(game_mod) = self.mod_finder.mod_around(&path)
+        {
+            self.selection(game_mod, relative);
+            return Ok(());
+        }
         if !kind.is_file() || script_dialect(layout::name(&path)).is_none() {
-            return Err(Error::new(given, "not a .lua or .lscript file"));
+            return Err(Error::new(
+                given,
+                "not a .lua or .lscript file, nor a file that the game reads in a mod",
+            ));
         }
         self.add_script(&path, relative, true);
         Ok(())
+    }
+
+    fn add_part(&mut self, path: &Path) {
+        if script_dialect(layout::name(path)).is_some() && path.is_file() {
+            return;
+        }
+        for (folder, selection) in self.found.iter_mut().filter(|(_, it)| !it.game_mod.is_lone()) {
+            let below = path
+                .strip_prefix(folder)
+                .ok()
+                .or(folder.starts_with(path).then_some(Path::new("")));
+            selection.parts.0.extend(below.map(key_of));
+        }
     }
 
     fn add_folder(&mut self, top: &Path, relative: bool) -> Result<()> {
@@ -102,10 +148,10 @@ impl Discovery<'_> {
         let path = entry.path();
         if is_script(entry) {
             self.add_script(path, relative, false);
-        } else if is_data_folder(entry)
+        } else if is_mod_content(entry)
             && let Some(game_mod) = path.parent().filter(|folder| self.mod_finder.is_mod(folder))
         {
-            // A mod without scripts still has songs to play.
+            // A mod without scripts still has songs to play, and files to check.
             self.selection(game_mod, relative);
         }
     }
@@ -121,8 +167,7 @@ impl Discovery<'_> {
         let (selection, key) = match self.mod_finder.mod_around(path) {
             Some(game_mod) => {
                 let below = path.strip_prefix(game_mod).unwrap_or(path);
-                let names: Vec<_> = below.iter().map(|name| name.to_string_lossy()).collect();
-                (self.selection(game_mod, relative), names.join("/"))
+                (self.selection(game_mod, relative), key_of(below))
             }
             None => {
                 let game_mod = Mod::of_lone_script(as_given(path, &self.here, relative), self.game);
@@ -159,16 +204,28 @@ impl Selection {
     }
 
     fn of(game_mod: Mod) -> Self {
-        Self { game_mod, scripts: Vec::new(), named: FxHashSet::default(), unreadable: Vec::new() }
+        let (scripts, named, parts, unreadable) = Default::default();
+        Self { game_mod, scripts, named, parts, unreadable }
     }
+}
+
+fn key_of(below: &Path) -> String {
+    Vec::from_iter(below.iter().map(|name| name.to_string_lossy())).join("/")
 }
 
 fn is_script(entry: &walkdir::DirEntry) -> bool {
     entry.file_type().is_file() && script_dialect(layout::name(entry.path())).is_some()
 }
 
-fn is_data_folder(entry: &walkdir::DirEntry) -> bool {
-    entry.file_name().eq_ignore_ascii_case("data")
+/// `characters` alone proves nothing, since `images` has a folder of that name too.
+fn is_mod_content(entry: &walkdir::DirEntry) -> bool {
+    let is = |name: &str| entry.file_name().eq_ignore_ascii_case(name);
+    let is_in_engine_folder =
+        || entry.path().parent().is_some_and(|it| layout::is_engine_folder(layout::name(it)));
+    is("data")
+        || is("weeks")
+        || is("pack.json")
+        || (is("characters") || is("stages")) && !is_in_engine_folder()
 }
 
 fn starts_with_engine_folder(path: &Path) -> bool {

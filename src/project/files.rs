@@ -61,6 +61,8 @@ pub struct Entry {
 pub struct Overlay {
     /// By folded engine path: the path as given, and the contents unless the file is hidden.
     changes: BTreeMap<String, (String, Option<Bytes>)>,
+    /// The engine paths of folders that are renamed to this letter case.
+    folders: Vec<String>,
 }
 
 /// The real path of each file or folder that was asked for in another letter case.
@@ -76,6 +78,10 @@ impl Overlay {
 
     pub fn is_empty(&self) -> bool {
         self.changes.is_empty()
+    }
+
+    pub fn respell(&mut self, folder: &str) {
+        self.folders.push(folder.to_owned());
     }
 
     pub fn hide(&mut self, path: &str) {
@@ -178,6 +184,7 @@ impl Files {
     pub fn with_overlay(&self, overlay: &Overlay) -> Self {
         let mut merged = Overlay::clone(&self.overlay);
         merged.changes.extend(overlay.changes.clone());
+        merged.folders.extend(overlay.folders.clone());
         Self { overlay: Arc::new(merged), ..self.clone() }
     }
 
@@ -217,6 +224,7 @@ impl Files {
                 (found.path, Contents::Disk(found.disk))
             }
         };
+        let path = self.overlay.folders.iter().fold(path, |path, folder| respelt(path, folder));
         self.accepts_case(&asked, &path).then(|| File {
             case_differs: path != asked,
             path,
@@ -242,6 +250,13 @@ impl Files {
         };
         let mounts = self.disk.mounts.iter().map(|m| (m.at.as_str(), true, Some(&m.disk)));
         let changes = self.overlay.changes.values().map(|(at, to)| (&**at, to.is_some(), None));
+        let written = self.overlay.changes.values().map(|(path, _)| path);
+        for name in written.chain(&self.overlay.folders).filter_map(|it| strip_folder(it, &folder))
+        {
+            if let Some([only]) = entries.get_mut(&fold_case(name)).map(Vec::as_mut_slice) {
+                only.name = name.to_owned();
+            }
+        }
         for (path, exists, disk) in mounts.chain(changes) {
             let Some(below) = strip_folder(path, &folder).filter(|rest| !rest.is_empty()) else {
                 continue;
@@ -387,6 +402,15 @@ pub(super) fn strip_folder<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
         rest = below;
     }
     Some(rest)
+}
+
+/// `path` with the letter case of `folder`, if it is that folder or lies below it.
+pub fn respelt(path: String, folder: &str) -> String {
+    match strip_folder(&path, folder) {
+        Some("") => folder.to_owned(),
+        Some(rest) => join(folder, rest),
+        None => path,
+    }
 }
 
 /// Resolves `.`, `..` and backslashes; `None` for a path that is absolute or climbs out.

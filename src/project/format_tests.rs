@@ -114,11 +114,18 @@ fn json_that_makes_the_game_throw_is_an_error_with_its_place() {
 #[test]
 fn a_chart_is_cut_back_to_its_last_brace() {
     let chart = r#"{"song": {"song": "a", "bpm": 90, "notes": []}}"#;
-    assert!(Chart::parse(&format!("{chart} junk\0")).unwrap().warnings.is_empty());
+    assert!(Chart::parse(&format!("{chart} junk\0")).is_ok());
     assert!(Chart::parse(&format!("{chart} junk}}")).unwrap_err().cause.contains("after its end"));
     let game_mod = in_memory(&[("data/a/a.json", format!("\u{feff}{chart}").as_bytes())]);
     let marked = game_mod.files().chart(&game_mod.songs()[0].charts[0].1).unwrap();
-    assert!(marked.warnings[0].contains("a.json:1:1: the game cannot read JSON that starts"));
+    assert!(
+        marked
+            .encoding_fault
+            .as_ref()
+            .unwrap()
+            .to_string()
+            .contains("a.json:1:1: the game cannot read JSON that starts")
+    );
 }
 
 proptest::proptest! {

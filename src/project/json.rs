@@ -8,7 +8,7 @@ use super::Result;
 use super::files::File;
 use super::malformed::{Malformed, Parsed};
 
-pub(super) fn read(file: &File) -> Result<Value> {
+pub fn read(file: &File) -> Result<Value> {
     file.parse_as_game(parse)
 }
 
@@ -23,6 +23,12 @@ pub fn parse(text: &str) -> Parsed<Value> {
         return Err(Malformed::at(text, 0, "not valid JSON: it is empty"));
     }
     serde_json::from_str(text).or_else(|_| parse_with_haxe_strings(text))
+}
+
+/// As Psych 0.7 and 1.0 read JSON: with comments, and a comma after the last item.
+pub fn parse_with_comments(mut text: String) -> Option<Value> {
+    json_strip_comments::strip(&mut text).ok()?;
+    parse(&text).ok()
 }
 
 /// Haxe takes two things in a string that JSON forbids: a raw tab or line break, and half of a

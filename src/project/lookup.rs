@@ -117,7 +117,8 @@ pub fn is_base_asset(key: &str) -> bool {
     KEYS.contains(&fold_case(key))
 }
 
-fn base_keys() -> impl Iterator<Item = &'static str> {
+/// The key of each file that the game ships.
+pub fn base_keys() -> impl Iterator<Item = &'static str> {
     catalog::base_assets().map(|path| match path.split_once('/') {
         Some(("fonts" | "songs" | "videos", _)) | None => path,
         Some((_library, key)) => key,

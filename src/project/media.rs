@@ -13,17 +13,24 @@ const MAX_BOXES: usize = 1_000;
 impl Files {
     /// Width and height of `images/<name>.png`, if there is one.
     pub fn image_size(&self, name: &str) -> Option<Result<[u32; 2]>> {
-        let file = self.find_asset(&format!("images/{name}.png"))?;
-        Some(self.parse_once(&file, |file| {
+        Some(self.size_of_image(&self.find_asset(&format!("images/{name}.png"))?))
+    }
+
+    pub fn size_of_image(&self, file: &File) -> Result<[u32; 2]> {
+        self.parse_once(file, |file| {
             let size = imagesize::reader_size(BufReader::new(file.open()?));
             let size = size.map_err(|_| file.error("not an image"))?;
             Ok([size.width, size.height].map(|side| u32::try_from(side).unwrap_or(u32::MAX)))
-        }))
+        })
     }
 
     /// Milliseconds of the Ogg file at a key such as `sounds/bell.ogg`, if there is one.
     pub fn sound_length(&self, key: &str) -> Option<Result<f64>> {
-        Some(self.parse_once(&self.find_asset(key)?, ogg_length))
+        Some(self.ogg_length(&self.find_asset(key)?))
+    }
+
+    pub fn ogg_length(&self, file: &File) -> Result<f64> {
+        self.parse_once(file, ogg_length)
     }
 
     /// Milliseconds of an MP4 file.

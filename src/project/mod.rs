@@ -2,6 +2,8 @@
 
 mod atlas;
 mod chart;
+mod chart_format;
+mod content;
 mod data;
 mod discover;
 mod files;
@@ -25,13 +27,17 @@ mod xml;
 
 pub use atlas::{Atlas, Frame};
 pub use chart::{Chart, ChartEvent, ChartNote, Section};
-pub use data::{CharacterAnimation, CharacterData, StageData};
-pub use discover::{Selection, discover, locate};
-pub use files::{File, Files, Overlay, normalize as normalize_path, or_working_folder};
+pub use chart_format::{ChartFormat, relative_lane};
+pub use content::Content;
+pub use data::{CharacterAnimation, CharacterData, STAGE_POSITIONS, StageData};
+pub use discover::{Parts, Selection, discover, locate};
+pub use files::{File, Files, Overlay, normalize as normalize_path, or_working_folder, respelt};
 pub use font::{Font, Line, USUAL_ADVANCE};
 pub use game::{GameBuild, ensure_game_folder, game_around};
-pub use json::parse as parse_json;
-pub use lookup::is_base_asset;
+pub use json::{
+    parse as parse_json, parse_with_comments as parse_json_with_comments, read as read_json,
+};
+pub use lookup::{base_keys, is_base_asset};
 pub use mods::{Mod, Script};
 pub use role::{NeverLoaded, Role, state_override};
 pub use songs::{Song, song_path};

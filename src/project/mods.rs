@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::files::{Entry, File, Files, Mount, Overlay, join};
+use super::files::{Entry, File, Files, Mount, Overlay, join, strip_folder};
 use super::layout::{self, ModMarkers, is_engine_folder};
 use super::role::{Role, role_of, script_dialect};
 use super::{Error, Result};
@@ -92,10 +92,8 @@ impl Mod {
             true => Role::Lone,
             false => role_of(key, dialect, |key| self.files.find_in_mods(key).is_some()),
         };
-        let mut path = self.folder.to_path_buf();
-        path.extend(key.split('/'));
         Some(Script {
-            path,
+            path: self.path_of(key),
             key: key.to_owned(),
             engine_path: self.engine_path(key),
             dialect,
@@ -105,14 +103,26 @@ impl Mod {
 
     /// Every script of this mod, sorted by key.
     pub fn scripts(&self) -> &[Script] {
-        self.scripts.get_or_init(|| {
-            let top = &self.files.disk.current;
-            let keys =
-                self.files.files_below(top, |folder, entries| !is_other_mod(folder, entries));
-            let mut scripts: Vec<_> = keys.iter().filter_map(|key| self.script(key)).collect();
-            scripts.sort_by(|a, b| a.key.cmp(&b.key));
-            scripts
-        })
+        self.scripts.get_or_init(|| self.keys().iter().filter_map(|key| self.script(key)).collect())
+    }
+
+    /// The path below the mod of each of its files, sorted.
+    pub fn keys(&self) -> Vec<String> {
+        let top = &self.files.disk.current;
+        let mut keys =
+            self.files.files_below(top, |folder, entries| !is_other_mod(folder, entries));
+        keys.sort();
+        keys
+    }
+
+    /// `None` for an engine path outside this mod.
+    pub fn key_of<'p>(&self, engine_path: &'p str) -> Option<&'p str> {
+        strip_folder(engine_path, &self.files.disk.current)
+    }
+
+    /// Where the file at `key` is or would be on disk.
+    pub fn path_of(&self, key: &str) -> PathBuf {
+        key.split('/').fold(self.folder.to_path_buf(), |path, name| path.join(name))
     }
 
     /// The other mods whose songs load this one's scripts: all, if this is `mods` itself or a global mod.

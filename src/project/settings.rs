@@ -9,10 +9,8 @@ impl Mod {
     /// The entry of the setting that is saved under this name.
     pub fn setting(&self, name: &str) -> Option<Value> {
         let file = self.files().file(&self.engine_path("data/settings.json"))?;
-        let mut text = file.read_text().ok()?;
-        // Psych reads this one file with comments, and its template has them.
-        json_strip_comments::strip(&mut text).ok()?;
-        let settings = json::parse(&text).ok()?;
+        // Psych's template for this file has comments.
+        let settings = json::parse_with_comments(file.read_text().ok()?)?;
         json::items(&settings).iter().find(|setting| setting["save"] == name).cloned()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Result;
-use super::chart::{Chart, ChartEvent};
+use super::chart::{Chart, ChartEvent, EventList};
 use super::files::{File, Files, fold_case, join, strip_folder};
 use super::mods::{Mod, Script};
 use super::role::Role;
@@ -51,9 +51,16 @@ impl Files {
 
     /// All events of a song, unsorted: those of `events.json`, then the chart's.
     pub fn events(&self, chart: &Chart) -> Result<Vec<ChartEvent>> {
-        let file = self.find(&format!("data/{}/events.json", chart.path()));
-        let shared = file.map(|file| self.parse_once(&file, ChartEvent::read_all)).transpose()?;
-        Ok(shared.into_iter().flatten().chain(chart.events.iter().cloned()).collect())
+        let shared = self.events_file(chart).map(|file| self.event_list(&file)).transpose()?;
+        Ok(shared.iter().flat_map(|list| &list.events).chain(&chart.events).cloned().collect())
+    }
+
+    pub fn events_file(&self, chart: &Chart) -> Option<File> {
+        self.find(&format!("data/{}/events.json", chart.path()))
+    }
+
+    pub fn event_list(&self, file: &File) -> Result<Arc<EventList>> {
+        self.parse_once(file, |file| EventList::read(file).map(Arc::new))
     }
 }
 

@@ -131,11 +131,10 @@ fn legacy_charts_load() {
 }
 
 #[test]
-fn a_psych_1_chart_gets_relative_lanes_and_a_warning() {
+fn a_psych_1_chart_is_read_with_its_format() {
     let text = r#"{"song": "a", "format": "psych_v1", "bpm": 90, "notes": [{"sectionNotes": [[0, 5, 0]]}]}"#;
-    let chart = Chart::parse(text).unwrap();
-    assert_eq!(chart.sections[0].notes[0].lane, 1);
-    assert!(chart.warnings[0].contains("cannot load"));
+    let format = Chart::parse(text).unwrap().format;
+    assert!(format.is_psych_v1 && !format.is_wrapped);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A finding in a script, and its fix.
+//! A finding in a file, and its fix.
 
 use super::{Edit, Span};
 
@@ -50,9 +50,22 @@ pub struct Diagnostic {
     /// Another place in the file that explains the finding.
     pub related: Option<(Span, String)>,
     pub fix: Option<Fix>,
+    /// It keeps a song that a week lists from playing, or is an error in a script of such a song.
+    /// Known only when a whole mod is checked.
+    pub breaks_song: bool,
 }
 
 impl Diagnostic {
+    pub fn new(
+        rule: &'static str,
+        severity: Severity,
+        span: Span,
+        message: impl Into<String>,
+    ) -> Self {
+        let (message, help) = (message.into(), String::new());
+        Self { rule, severity, span, message, help, related: None, fix: None, breaks_song: false }
+    }
+
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
         self.help = help.into();
         self

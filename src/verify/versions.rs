@@ -41,6 +41,7 @@ pub fn restored(backup: &Path, path: &Path, game: Option<&Path>) -> Result<Optio
     let mut overlay = Overlay::default();
     overlay.write(&script.engine_path, File::outside(backup).read()?);
     Ok(Some(Selection {
+        parts: Default::default(),
         game_mod: game_mod.with_overlay(&overlay),
         named: [script.key.clone()].into_iter().collect(),
         scripts: vec![script],

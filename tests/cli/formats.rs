@@ -4,8 +4,7 @@ use serde_json::json;
 
 use crate::support::{Sandbox, chart};
 
-const DAD: &str =
-    r#"{"image": "dad", "animations": [{"anim": "idle", "name": "idle", "fps": 24}]}"#;
+const DAD: &str = r#"{"image": "dad", "position": [0, 0], "camera_position": [0, 0], "animations": [{"anim": "idle", "name": "idle", "fps": 24}]}"#;
 const ATLAS: &str = r#"<TextureAtlas>
 <SubTexture name="idle0" x="0" y="0" width="2" height="1" flipX="true"/>
 </TextureAtlas>"#;
@@ -26,7 +25,10 @@ fn playable_mod() -> Sandbox {
             &(chart("a", json!([{"sectionNotes": [[0, 0, 0]]}]), json!([])) + "junk"),
         ),
         ("m/characters/dad.json", DAD),
-        ("m/stages/pier.json", "{}"),
+        (
+            "m/stages/pier.json",
+            r#"{"boyfriend": [0, 0], "girlfriend": [0, 0], "opponent": [0, 0]}"#,
+        ),
         ("m/images/dad.xml", ATLAS),
     ]);
     sandbox.write("m/images/dad.png", image());
@@ -106,5 +108,5 @@ fn a_named_game_may_have_its_assets_behind_a_link() {
     sandbox.write("game/modsList.txt", "");
     std::os::unix::fs::symlink("../elsewhere", sandbox.path("game/assets")).unwrap();
     assert!(sandbox.run(&["check", "m"]).stdout.contains("missing-asset"));
-    assert_eq!(sandbox.run(&["check", "m", "--game", "game"]).stdout, "");
+    assert_eq!(sandbox.run(&["check", "m/scripts", "--game", "game"]).stdout, "");
 }

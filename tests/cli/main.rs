@@ -27,3 +27,4 @@ mod support;
 mod targets;
 mod together;
 mod verify;
+mod whole_mod;

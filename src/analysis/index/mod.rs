@@ -130,7 +130,7 @@ impl ModIndex {
     }
 
     /// The scripts that quote this very name.
-    fn quoting<'s>(&'s self, name: &str) -> impl Iterator<Item = ScriptContext<'s>> + use<'s> {
+    pub fn quoting<'s>(&'s self, name: &str) -> impl Iterator<Item = ScriptContext<'s>> + use<'s> {
         let quoted = self.quoted.get_or_init(|| {
             let mut quoted = FxHashMap::<u64, Vec<usize>>::default();
             for (place, Entry { parsed, .. }) in self.scripts.iter().enumerate() {

@@ -1,6 +1,7 @@
 //! One file for each rule. A rule's doc comment is its page in the manual.
 
 use super::context::{Context, Findings};
+use super::files::{self, Inventory, rules as for_files};
 use super::suggest::nearest;
 use crate::source::Severity;
 
@@ -10,11 +11,27 @@ pub struct Rule {
     pub levels: &'static [Severity],
     /// Whether it also runs on a file that does not parse.
     pub is_about_the_file: bool,
-    pub(super) check: fn(&Context, &mut Findings),
+    pub(super) check: Check,
     doc_lines: &'static [&'static str],
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Check {
+    Script(fn(&Context, &mut Findings)),
+    /// Runs once for a mod, on its files that are no Luau scripts.
+    Files(fn(&Inventory, &mut files::Findings)),
+}
+
 impl Rule {
+    pub(super) const fn for_files(
+        name: &'static str,
+        levels: &'static [Severity],
+        doc_lines: &'static [&'static str],
+        check: fn(&Inventory, &mut files::Findings),
+    ) -> Self {
+        Self { name, levels, is_about_the_file: true, check: Check::Files(check), doc_lines }
+    }
+
     /// Markdown. The first paragraph says what the rule finds.
     pub fn documentation(&self) -> String {
         self.doc_lines
@@ -41,7 +58,7 @@ macro_rules! rule {
             name: $name,
             levels: &[$(crate::source::Severity::$level),+],
             is_about_the_file: false $(|| $is_about_the_file)?,
-            check,
+            check: super::Check::Script(check),
             doc_lines: &[$($doc),+],
         };
     };
@@ -131,6 +148,21 @@ pub static RULES: &[Rule] = &[
     never_added::RULE,
     deprecated::RULE,
     engine_math::RULE,
+    for_files::invalid_json::RULE,
+    for_files::invalid_atlas::RULE,
+    for_files::bad_data::RULE,
+    for_files::newer_format::RULE,
+    for_files::missing_chart::RULE,
+    for_files::missing_file::RULE,
+    for_files::android_path::RULE,
+    for_files::missing_animation::RULE,
+    for_files::note_skin::RULE,
+    for_files::stage_event::RULE,
+    for_files::unhandled_name::RULE,
+    for_files::bad_media::RULE,
+    for_files::large_image::RULE,
+    for_files::bad_shader::RULE,
+    for_files::hscript_file::RULE,
 ];
 
 /// The rule of this name, or a message that suggests one.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::report::{Finding, Report};
+use super::songs::ModSongs;
 use crate::check::RULES;
 use crate::source::{Safety, Severity, one_line, printable, uri};
 
@@ -36,7 +37,11 @@ pub fn render(report: &Report, format: Format, statistics: bool) -> String {
                 )
             })
             .collect(),
-        Format::Full => report.files.iter().map(|file| &file.excerpts[..]).collect(),
+        Format::Full => {
+            let songs: Vec<_> = report.songs.iter().map(ModSongs::text).collect();
+            report.files.iter().map(|file| &file.excerpts[..]).collect::<String>()
+                + &songs.join("\n")
+        }
         Format::Concise => lines(concise),
         Format::Github => lines(annotation),
     }
@@ -115,10 +120,13 @@ fn json_report(report: &Report, statistics: bool) -> Value {
             "help": finding.help,
             "fixable": finding.fix.is_some(),
             "fix_safety": finding.fix.map(|safety| if safety == Safety::Safe { "safe" } else { "unsafe" }),
+            "breaks_song": finding.breaks_song,
         })
     };
-    let mut value = json!({ "version": 1, "files": report.files.len() });
+    let mut value =
+        json!({ "version": 1, "files": report.script_count, "other_files": report.other_count });
     value["diagnostics"] = report.findings().map(diagnostic).collect();
+    value["songs"] = report.songs.iter().flat_map(ModSongs::json).collect();
     if statistics {
         value["statistics"] = counts(report)
             .into_iter()

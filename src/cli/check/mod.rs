@@ -4,8 +4,10 @@ mod excerpt;
 mod formats;
 mod report;
 mod save;
+mod songs;
 mod stdin;
 mod watch;
+mod whole_mod;
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
@@ -15,11 +17,12 @@ use rayon::prelude::*;
 use super::game_guard::GameGuard;
 use super::rewrite::{Command, undo};
 use super::{Exit, note, note_error, print};
-use crate::check::{self, Fixed, Input, SettingsCache};
-use crate::project::{self, Mod, Script, discover};
+use crate::check::{self, Input, SettingsCache};
+use crate::project::{Mod, Script, discover};
 use crate::source::{Safety, Severity};
 use formats::Format;
-use report::{FileReport, Report};
+use report::Report;
+use whole_mod::Job;
 
 /// Find what will break in the game.
 #[derive(clap::Args)]
@@ -29,7 +32,7 @@ use report::{FileReport, Report};
   lscriptc check \"mods/My Mod\" --undo
   lscriptc check stages/pier.lua --watch")]
 pub struct Arguments {
-    /// Scripts, mods, or folders above them; `-` reads one script from standard input
+    /// Mods, their files, or folders above them; `-` reads one script from standard input
     #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Apply the safe fixes
@@ -107,14 +110,6 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Exit> {
     run_once(&arguments)
 }
 
-/// The results for one mod.
-struct ModReport {
-    files: Vec<FileReport>,
-    failures: Vec<project::Error>,
-    /// If there are fixes to save: the mod, and the fixed text of each of `files`.
-    fixed: Option<(Mod, Vec<Input>)>,
-}
-
 fn run_once(arguments: &Arguments) -> anyhow::Result<Exit> {
     let writes = arguments.fix && !arguments.diff;
     if writes {
@@ -131,33 +126,23 @@ fn run_once(arguments: &Arguments) -> anyhow::Result<Exit> {
             }
         }
         report.failures.extend(selection.unreadable);
-        jobs.push((selection.game_mod, scripts));
+        let (game_mod, parts) = (selection.game_mod, selection.parts);
+        let settings =
+            if parts.is_empty() { Default::default() } else { settings.for_mod(&game_mod)? };
+        jobs.push(Job { game_mod, scripts, parts, settings });
     }
-    let check_mod = |(game_mod, scripts): (Mod, Vec<(Script, _)>)| {
-        let read: Vec<_> = scripts
-            .into_par_iter()
-            .map(|(script, settings)| Input::read(&script, settings))
-            .collect();
-        let failures = read.iter().filter_map(|input| input.as_ref().err().cloned()).collect();
-        let (inputs, files): (Vec<_>, Vec<_>) =
-            examine(&game_mod, read.into_iter().flatten().collect(), arguments).into_iter().unzip();
-        let has_fixes = writes && files.iter().any(|file| !file.repairs.is_empty());
-        ModReport { files, failures, fixed: has_fixes.then_some((game_mod, inputs)) }
-    };
+    let check_mod = |job: Job| job.run(arguments, arguments.fix || arguments.diff);
     // Large mods go first. Threads that work on one mod wait for each other's indexes, so a
     // large mod at the end would leave cores idle.
     let mut jobs: Vec<_> = jobs.into_iter().enumerate().collect();
-    jobs.sort_by_key(|(_, (_, scripts))| Reverse(scripts.len()));
+    jobs.sort_by_key(|(_, job)| Reverse(job.scripts.len()));
     let mut parts: Vec<_> =
         jobs.into_iter().par_bridge().map(|(place, job)| (place, check_mod(job))).collect();
     parts.sort_by_key(|(place, _)| *place);
     let mut parts: Vec<_> = parts.into_iter().map(|(_, part)| part).collect();
     let mut guard = GameGuard::new(arguments.game.as_deref(), arguments.force);
     save::save_fixes(&mut parts, arguments, &mut guard);
-    for part in parts {
-        report.files.extend(part.files);
-        report.failures.extend(part.failures);
-    }
+    parts.into_iter().for_each(|part| report.add(part));
     // A game that cannot run the fixes is named once, not once for each file.
     report.failures.dedup();
     let exit = finish(&report, arguments, print)?;
@@ -166,34 +151,6 @@ fn run_once(arguments: &Arguments) -> anyhow::Result<Exit> {
     }
     guard.note_target();
     Ok(exit)
-}
-
-/// Checks one mod's scripts, and fixes them in memory if that is asked for.
-fn examine(
-    game_mod: &Mod,
-    mut inputs: Vec<Input>,
-    arguments: &Arguments,
-) -> Vec<(Input, FileReport)> {
-    let mut before = Vec::new();
-    let results = if arguments.fix || arguments.diff {
-        before.extend(inputs.iter().map(|input| input.source.text.clone()));
-        check::fix(game_mod, &mut inputs, arguments.safety())
-    } else {
-        check::check(game_mod, &inputs)
-            .into_iter()
-            .map(|remaining| Fixed { remaining, repairs: Vec::new() })
-            .collect()
-    };
-    let files = inputs.into_par_iter().zip(results).enumerate().map(|(index, (input, result))| {
-        let file = FileReport::new(
-            &input,
-            result,
-            before.get(index).filter(|_| arguments.diff),
-            arguments,
-        );
-        (input, file)
-    });
-    files.collect()
 }
 
 fn finish(
@@ -233,7 +190,7 @@ pub(super) fn note_errors(game_mod: &Mod, scripts: &[Script]) {
     for (input, mut findings) in inputs.iter().zip(check::check(game_mod, &inputs)) {
         findings.retain(|finding| finding.severity == Severity::Error);
         note(&excerpt::render(
-            &report::shown_path(&input.script.path),
+            &super::port::shown_path(&input.script.path),
             &input.source.text,
             &findings,
         ));

@@ -3,19 +3,27 @@
 use std::path::Path;
 
 use super::formats::Format;
+use super::songs::{self, ModSongs};
+use super::whole_mod::ModReport;
 use super::{Arguments, excerpt};
-use crate::check::{Fixed, Input, Repair};
+use crate::check::{Fixed, Repair};
+use crate::cli::port::{repair_line, shown_path};
 use crate::cli::words::{counted, diff};
 use crate::project;
-use crate::source::{LineIndex, Position, Safety, Severity, one_line};
+use crate::source::{LineIndex, Position, Safety, Severity};
 
 #[derive(Default)]
 pub struct Report {
+    /// The scripts, and the other files that have findings or fixes.
     pub files: Vec<FileReport>,
+    pub script_count: usize,
+    pub other_count: usize,
+    pub songs: Vec<ModSongs>,
     /// Files that could not be read or written.
     pub failures: Vec<project::Error>,
 }
 
+#[derive(Default)]
 pub struct FileReport {
     pub path: String,
     pub findings: Vec<Finding>,
@@ -33,22 +41,19 @@ pub struct Finding {
     pub message: String,
     pub help: String,
     pub fix: Option<Safety>,
-}
-
-/// With forward slashes on every platform.
-pub fn shown_path(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    pub breaks_song: bool,
 }
 
 impl FileReport {
     /// `before` is the text to show a difference from.
     pub fn new(
-        input: &Input,
+        path: &Path,
+        text: &str,
         result: Fixed,
         before: Option<&String>,
         arguments: &Arguments,
     ) -> Self {
-        let (path, text) = (shown_path(&input.script.path), &input.source.text);
+        let path = shown_path(path);
         let wants_excerpts =
             arguments.format == Format::Full && !arguments.statistics && !arguments.diff;
         let excerpts = if wants_excerpts {
@@ -69,12 +74,23 @@ impl FileReport {
             message: found.message,
             help: found.help,
             fix: found.fix.map(|fix| fix.safety),
+            breaks_song: found.breaks_song,
         });
         Self { path, findings: findings.collect(), repairs: result.repairs, excerpts, diff }
     }
 }
 
 impl Report {
+    pub fn add(&mut self, mut part: ModReport) {
+        self.script_count += part.scripts.len();
+        self.other_count += part.other_count;
+        part.scripts.append(&mut part.others);
+        part.scripts.sort_by(|a, b| a.path.cmp(&b.path));
+        self.files.extend(part.scripts);
+        self.songs.extend(part.songs);
+        self.failures.extend(part.failures);
+    }
+
     pub fn findings(&self) -> impl Iterator<Item = (&str, &Finding)> {
         self.files
             .iter()
@@ -82,12 +98,10 @@ impl Report {
     }
 
     pub fn repairs(&self) -> String {
-        let lines = self.files.iter().flat_map(|file| {
-            file.repairs.iter().map(|repair| {
-                format!("{}:{}: fixed[{}]: {}", file.path, repair.line, repair.rule, repair.summary)
-            })
-        });
-        lines.map(|line| one_line(&line) + "\n").collect()
+        self.files
+            .iter()
+            .flat_map(|file| file.repairs.iter().map(|it| repair_line(&file.path, it)))
+            .collect()
     }
 
     pub fn summary(&self, arguments: &Arguments) -> String {
@@ -104,19 +118,22 @@ impl Report {
         }
         let found = if found.is_empty() { "no problems".into() } else { found.join(", ") };
         let repairs: usize = self.files.iter().map(|file| file.repairs.len()).sum();
-        let mut text = match (self.files.len(), repairs) {
-            (0, _) => "Found no `.lua` or `.lscript` file to check.".into(),
-            (files, 0) => format!("Checked {}: {found}.", counted(files, "file")),
-            (files, _) if arguments.diff => format!(
-                "Checked {}: `--fix` would make {}, leaving {found}.",
-                counted(files, "file"),
-                counted(repairs, "fix")
-            ),
-            (files, _) => format!(
-                "Checked {} and made {}, leaving {found}.",
-                counted(files, "file"),
-                counted(repairs, "fix")
-            ),
+        let files = match (self.script_count, self.other_count) {
+            (0, others) | (others, 0) => counted(others, "file"),
+            (scripts, others) => {
+                format!("{} and {}", counted(scripts, "script"), counted(others, "other file"))
+            }
+        };
+        let fixes = counted(repairs, "fix");
+        let mut text = match repairs {
+            _ if self.script_count + self.other_count == 0 => {
+                "Found no `.lua` or `.lscript` file to check.".into()
+            }
+            0 => format!("Checked {files}: {found}."),
+            _ if arguments.diff => {
+                format!("Checked {files}: `--fix` would make {fixes}, leaving {found}.")
+            }
+            _ => format!("Checked {files} and made {fixes}, leaving {found}."),
         };
         for (safety, flags) in [(Safety::Safe, "--fix"), (Safety::Unsafe, "--fix --unsafe")] {
             match self.findings().filter(|(_, finding)| finding.fix == Some(safety)).count() {
@@ -133,6 +150,6 @@ impl Report {
                 }
             }
         }
-        text + "\n"
+        text + "\n" + &songs::summary(&self.songs)
     }
 }

@@ -5,24 +5,34 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
+use super::Arguments;
 use super::report::FileReport;
-use super::{Arguments, ModReport};
-use crate::check::{self, Fixed, Input};
+use super::whole_mod::ModReport;
+use crate::check::{self, Fixed, Input, Ported};
 use crate::cli::game_guard::GameGuard;
 use crate::cli::rewrite::{Change, Command, Manifest, ModFolder, Version, Writer};
-use crate::project;
+use crate::project::{self, Mod};
 use crate::source::Source;
 
 /// Saves each fixed file that can be saved. Any other is reported as a failure, and with the
 /// findings that it still has on disk.
 pub(super) fn save_fixes(reports: &mut [ModReport], arguments: &Arguments, guard: &mut GameGuard) {
+    for report in reports.iter_mut() {
+        if let Some((ported, job)) = report.ported.take()
+            && let Some((game_mod, inputs)) = report.fixed.take()
+            && let Err(failure) = save_with_port(&game_mod, &ported, &inputs, guard)
+        {
+            *report = job.run(arguments, false);
+            report.failures.push(failure);
+        }
+    }
     // Scripts outside any mod share their folder's manifest, and are one run in it.
     let mut by_folder = BTreeMap::<&Path, Vec<&Input>>::new();
     for report in reports.iter() {
         if let Some((game_mod, inputs)) = &report.fixed
             && guard.allow(game_mod).is_ok()
         {
-            let files = inputs.iter().zip(&report.files);
+            let files = inputs.iter().zip(&report.scripts);
             let fixed = files.filter(|(_, file)| !file.repairs.is_empty()).map(|(input, _)| input);
             by_folder.entry(game_mod.folder()).or_default().extend(fixed);
         }
@@ -37,7 +47,7 @@ pub(super) fn save_fixes(reports: &mut [ModReport], arguments: &Arguments, guard
         let refusal = guard.allow(&game_mod).err();
         let mut unsaved = Vec::new();
         for (index, input) in inputs.iter_mut().enumerate() {
-            if report.files[index].repairs.is_empty() {
+            if report.scripts[index].repairs.is_empty() {
                 continue;
             }
             // A link's target may have got the same fixes under its own name, or from another run.
@@ -59,10 +69,48 @@ pub(super) fn save_fixes(reports: &mut [ModReport], arguments: &Arguments, guard
             for index in unsaved {
                 let remaining = std::mem::take(&mut findings[index]);
                 let unfixed = Fixed { remaining, repairs: Vec::new() };
-                report.files[index] = FileReport::new(&inputs[index], unfixed, None, arguments);
+                report.scripts[index] = FileReport::new(
+                    &inputs[index].script.path,
+                    &inputs[index].source.text,
+                    unfixed,
+                    None,
+                    arguments,
+                );
             }
         }
     }
+}
+
+/// A port can move things from one file to another, so the mod gets all its fixes or none.
+fn save_with_port(
+    game_mod: &Mod,
+    ported: &Ported,
+    inputs: &[Input],
+    guard: &mut GameGuard,
+) -> project::Result<()> {
+    guard.allow(game_mod)?;
+    let folder = game_mod.folder();
+    let write = || {
+        let fixed = inputs
+            .iter()
+            .filter(|it| it.source.text != Source::decode(it.source.saved_bytes()).text);
+        let scripts = fixed.map(|input| change_of(folder, input)).collect::<anyhow::Result<_>>()?;
+        for (key, _) in ported.changes.iter().flat_map(|change| &change.old) {
+            let is_read_only =
+                game_mod.path_of(key).metadata().is_ok_and(|it| it.permissions().readonly());
+            ensure!(!is_read_only, "{key} is read-only");
+        }
+        let changes = crate::cli::port::changes(ported, scripts);
+        Writer::open(folder)?.apply_with_folders(Command::Check, &ported.folders, &changes)
+    };
+    write().map_err(|cause| {
+        project::Error::new(
+            project::or_working_folder(folder),
+            format!("cannot save the fixes: {cause:#}"),
+        )
+    })?;
+    guard.record_write(game_mod);
+    Ok(())
 }
 
 fn is_on_disk(input: &Input) -> bool {

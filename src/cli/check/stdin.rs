@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, bail};
 
 use super::report::Report;
-use super::{Arguments, Exit, examine, finish, note, print};
+use super::{Arguments, Exit, Job, finish, note, print};
 use crate::check::Input;
 use crate::project::{self, Mod, Role, Script};
 use crate::source::{Source, read_limited};
@@ -25,9 +25,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         script,
         source: Source::decode(&bytes),
     };
-    let (inputs, files): (Vec<_>, Vec<_>) =
-        examine(&game_mod, vec![input], arguments).into_iter().unzip();
-    let report = Report { files, failures: Vec::new() };
+    let (scripts, parts, settings) = Default::default();
+    let (job, mut inputs) = (Job { game_mod, scripts, parts, settings }, [input]);
+    let mut report = Report::default();
+    report.add(job.examine(&mut inputs, arguments, arguments.fix || arguments.diff));
     if !arguments.fix || arguments.diff {
         return finish(&report, arguments, print);
     }

@@ -7,20 +7,20 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use crate::catalog::Dialect;
-use crate::cli::rewrite::{Manifest, is_taken, move_file};
+use crate::check::Ported;
+use crate::cli::rewrite::{Change, Manifest, is_taken, move_file};
 use crate::cli::{atomic, note_line};
-use crate::migrate::FileOutcome;
 use crate::project::{Selection, walk};
 
 /// What the copy gets at one path.
 enum Item<'a> {
     Folder,
-    /// A copy of the mod's file at the same path.
-    File,
+    /// A copy of the mod's file at this path below it.
+    File(PathBuf),
     /// A link to this target.
     Link(PathBuf),
-    /// A migrated script, and its source, whose file mode it gets.
-    Output(&'a [u8], &'a Path),
+    /// A rewritten file, and the path below the mod of its source, whose file mode it gets.
+    Output(&'a [u8], Option<PathBuf>),
 }
 
 /// By path below the mod.
@@ -31,7 +31,7 @@ type Items<'a> = BTreeMap<PathBuf, Item<'a>>;
 pub(super) fn write(
     selection: &Selection,
     manifest: &Manifest,
-    files: &[FileOutcome],
+    (changes, ported): (&[Change], &Ported),
     paths: &[PathBuf],
     out: &Path,
 ) -> anyhow::Result<PathBuf> {
@@ -45,13 +45,26 @@ pub(super) fn write(
     };
     std::fs::create_dir_all(out)
         .with_context(|| format!("{}: cannot make this folder", out.display()))?;
-    let mut items = match above.is_some() && !selection.game_mod.is_lone() {
-        true => whole_mod(manifest, files, &out.canonicalize()?)?,
-        false => files.iter().map(|file| (path_of(&file.script.key), Item::File)).collect(),
+    let items = match above.is_some() && !selection.game_mod.is_lone() {
+        true => whole_mod(manifest, changes, &out.canonicalize()?)?,
+        false => {
+            let on_disk = selection.scripts.iter().filter(|script| script.path.exists());
+            let below = on_disk
+                .filter_map(|script| script.path.strip_prefix(selection.game_mod.folder()).ok());
+            below.map(|path| (path.to_owned(), Item::File(path.to_owned()))).collect()
+        }
     };
-    for (file, output) in files.iter().filter_map(|file| Some((file, file.output.as_ref()?))) {
-        items.remove(&path_of(&file.script.key));
-        items.insert(path_of(&output.script.key), Item::Output(&output.bytes, &file.script.path));
+    let respelt = |below: PathBuf| match below.to_str().filter(|_| !ported.folders.is_empty()) {
+        Some(_) => path_of(&ported.in_respelt_folder(&crate::cli::port::shown_path(&below))),
+        None => below,
+    };
+    let mut items: Items = items.into_iter().map(|(below, item)| (respelt(below), item)).collect();
+    for Change { old, new } in changes {
+        let source = match old.as_ref().and_then(|old| items.remove(&path_of(&old.key))) {
+            Some(Item::File(source)) => Some(source),
+            _ => None,
+        };
+        items.insert(path_of(&new.key), Item::Output(&new.bytes, source));
     }
     ensure_room(&root, &items)?;
     let failed = |below: &Path| format!("{}: cannot write it", root.join(below).display());
@@ -59,7 +72,7 @@ pub(super) fn write(
     let staging = staging.with_context(|| failed(Path::new("")))?;
     let staged = |index: usize| staging.path().join(index.to_string());
     for (index, (below, item)) in items.iter().enumerate() {
-        stage(item, &folder.join(below), &staged(index)).with_context(|| failed(below))?;
+        stage(item, folder, below, &staged(index)).with_context(|| failed(below))?;
     }
     for (index, (below, item)) in items.iter().enumerate() {
         match item {
@@ -80,11 +93,7 @@ fn path_of(key: &str) -> PathBuf {
 /// Everything but lscriptc's own files and the copy itself. What a link leads to is copied if it is
 /// in the mod or holds a migrated script. Any other link stays a link, so that a stranger's mod
 /// cannot pull the user's files into the copy.
-fn whole_mod<'a>(
-    manifest: &Manifest,
-    files: &[FileOutcome],
-    out: &Path,
-) -> anyhow::Result<Items<'a>> {
+fn whole_mod<'a>(manifest: &Manifest, changes: &[Change], out: &Path) -> anyhow::Result<Items<'a>> {
     let folder = &manifest.folder.real;
     let below = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
     let (mut items, mut links) = (Items::new(), Items::new());
@@ -94,10 +103,8 @@ fn whole_mod<'a>(
             return false;
         }
         let target = entry.path_is_symlink().then(|| entry.path().canonicalize().ok()).flatten();
-        let holds_output = |file: &FileOutcome| {
-            file.output.is_some() && path_of(&file.script.key).starts_with(&path)
-        };
-        match target.filter(|it| !it.starts_with(folder) && !files.iter().any(holds_output)) {
+        let holds_output = |change: &Change| path_of(&change.new.key).starts_with(&path);
+        match target.filter(|it| !it.starts_with(folder) && !changes.iter().any(holds_output)) {
             Some(target) => _ = links.insert(path, Item::Link(target)),
             None => return true,
         }
@@ -109,7 +116,7 @@ fn whole_mod<'a>(
                 _ = items.insert(below(entry.path()), Item::Folder)
             }
             Ok(entry) if entry.file_type().is_file() => {
-                _ = items.insert(below(entry.path()), Item::File)
+                _ = items.insert(below(entry.path()), Item::File(below(entry.path())))
             }
             Ok(entry) => note_left_out(entry.path(), "it is not a plain file"),
             // A link that leads nowhere, or to a folder above it.
@@ -150,16 +157,19 @@ fn ensure_room(root: &Path, items: &Items) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn stage(item: &Item, original: &Path, staged: &Path) -> io::Result<()> {
+fn stage(item: &Item, folder: &Path, below: &Path, staged: &Path) -> io::Result<()> {
     match item {
         Item::Folder => {}
-        Item::File => _ = std::fs::copy(original, staged)?,
+        Item::File(source) => _ = std::fs::copy(folder.join(source), staged)?,
         Item::Output(bytes, source) => {
             atomic::write(staged, bytes)?;
-            std::fs::set_permissions(staged, source.metadata()?.permissions())?;
+            if let Some(source) = source {
+                std::fs::set_permissions(staged, folder.join(source).metadata()?.permissions())?;
+            }
         }
         // Windows lets only some users make links.
         Item::Link(target) => {
+            let original = &folder.join(below);
             if let Err(cause) = make_link(target, staged, original.is_dir()) {
                 note_left_out(original, &format!("it is a link, and none can be made: {cause}"));
             }

@@ -3,6 +3,7 @@
 mod copy;
 mod links;
 mod output;
+mod port;
 mod summary;
 
 use std::path::PathBuf;
@@ -81,6 +82,7 @@ struct Table {
     scenarios: usize,
     has_lone_script: bool,
     unreadable_charts: Vec<project::Error>,
+    port: port::PortReport,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
@@ -96,7 +98,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         undo::revert_interrupted(&arguments.paths);
     }
     let selections = discover(&arguments.paths, arguments.game.as_deref())?;
-    if selections.iter().all(|selection| selection.scripts.is_empty()) {
+    if selections.iter().all(|it| it.scripts.is_empty() && it.parts.is_empty()) {
         return Err(project::Error::new(&arguments.paths[0], "there is no script here").into());
     }
     let (mut table, mut errors) = (Table::default(), Vec::new());
@@ -142,7 +144,7 @@ fn migrate_mod(
 ) -> anyhow::Result<()> {
     let folder = selection.game_mod.folder();
     let mut writer = None;
-    if arguments.is_in_place() && !selection.scripts.is_empty() {
+    if arguments.is_in_place() && !(selection.scripts.is_empty() && selection.parts.is_empty()) {
         guard.allow(&selection.game_mod)?;
         writer = Some(Writer::open(folder)?);
     }
@@ -155,6 +157,8 @@ fn migrate_mod(
         verify: !arguments.no_verify,
         force: arguments.force,
     };
+    let (ported, selection) = port::apply(selection, options, &mut table.port);
+    let selection = &selection;
     let links =
         arguments.out.is_none().then(|| links.leading_into(&selection.game_mod, &manifest.folder));
     let standing = |script: &Script| standing(script, &manifest, links.as_deref());
@@ -163,14 +167,17 @@ fn migrate_mod(
     });
     let migration =
         migration.map_err(|cause| anyhow!("{}: a fault in lscriptc: {cause}", folder.display()))?;
+    let changes = migration.files.iter().filter_map(change_of).collect();
+    let changes = super::port::changes(&ported, changes);
     let root = match &arguments.out {
-        Some(out) => copy::write(selection, &manifest, &migration.files, &arguments.paths, out)?,
+        Some(out) => copy::write(selection, &manifest, (&changes, &ported), &arguments.paths, out)?,
         None => folder.to_owned(),
     };
-    let changes: Vec<_> = migration.files.iter().filter_map(change_of).collect();
-    if !changes.is_empty() && !arguments.diff {
+    if arguments.diff {
+        table.port.diffs += &port::diffs(&selection.game_mod, &ported);
+    } else if !(changes.is_empty() && ported.is_empty()) {
         if let Some(writer) = &mut writer {
-            writer.apply(Command::Migrate, &changes)?;
+            writer.apply_with_folders(Command::Migrate, &ported.folders, &changes)?;
         }
         guard.record_write(&selection.game_mod);
     }

@@ -11,15 +11,17 @@ const LONE: &str =
     "A script outside any mod was taken for a song script whose tags no other script uses.\n";
 
 pub(super) fn show(table: &Table, arguments: &Arguments) -> anyhow::Result<()> {
+    note(&table.port.notes);
     match arguments.format {
         Format::Json => {
             let files: Vec<_> =
                 table.rows.iter().map(|row| file_json(row, arguments.diff)).collect();
             let charts: Vec<_> = table.unreadable_charts.iter().map(ToString::to_string).collect();
-            let report = json!({"version": 1, "files": files, "unreadable_charts": charts, "late_after_pause": false});
+            let report = json!({"version": 1, "files": files, "other_repairs": table.port.repairs, "unreadable_charts": charts, "late_after_pause": false});
             print(&format!("{report:#}\n"))?;
         }
         Format::Text if arguments.diff => {
+            print(&table.port.diffs)?;
             print(&table.rows.iter().filter_map(diff).collect::<String>())?;
             note(&summary::text(table, arguments));
         }

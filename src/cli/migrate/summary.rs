@@ -78,7 +78,7 @@ fn tally(words: impl Iterator<Item = &'static str>) -> String {
     if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
 }
 
-fn totals(files: &[&FileOutcome], scenarios: usize) -> String {
+fn totals(files: &[&FileOutcome], table: &Table) -> String {
     let with = |status| files.iter().filter(move |file| file.status == status);
     let verdicts = tally(with(Status::Migrated).map(|file| file.verdict.name()));
     let (written, lua) =
@@ -90,12 +90,13 @@ fn totals(files: &[&FileOutcome], scenarios: usize) -> String {
     let reasons = with(Status::Kept).filter_map(|file| Some(file.reasons.first()?.kind.name()));
     let _ = write!(text, "\nKept       {}{}", with(Status::Kept).count(), tally(reasons));
     let _ = write!(text, "\nUnchanged  {}", with(Status::Unchanged).count());
-    let repairs: usize = files.iter().map(|file| file.repairs.len()).sum();
+    let repairs =
+        files.iter().map(|file| file.repairs.len()).sum::<usize>() + table.port.repairs.len();
     let _ = writeln!(text, "\nRepairs    {repairs}");
     let Calls { total, left, exercised, .. } = files.iter().map(|file| file.calls).sum();
     let _ = writeln!(text, "Lowered    {} of {}", total - left, counted(total, "call"));
-    if scenarios > 0 {
-        let (calls, scenarios) = (counted(total, "call"), counted(scenarios, "scenario"));
+    if table.scenarios > 0 {
+        let (calls, scenarios) = (counted(total, "call"), counted(table.scenarios, "scenario"));
         let _ = writeln!(text, "Replayed   {exercised} of {calls}, in {scenarios}");
     }
     text
@@ -164,7 +165,7 @@ pub(super) fn text(table: &Table, arguments: &Arguments) -> String {
     format!(
         "{}\n{}{}{}\n{}",
         files.iter().map(|file| file_text(file)).collect::<String>(),
-        totals(&files, table.scenarios),
+        totals(&files, table),
         section("These scripts have a bug of their own, which they had before:", bugs),
         section("These charts cannot be read, so their songs were not replayed:", charts),
         advice(&files, arguments),

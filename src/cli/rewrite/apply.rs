@@ -39,13 +39,28 @@ impl Change {
 
 impl Writer {
     pub fn apply(&mut self, command: Command, changes: &[Change]) -> anyhow::Result<()> {
+        self.apply_with_folders(command, &[], changes)
+    }
+
+    /// First renames each of `folders` from its old key to its new one, which `changes` then use.
+    pub fn apply_with_folders(
+        &mut self,
+        command: Command,
+        folders: &[[String; 2]],
+        changes: &[Change],
+    ) -> anyhow::Result<()> {
         let changes: Vec<_> =
             changes.iter().filter(|it| it.old.as_ref() != Some(&it.new)).collect();
-        if changes.is_empty() {
+        if changes.is_empty() && folders.is_empty() {
             return Ok(());
         }
-        let run = self.plan(command, &changes).context("nothing is written")?;
         let index = self.manifest.runs.len();
+        let run = self.respell(command, folders).and_then(|()| self.plan(command, &changes));
+        if run.is_err() && self.manifest.runs.len() > index {
+            revert::revert(&mut self.manifest, index, false)?;
+        }
+        let run = Run { respelt: folders.to_vec(), ..run.context("nothing is written")? };
+        self.manifest.runs.truncate(index);
         self.manifest.runs.push(run.clone());
         self.manifest.save()?;
         let outcome = write(&self.manifest.folder, &changes, &run.files).and_then(|()| {
@@ -62,6 +77,19 @@ impl Writer {
         // The run has succeeded. A backup that cannot be removed now is tried again next time.
         let _ = self.drop_old_fix_runs();
         Ok(())
+    }
+
+    /// Lists a run that has only the folders so far, and renames them.
+    fn respell(&mut self, command: Command, folders: &[[String; 2]]) -> anyhow::Result<()> {
+        if folders.is_empty() {
+            return Ok(());
+        }
+        self.manifest.runs.push(Run { respelt: folders.to_vec(), ..self.plan(command, &[])? });
+        self.manifest.save()?;
+        let folder = &self.manifest.folder;
+        folders.iter().try_for_each(|[old, new]| {
+            move_file(&folder.inner_path(old)?, &folder.inner_path(new)?)
+        })
     }
 
     fn plan(&self, command: Command, changes: &[&Change]) -> anyhow::Result<Run> {
@@ -81,7 +109,7 @@ impl Writer {
         let folders = files.iter().flat_map(Entry::keys).flat_map(folders_around);
         let missing: BTreeSet<_> = folders.filter(|key| !is_taken(&folder.path_of(key))).collect();
         let folders = missing.into_iter().map(str::to_owned).collect();
-        let run = Run { command, complete: false, files, folders };
+        let run = Run { command, complete: false, files, folders, respelt: Vec::new() };
         run.validate()?;
         run.keys().try_for_each(|key| folder.inner_path(key).map(drop))?;
         changes.iter().try_for_each(|change| change.check(folder))?;

@@ -38,6 +38,9 @@ pub(super) struct Run {
     /// The folders that the run made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub folders: Vec<String>,
+    /// Folders that it gave another letter case, by their old and new keys, before any file changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub respelt: Vec<[String; 2]>,
 }
 
 /// One file of a run, by its keys. A created file has no source, and a renamed one no backup.
@@ -71,7 +74,10 @@ impl Entry {
 
 impl Run {
     pub fn keys(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().flat_map(Entry::keys)
+        self.files
+            .iter()
+            .flat_map(Entry::keys)
+            .chain(self.respelt.iter().flatten().map(String::as_str))
     }
 
     /// A mod may come from a stranger, so its manifest may name nothing outside its folder.

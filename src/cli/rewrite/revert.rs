@@ -77,6 +77,13 @@ pub(super) fn revert(
         }
     }
     remove_staged_files(&folder, &run)?;
+    for [old_key, new] in run.respelt.iter().rev() {
+        let [old, new] = [folder.inner_path(old_key)?, folder.inner_path(new)?];
+        if is_taken_apart_from(&new, &old) && !is_taken_apart_from(&old, &new) {
+            move_file(&new, &old)?;
+            outcomes.push(Outcome::Restored(folder.path_of(old_key)));
+        }
+    }
     manifest.forget(index)?;
     Ok(outcomes)
 }

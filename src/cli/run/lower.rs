@@ -17,8 +17,13 @@ pub(super) fn apply(Choice { game_mod, subject, .. }: &mut Choice) {
     let named =
         scripts.iter().filter(|it| is_focus(&it.engine_path)).map(|it| it.key.clone()).collect();
     scripts.retain(|script| !alone || is_focus(&script.engine_path));
-    let selection =
-        Selection { game_mod: game_mod.clone(), scripts, named, unreadable: Vec::new() };
+    let selection = Selection {
+        game_mod: game_mod.clone(),
+        scripts,
+        named,
+        parts: Default::default(),
+        unreadable: Vec::new(),
+    };
     let options = Options { verify: false, ..Options::default() };
     let migration = migrate::migrate(&selection, options, &|_| Standing::Open, &|_| {});
     let is_played =

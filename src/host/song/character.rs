@@ -108,6 +108,8 @@ fn add_animation(host: &Host, character: &Obj, animation: &CharacterAnimation) -
 fn load(host: &Host, this: &Obj, place: &[Value], is_player: bool) -> Outcome {
     let name = place[2].text();
     let data = find_data(host, &name)?;
+    // A character without `camera_position` crashes only when the camera turns to it.
+    super::loading::require_lists(host, &format!("characters/{name}.json"), &["position"])?;
     let frames = find_frames(host, &data.image).map_err(|thrown| {
         Thrown::exception(format!("{thrown} (the image of characters/{name}.json)"))
     })?;

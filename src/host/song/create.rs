@@ -62,7 +62,7 @@ fn load_folder(host: &Host, folder: &str) -> Outcome {
 pub fn create(host: &Host, song: &Song) -> Outcome {
     let focus_path = song.focus.as_ref().map(|(file, _)| file.path.clone());
     host.state::<Only>().0.replace(focus_path.clone().filter(|_| song.alone));
-    song.chart.warnings.iter().for_each(|warning| host.warn(warning));
+    super::loading::load_charts(host, song)?;
     let game = &enter(host, song)?;
     let stage = set_stage(host, game, &song.chart.stage)?;
     load_folder(host, "scripts")?;
@@ -206,6 +206,11 @@ fn add_scenery(host: &Host, game: &Obj, stage: &str) -> Outcome {
 
 fn set_stage(host: &Host, game: &Obj, name: &str) -> Outcome<StageData> {
     let stage = stage_data(host, name)?;
+    super::loading::require_lists(
+        host,
+        &format!("stages/{name}.json"),
+        &crate::project::STAGE_POSITIONS,
+    )?;
     host.class(PLAY_STATE).store("isPixelStage", stage.is_pixel_stage);
     store_all(
         game,

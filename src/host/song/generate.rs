@@ -35,6 +35,7 @@ pub(super) fn generate(host: &Host, game: &Obj, song: &Song) -> Outcome {
     }
     sort_by_time(&waiting);
     load_audio(host, game, song, &waiting)?;
+    super::loading::load_events(song)?;
     song.events.iter().try_for_each(|event| events::queue(host, game, event))?;
     game.store("generatedMusic", true);
     Ok(())
@@ -96,6 +97,7 @@ fn add_note(
 fn load_audio(host: &Host, game: &Obj, song: &Song, notes: &Obj) -> Outcome {
     let folder = format!("songs/{}", song.chart.path());
     let key = format!("{folder}/Inst.ogg");
+    super::loading::load_audio(host, &key)?;
     let last_note = notes.objects().last().map_or(0.0, |note| note.num("strumTime"));
     let charted = song.events.iter().map(|event| event.time).fold(last_note, f64::max) + TAIL;
     let measured = host
@@ -104,15 +106,19 @@ fn load_audio(host: &Host, game: &Obj, song: &Song, notes: &Obj) -> Outcome {
         .map_or_else(|| crate::catalog::base_sound_length(&key), Result::ok);
     host.provide_audio(&key, Some(measured.unwrap_or(charted)));
 
-    let voices = |suffix: &str| {
-        host.audio(&format!("{folder}/Voices{suffix}.ogg")).filter(|_| song.chart.needs_voices)
+    let voices = |suffix: &str| -> Outcome<Option<Obj>> {
+        let key = format!("{folder}/Voices{suffix}.ogg");
+        if song.chart.needs_voices {
+            super::loading::load_audio(host, &key)?;
+        }
+        Ok(host.audio(&key).filter(|_| song.chart.needs_voices))
     };
     let own = |who, default: &str| -> Outcome<Option<Obj>> {
         let suffix = game.child(who)?.text("vocalsFile");
-        Ok(voices(&format!("-{}", if suffix.is_empty() { default } else { &suffix })))
+        voices(&format!("-{}", if suffix.is_empty() { default } else { &suffix }))
     };
     let (player, opponent) = (own("boyfriend", "Player")?, own("dad", "Opponent")?);
-    let player = player.or_else(|| voices("").filter(|_| opponent.is_none()));
+    let player = player.or(voices("")?.filter(|_| opponent.is_none()));
     for (field, audio) in
         [Some(("vocals", player)), opponent.map(|audio| ("opponentVocals", Some(audio)))]
             .into_iter()

@@ -15,6 +15,7 @@ mod hits;
 mod hud;
 pub mod keys;
 mod keystrokes;
+mod loading;
 mod note;
 mod paths;
 mod pause;

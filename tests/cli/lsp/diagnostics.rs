@@ -95,3 +95,15 @@ fn a_huge_text_is_not_checked() {
     let found = Editor::start(&[]).open("scripts/a.lua", &"x = 1\n".repeat(400_000));
     assert_eq!(each(&found, "code"), ["size"]);
 }
+
+#[test]
+fn a_mods_other_files_get_their_findings_and_lose_them() {
+    let mut editor =
+        Editor::start(&[("weeks/a.json", "{\n\"songs\": [],\n\"hideStoryMode\": true,\n}")]);
+    editor.open("scripts/a.lua", "");
+    let found = editor.diagnostics("weeks/a.json");
+    assert_eq!(each(&found, "code"), ["invalid-json"]);
+    assert_eq!(found[0]["range"]["start"], json!({"line": 2, "character": 21}));
+    editor.sandbox.write("My Mod/weeks/a.json", "");
+    assert!(editor.diagnostics("weeks/a.json").is_empty());
+}

@@ -27,7 +27,12 @@ fn play(sandbox: &Sandbox, flags: &[&str]) -> Output {
 fn findings(sandbox: &Sandbox) -> String {
     let output = sandbox.run(&["check", "m", "--format", "concise"]);
     assert!(output.code < 2, "{}", output.stderr);
-    output.stdout
+    // The mod lacks audio and the like.
+    output
+        .stdout
+        .lines()
+        .filter(|line| line.contains(".lua:") || line.contains(".lscript:"))
+        .collect()
 }
 
 /// The script prints these lines, and neither `run` nor `check` objects to it.
