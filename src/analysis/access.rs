@@ -111,6 +111,10 @@ impl Step {
         }
     }
 
+    pub fn is_index(&self) -> bool {
+        matches!(self.key, Key::Index(_))
+    }
+
     /// The name, if this step reads a field of the song's state.
     pub fn song_field(&self) -> Option<&str> {
         self.name()

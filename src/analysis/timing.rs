@@ -49,6 +49,14 @@ impl Analysis<'_> {
             .unwrap_or(any_time)
     }
 
+    /// Whether only the top level, `onCreate` and `onCreatePost` lead to this expression.
+    pub fn runs_only_during_creation(&self, expr: ExprId) -> bool {
+        let entries = self.entries(expr);
+        !entries.is_empty()
+            && !entries.has_unknown()
+            && entries.callbacks().all(|it| matches!(it.name, "onCreate" | "onCreatePost"))
+    }
+
     /// Whether only the top level and `onCreate` lead to this expression.
     pub fn runs_only_at_load(&self, expr: ExprId) -> bool {
         let entries = self.entries(expr);

@@ -27,7 +27,8 @@ pub struct Context<'a> {
     missing: OnceCell<Vec<MissingGlobal<'a>>>,
     snippets: OnceCell<Vec<Snippet>>,
     foreign_types: RefCell<FxHashMap<Pattern, Ty>>,
-    loose_strings: OnceCell<FxHashSet<&'a str>>,
+    /// Each with whether the function is `getLuaObject`.
+    loose_strings: OnceCell<FxHashSet<(&'a str, bool)>>,
 }
 
 impl<'a> Deref for Context<'a> {
@@ -206,7 +207,16 @@ impl<'a> Context<'a> {
 
     /// Whether the string is also handed to a function that we know nothing about.
     pub fn is_quoted_loosely(&self, name: &str) -> bool {
-        let strings = self.loose_strings.get_or_init(|| {
+        self.may_be_made_unseen(name) || self.loose_strings().contains(&(name, true))
+    }
+
+    /// The same, but for `getLuaObject`, which makes nothing.
+    pub fn may_be_made_unseen(&self, name: &str) -> bool {
+        self.loose_strings().contains(&(name, false))
+    }
+
+    fn loose_strings(&self) -> &FxHashSet<(&'a str, bool)> {
+        self.loose_strings.get_or_init(|| {
             let ast = self.ast;
             let is_foreign = |call: ExprId| {
                 matches!(ast[call].kind, ExprKind::Call { .. })
@@ -215,15 +225,17 @@ impl<'a> Context<'a> {
                         .psych_call(call)
                         .is_none_or(|call| matches!(call.function.group, "reflection" | "script"))
             };
-            let passed =
-                ast.exprs().filter(|&call| is_foreign(call)).flat_map(|call| ast.args(call));
-            let parts = passed.flat_map(|&arg| match &ast[arg].kind {
-                ExprKind::Table(fields) => fields.iter().map(|field| field.value).collect(),
-                _ => self.origins(arg),
-            });
-            parts.filter_map(|part| ast.string(part)).collect()
-        });
-        strings.contains(name)
+            let mut strings = FxHashSet::default();
+            for call in ast.exprs().filter(|&call| is_foreign(call)) {
+                let is_lookup = matches!(ast[call].kind, ExprKind::Call { callee, .. } if ast.code(callee).ends_with("getLuaObject"));
+                let parts = ast.args(call).iter().flat_map(|&arg| match &ast[arg].kind {
+                    ExprKind::Table(fields) => fields.iter().map(|field| field.value).collect(),
+                    _ => self.origins(arg),
+                });
+                strings.extend(parts.filter_map(|part| Some((ast.string(part)?, is_lookup))));
+            }
+            strings
+        })
     }
 
     /// Whether the code runs only after a look at the engine's version, or inside `pcall`.

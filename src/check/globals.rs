@@ -122,6 +122,13 @@ fn cause(cx: &Context, name: &str) -> Cause {
     }
 }
 
+/// The `import` line for a class of this name.
+pub fn import_advice(class: &str) -> Option<String> {
+    let path = catalog::class_paths()
+        .find(|path| path.rsplit('.').next() == Some(class) && catalog::is_importable(path))?;
+    Some(format!("put `import('{path}')` at the top of the script"))
+}
+
 fn is_abstract(name: &str) -> bool {
     catalog::classes()
         .any(|class| class.kind == catalog::ClassKind::Abstract && class.short_name() == name)

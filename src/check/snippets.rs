@@ -7,29 +7,39 @@ use crate::hscript::{self, Expr, ParseError};
 use crate::source::Span;
 use crate::source::ast::ExprId;
 
+const HOLE: &str = "lscriptcHole";
+
 pub struct Snippet {
     /// Where the text is written, which may be away from the call.
     origin: ExprId,
     pub code: String,
+    /// Nothing but numbers is put into it. Else a name stands in `code` for each other value.
+    pub is_exact: bool,
     pub parsed: Result<Expr, ParseError>,
 }
 
-/// Those into which nothing but numbers is put, and that are not meant for another engine version.
+/// Those that are not meant for another engine version.
 pub fn snippets(cx: &Context) -> Vec<Snippet> {
     let calls = cx.psych_calls.iter().filter(|_| cx.is_lua());
     let args = calls.filter_map(|call| call.arg(Meaning::Haxe));
     let known = args.filter_map(|arg| {
         let origin = cx.origin(arg);
-        let code = code_of(cx, origin).filter(|_| !cx.is_behind_version_check(arg))?;
-        Some(Snippet { origin, parsed: hscript::parse(&code), code })
+        let code = (!cx.is_behind_version_check(arg)).then(|| code_of(cx, origin))?;
+        Some(Snippet {
+            origin,
+            parsed: hscript::parse(&code),
+            is_exact: !code.contains(HOLE),
+            code,
+        })
     });
     known.collect()
 }
 
-fn code_of(cx: &Context, expr: ExprId) -> Option<String> {
+fn code_of(cx: &Context, expr: ExprId) -> String {
     let texts = cx.template(expr).into_iter().map(|piece| match piece {
-        Piece::Text(text) => Some(text),
-        Piece::Hole(hole) => cx.types(hole).is(Types::NUMBER).then(|| "0".to_owned()),
+        Piece::Text(text) => text,
+        Piece::Hole(hole) if cx.types(hole).is(Types::NUMBER) => "0".to_owned(),
+        Piece::Hole(_) => HOLE.to_owned(),
     });
     texts.collect()
 }

@@ -36,7 +36,7 @@ fn the_cases_give_exactly_their_marked_findings() {
             .to_str()
             .unwrap()
             .replace('\\', "/");
-        let text = if entry.file_type().is_file() { sandbox.read(&path) } else { String::new() };
+        let text = std::fs::read_to_string(entry.path()).unwrap_or_default();
         for (line, number) in text.lines().zip(1..) {
             let Some((kind, rule)) =
                 line.split_once("-- expect").and_then(|(_, mark)| mark.split_once(": "))
@@ -53,9 +53,9 @@ fn the_cases_give_exactly_their_marked_findings() {
         }
     }
     // These mods lack audio and the like.
-    found.retain(|(path, ..)| !path.ends_with(".json"));
+    found.retain(|(path, ..)| path.ends_with(".lua") || path.ends_with(".lscript"));
     assert_eq!(found, []);
-    assert_eq!(marks, 62);
+    assert_eq!(marks, 69);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod check_input;
 mod engine;
 mod fixes;
 mod formats;
+mod full_format;
 mod haxe;
 mod later_runs;
 mod lost_work;

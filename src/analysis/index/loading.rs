@@ -136,7 +136,7 @@ impl<'a> ScriptContext<'a> {
         }
     }
 
-    fn charts(self) -> &'a [usize] {
+    pub(super) fn charts(self) -> &'a [usize] {
         self.index.charts().loading(&self.script().engine_path)
     }
 

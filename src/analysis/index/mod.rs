@@ -12,6 +12,7 @@ mod parsed;
 mod tags;
 #[cfg(test)]
 mod tests;
+mod unused;
 
 use std::sync::{Arc, OnceLock};
 

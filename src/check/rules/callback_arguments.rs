@@ -6,7 +6,7 @@ use crate::source::ast::{ExprId, ExprKind};
 use crate::source::{Edit, Safety, Span};
 
 rule! {
-    /// A callback's parameter that is never passed, or is used as the wrong type.
+    /// A callback's parameter that is never passed, is in the wrong place, or is used as the wrong type.
     ///
     /// The dialects differ. A `.lua` gets `goodNoteHit(index, lane, type, isSustain)`,
     /// `onMoveCamera('dad')` and `onBeatHit()`. A `.lscript` gets `goodNoteHit(note)`,
@@ -25,6 +25,14 @@ fn check(cx: &Context, out: &mut Findings) {
         }
         let names: Vec<_> = passed.iter().map(|(name, _)| *name).collect();
         let signature = format!("`{}({})`", callback.name, names.join(", "));
+        if let Some((param, meant)) = shifted_parameter(cx, &definition, &names) {
+            let message = format!(
+                "this parameter of `{}` gets `{meant}`, so the values are shifted",
+                callback.name
+            );
+            out.add(cx.span(param), message).help(format!("write {signature}"));
+            continue;
+        }
         let params = cx.ast[definition.func].params.iter().enumerate();
         let used = params
             .filter_map(|(index, &param)| Some((index, param, cx.scopes.variable_of(param)?)));
@@ -63,6 +71,22 @@ fn check(cx: &Context, out: &mut Findings) {
             break;
         }
     }
+}
+
+/// A parameter that has the name of a later argument, with the name of the one that it gets.
+fn shifted_parameter<'n>(
+    cx: &Context,
+    definition: &Definition,
+    passed: &[&'n str],
+) -> Option<(ExprId, &'n str)> {
+    let params = &cx.ast[definition.func].params;
+    let is_shifted = |&(index, &param): &(usize, &ExprId)| {
+        cx.scopes.variable_of(param).is_some_and(|variable| {
+            !variable.reads.is_empty() && passed[index + 1..].contains(&variable.name)
+        })
+    };
+    let mut too_few = params.iter().enumerate().filter(|_| params.len() < passed.len());
+    too_few.find(is_shifted).map(|(index, &param)| (param, passed[index]))
 }
 
 /// An argument without a type in the catalog, or a call by the mod itself, may fill the parameter.

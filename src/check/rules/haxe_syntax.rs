@@ -11,7 +11,7 @@ rule! {
 }
 
 fn check(cx: &Context, out: &mut Findings) {
-    for snippet in cx.snippets() {
+    for snippet in cx.snippets().iter().filter(|snippet| snippet.is_exact) {
         let Err(error) = &snippet.parsed else { continue };
         let help = match snippet.code.lines().any(|line| line.trim_start().starts_with("import ")) {
             true => "Parker's Haxe has no `import`; call `addHaxeLibrary('Name', 'package')` first",

@@ -1,13 +1,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::{Act, Namespace, PsychCall};
+use crate::analysis::{Act, Assigned, Namespace, PsychCall, Step, Usage};
 use crate::catalog::Meaning;
 use crate::check::context::{Context, Findings};
 use crate::check::game_over::Choice;
 use crate::check::suggest::nearest;
 use crate::project::is_base_asset;
-use crate::source::Safety;
 use crate::source::ast::{ExprId, ExprKind};
+use crate::source::{Safety, Severity};
 
 rule! {
     /// An image, sound, font, shader, script or atlas prefix that is neither in the mod nor in the
@@ -15,9 +15,10 @@ rule! {
     ///
     /// The character and the sounds that a script chooses for the death screen count too.
     /// Names leave out the folder and the extension: `'pier/sky'` is `images/pier/sky.png`.
-    /// A name that matches only when letter case is ignored works on Windows and fails on Android
-    /// and Linux. Each asset is reported once in a file.
-    "missing-asset": Warning
+    /// A name that matches only when letter case is ignored, or that has a backslash, works on Windows
+    /// and fails on Android and Linux. Each asset is reported once in a file.
+    /// One that is only precached is a note.
+    "missing-asset": Warning | Note
 }
 
 pub struct Kind {
@@ -83,6 +84,14 @@ fn check(cx: &Context, out: &mut Findings) {
             method
                 .meaning_of(&param)
                 .inspect(|&meaning| look_for(meaning, arg, meaning == Meaning::Atlas));
+        }
+    }
+    for access in &cx.accesses {
+        if let Usage::Write(Assigned::Expr(value)) = access.usage
+            && let Some("texture" | "noteSplashTexture") = access.steps.last().and_then(Step::name)
+            && let Some(name) = cx.ast.string(value)
+        {
+            has_backslash(cx, out, (value, name));
         }
     }
     check_prefixes(cx, out);
@@ -176,6 +185,7 @@ fn check_file(cx: &Context, out: &mut Findings, kind: &Kind, (arg, name): (ExprI
         || (*what == "font" && !name.contains('.'))
         || name.starts_with("mods/")
         || name.contains("..")
+        || has_backslash(cx, out, (arg, name))
     {
         return false;
     }
@@ -212,12 +222,35 @@ fn check_file(cx: &Context, out: &mut Findings, kind: &Kind, (arg, name): (ExprI
     if keys.iter().any(|key| is_base_asset(key)) || cx.is_guarded_by(arg, asks_first) {
         return true;
     }
+    let only_precaches = |other: ExprId| {
+        cx.psych_argument(other).is_some_and(|(call, _)| call.function.name.starts_with("precache"))
+    };
+    let mut uses =
+        cx.ast.exprs().filter(|&other| other == arg || cx.ast.string(other) == Some(name));
     out.add(
         cx.span(arg),
         format!("the {what} `{}` is neither in this mod nor in the base game", keys[0]),
     )
+    .severity(if only_precaches(arg) && uses.all(only_precaches) {
+        Severity::Note
+    } else {
+        Severity::Warning
+    })
     .help(advice(cx, kind, name));
     false
+}
+
+/// Reports it, if so.
+fn has_backslash(cx: &Context, out: &mut Findings, (arg, name): (ExprId, &str)) -> bool {
+    if !name.contains('\\') {
+        return false;
+    }
+    let meant = name.replace('\\', "/");
+    let edits = cx.ast.string(arg).map(|_| cx.requote(arg, &meant)).into_iter().collect();
+    out.add(cx.span(arg), "only Windows takes a backslash in a path, so Android misses this file")
+        .help(format!("write `{meant}`"))
+        .fix(Safety::Safe, "the backslash becomes `/`, so Android finds the file too", edits);
+    true
 }
 
 fn advice(cx: &Context, kind: &Kind, name: &str) -> String {

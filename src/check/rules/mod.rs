@@ -73,9 +73,12 @@ mod deprecated;
 mod duplicate_callback;
 mod duplicate_script;
 mod encoding;
+mod endless_stop;
 mod engine_math;
+mod every_frame;
 mod haxe_syntax;
 mod hidden_foreground;
+mod idle_tween;
 mod impossible_comparison;
 mod ineffective_stop;
 mod missing_asset;
@@ -83,6 +86,7 @@ mod never_added;
 mod never_loaded;
 mod newer_psych;
 mod nil_becomes_zero;
+mod not_preloaded;
 mod numeric_version;
 mod proxy_collection;
 mod proxy_identity;
@@ -92,10 +96,12 @@ mod stale_snapshot;
 mod syntax_error;
 mod too_early;
 mod unchecked_event;
+mod unchecked_tag;
 mod undefined_global;
 mod unknown_callback;
 mod unknown_class;
 mod unknown_field;
+mod unknown_haxe_field;
 mod unknown_haxe_name;
 mod unknown_tag;
 mod unreachable_callback;
@@ -121,7 +127,9 @@ pub static RULES: &[Rule] = &[
     callback_arguments::RULE,
     duplicate_callback::RULE,
     unchecked_event::RULE,
+    unchecked_tag::RULE,
     ineffective_stop::RULE,
+    endless_stop::RULE,
     unreachable_member::RULE,
     android_only::RULE,
     wrong_dialect::RULE,
@@ -144,8 +152,12 @@ pub static RULES: &[Rule] = &[
     impossible_comparison::RULE,
     haxe_syntax::RULE,
     unknown_haxe_name::RULE,
+    unknown_haxe_field::RULE,
     missing_asset::RULE,
     never_added::RULE,
+    idle_tween::RULE,
+    every_frame::RULE,
+    not_preloaded::RULE,
     deprecated::RULE,
     engine_math::RULE,
     for_files::invalid_json::RULE,

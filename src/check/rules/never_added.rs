@@ -11,7 +11,7 @@ rule! {
     ///
     /// Making an object does not show it: call `addLuaSprite` or `addLuaText` in a `.lua`, and
     /// `game:add` in a `.lscript`. A sprite without a picture, which only holds a shader or a
-    /// number to tween, is fine.
+    /// number to tween, is fine, and so is one whose `addLuaSprite` is commented out.
     "never-added": Warning
 }
 
@@ -49,6 +49,7 @@ fn check(cx: &Context, out: &mut Findings) {
             && !name.prefix().is_empty()
             && seen.insert(name.clone())
             && !may_be_shown(cx, name)
+            && !is_switched_off(cx, name)
         {
             let (what, add) =
                 if is_text { ("text", "addLuaText") } else { ("sprite", "addLuaSprite") };
@@ -59,6 +60,14 @@ fn check(cx: &Context, out: &mut Findings) {
             .help(format!("call `{add}({})` after making it", cx.show(tag)));
         }
     }
+}
+
+/// Whether the line that adds it is still there, as a comment.
+fn is_switched_off(cx: &Context, name: &Pattern) -> bool {
+    let mut lines = cx.ast.comments.iter().flat_map(|&comment| cx.ast.text(comment).lines());
+    lines.any(|line| {
+        line.contains("addLua") && line.split(['\'', '"']).any(|word| word == name.prefix())
+    })
 }
 
 fn may_be_shown(cx: &Context, name: &Pattern) -> bool {

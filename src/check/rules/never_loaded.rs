@@ -9,14 +9,15 @@ rule! {
     /// The engine loads scripts from `scripts`, `stages`, `custom_events`, `custom_notetypes`,
     /// `states` and `data/<song>`, and only `.lua` files from `characters`. It does not look into
     /// subfolders. A song's folder is its title in lower case with dashes for spaces.
-    /// A script that another one loads with `addLuaScript` or `require` is fine anywhere.
+    /// A script that another one loads with `addLuaScript` or `require` is fine anywhere. So is one
+    /// in a folder whose name says that it is put aside, such as `disabled`, `unused` or `old`.
     "never-loaded": Warning, about the file: true
 }
 
 fn check(cx: &Context, out: &mut Findings) {
     let Role::NeverLoaded(reason) = &cx.role else { return };
     let is_blank = cx.syntax_error.is_none() && cx.ast[cx.ast[FuncId::MAIN].body].stmts.is_empty();
-    if is_blank || cx.script.has_loader() {
+    if is_blank || is_parked(&cx.input.script.key) || cx.script.has_loader() {
         return;
     }
     let help = match reason {
@@ -37,6 +38,31 @@ fn check(cx: &Context, out: &mut Findings) {
         }
     };
     out.add(Span::empty(0), format!("this script is never loaded: {reason}")).help(help);
+}
+
+/// Whether a folder's name says that its scripts are out of use on purpose.
+fn is_parked(key: &str) -> bool {
+    const STARTS: [&str; 15] = [
+        "disable",
+        "deactivat",
+        "inactive",
+        "unused",
+        "useless",
+        "backup",
+        "archive",
+        "scrap",
+        "removed",
+        "deprecated",
+        "example",
+        "template",
+        "optional",
+        "trash",
+        "activate",
+    ];
+    let folders = key.rsplit_once('/').map_or("", |(folders, _)| folders).to_ascii_lowercase();
+    folders.split(|c: char| !c.is_ascii_alphabetic()).any(|word| {
+        matches!(word, "old" | "off" | "bak") || STARTS.iter().any(|start| word.starts_with(start))
+    })
 }
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ rule! {
     /// if combo == 50 then                  -- nil on Parker
     /// if getProperty('combo') == 50 then   -- works
     /// ```
-    "newer-psych": Warning
+    "newer-psych": Error | Warning
 }
 
 const NO_LUAJIT: &str = "Parker runs Luau, which has no `io`, `ffi`, `jit` or `loadstring`; use `bit32` for `bit`, and `getTextFromFile` and `saveFile` for files";
@@ -65,7 +65,8 @@ fn report_name(cx: &Context, out: &mut Findings, newer: &NewerName, read: ExprId
     } else {
         "it is nil"
     };
-    let finding = out.add(
+    let finding = out.error_if(
+        cx.fails_on_nil(read).is_some(),
         cx.span(read),
         format!("`{name}` is from Psych {since} and Parker lacks it, so {effect}"),
     );
@@ -120,9 +121,12 @@ fn rewrite(cx: &Context, newer: &NewerName, read: ExprId) -> Option<Edit> {
 
 fn report_luajit(cx: &Context, out: &mut Findings, expr: ExprId) {
     let name = cx.ast.code(expr);
-    let finding = out.add(
+    let fails = cx.fails_on_nil(expr).is_some();
+    let effect = if fails { ", so this line stops the script with an error" } else { "" };
+    let finding = out.error_if(
+        fails,
         cx.span(expr),
-        format!("`{name}` is part of LuaJIT, which Psych uses; on Parker it is nil"),
+        format!("`{name}` is part of LuaJIT, which Psych uses; on Parker it is nil{effect}"),
     );
     finding.help(NO_LUAJIT);
     let renamed = match name {
@@ -151,7 +155,7 @@ fn check_callbacks(cx: &Context, out: &mut Findings) {
             continue;
         }
         let span = cx.span(definition.target);
-        let finding = out.add(
+        let finding = out.warn(
             span,
             format!("`{name}` is a callback of Psych {}; Parker never calls it", newer.since),
         );
@@ -170,7 +174,7 @@ fn check_callbacks(cx: &Context, out: &mut Findings) {
 fn check_arguments(cx: &Context, out: &mut Findings, call: &PsychCall) {
     let is_true = |arg: ExprId| cx.constant(arg) == Some(Constant::Bool(true));
     let mut ignored = |arg: ExprId, what: &str, help: &str| {
-        out.add(
+        out.warn(
             cx.span(arg),
             format!("only newer Psych versions take {what}; Parker ignores this argument"),
         )
@@ -188,8 +192,21 @@ fn check_arguments(cx: &Context, out: &mut Findings, call: &PsychCall) {
             "variables for Haxe",
             "pass them with `setVar`, and read them with `getVar`",
         ),
+        ("startVideo", &[_, skips, mid_song, ..])
+            if cx.ast.code(skips) != cx.ast.code(mid_song) =>
+        {
+            out.warn(
+                cx.span(skips),
+                "only Psych 1.0 takes `canSkip` here; Parker reads this as `forMidSong`",
+            )
+            .help(format!(
+                "write `startVideo({}, {})`",
+                cx.show(call.args[0]),
+                cx.show(mid_song)
+            ));
+        }
         ("addAnimationByIndices", &[_, _, _, indices, ..]) if cx.types(indices) == Types::TABLE => {
-            let finding = out.add(
+            let finding = out.warn(
                 cx.span(indices),
                 "only newer Psych versions take the frames as a table; Parker needs a string",
             );
@@ -206,7 +223,7 @@ fn check_arguments(cx: &Context, out: &mut Findings, call: &PsychCall) {
                 Edit::replace(cx.span(call.callee), "addAnimationByIndicesLoop"),
                 Edit::delete(Span::new(cx.span(rate).end(), cx.span(arg).end())),
             ];
-            out.add(cx.span(arg), "only newer Psych versions take `loop` here; on Parker this animation plays once")
+            out.warn(cx.span(arg), "only newer Psych versions take `loop` here; on Parker this animation plays once")
                 .help("use `addAnimationByIndicesLoop`")
                 .fix(Safety::Safe, "`addAnimationByIndices` becomes `addAnimationByIndicesLoop`, so the animation loops", edits);
         }
@@ -229,7 +246,7 @@ fn check_arguments(cx: &Context, out: &mut Findings, call: &PsychCall) {
 }
 
 fn report_instance(cx: &Context, out: &mut Findings, call: &PsychCall, instance: ExprId) {
-    let finding = out.add(
+    let finding = out.warn(
         cx.span(instance),
         "only Psych 1.0 takes an `instanceArg` here; Parker writes its text, not the object",
     );

@@ -1,4 +1,4 @@
-use crate::analysis::{Form, PsychCall, Ty, Types, Usage};
+use crate::analysis::{Assigned, Form, PsychCall, Ty, Types, Usage, VarKind};
 use crate::catalog::Meaning;
 use crate::check::context::{Context, Findings};
 use crate::source::ast::{BinaryOp, ExprId, ExprKind};
@@ -10,13 +10,13 @@ rule! {
     ///
     /// Assigning `nil` to a text, a map entry or an array element stores 0. A Psych function takes
     /// a `nil` argument as 0 and does not use its default. When it has no result it gives 0, which
-    /// is true in Lua and is not `nil`.
+    /// is true in Lua and is not `nil`. `getDataFromSave` gives 0 for a missing field, and not its default.
     ///
     /// ```lua
     /// if getVar('visits') == nil then   -- never true
     /// if getVar('visits') == 0 then     -- not set yet
     /// ```
-    "nil-becomes-zero": Warning
+    "nil-becomes-zero": Error | Warning
 }
 
 fn check(cx: &Context, out: &mut Findings) {
@@ -39,7 +39,7 @@ fn check(cx: &Context, out: &mut Findings) {
             }
             _ => continue,
         };
-        out.add(cx.span(value), format!("`nil` is stored as 0, so {effect}")).help(help);
+        out.warn(cx.span(value), format!("`nil` is stored as 0, so {effect}")).help(help);
     }
     if cx.is_lua() {
         cx.psych_calls.iter().for_each(|call| check_arguments(cx, out, call));
@@ -49,6 +49,30 @@ fn check(cx: &Context, out: &mut Findings) {
 
 fn check_arguments(cx: &Context, out: &mut Findings, call: &PsychCall) {
     let function = call.function;
+    match (function.name, call.args) {
+        ("getDataFromSave", &[_, _, default])
+            if cx.types(default) != Types::NIL && cx.constant_number(default) != Some(0.0) =>
+        {
+            out.warn(
+                cx.span(default),
+                "on Parker a field that is not in the save yet gives 0, and not this default",
+            )
+            .help("compare the result with 0, and use the default then");
+        }
+        ("runTimer", &[_, time, ref rest @ ..]) if has_no_value_yet(cx, time) => {
+            let freezes = rest.first().is_some_and(|&it| cx.constant_number(it) == Some(0.0));
+            let effect =
+                if freezes { "repeats without end and freezes the game" } else { "ends at once" };
+            let name = cx.show(time);
+            out.error_if(
+                freezes,
+                cx.span(time),
+                format!("`{name}` is still nil here, so this timer takes 0 seconds and {effect}"),
+            )
+            .help(format!("give `{name}` its first value where it is declared"));
+        }
+        _ => {}
+    }
     for (index, (param, &arg)) in call.params().iter().zip(call.args).enumerate() {
         if !matches!(cx.ast[arg].kind, ExprKind::Nil) {
             continue;
@@ -81,7 +105,7 @@ fn check_arguments(cx: &Context, out: &mut Findings, call: &PsychCall) {
             _ => continue,
         };
         let safety = if meant == "false" { Safety::Unsafe } else { Safety::Safe };
-        out.add(
+        out.warn(
             cx.span(arg),
             format!(
                 "`{}` takes `nil` as 0, and not as an argument that is left out",
@@ -95,6 +119,25 @@ fn check_arguments(cx: &Context, out: &mut Findings, call: &PsychCall) {
             vec![Edit::replace(cx.span(arg), meant)],
         );
     }
+}
+
+/// A local that is read while the song is built, and gets a value only once it plays.
+fn has_no_value_yet(cx: &Context, read: ExprId) -> bool {
+    let is_in_play = |target: ExprId| {
+        let callback = cx.graph.callback(cx.ast.func_of(target));
+        callback.is_some_and(|it| {
+            it.name.ends_with("Hit") || it.name.starts_with("onUpdate") || it.name == "onSongStart"
+        }) && cx.graph.callers(cx.ast.func_of(target)).is_empty()
+    };
+    cx.runs_only_during_creation(read)
+        && cx.conditions(read).is_empty()
+        && cx.scopes.variable_of(read).is_some_and(|variable| {
+            variable.kind == VarKind::Local
+                && variable
+                    .writes
+                    .iter()
+                    .all(|it| it.value == Assigned::Nil || is_in_play(it.target))
+        })
 }
 
 fn check_test(cx: &Context, out: &mut Findings, test: ExprId) {
@@ -135,7 +178,7 @@ fn check_test(cx: &Context, out: &mut Findings, test: ExprId) {
         BinaryOp::Equal => "this is always false",
         _ => "this is always true",
     };
-    out.add(
+    out.warn(
         cx.span(test),
         format!("on Parker `{name}` gives 0 for a missing value and never nil, so {effect}"),
     )

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use crate::analysis::{Access, Act, Form, Key, Mention, Namespace, Step, Usage};
+use crate::analysis::{Access, Act, Analysis, Form, Mention, Namespace, Step, Usage, Variable};
 use crate::catalog::{self, Meaning, Moment};
 use crate::check::context::{Context, Findings};
 use crate::project::Role;
@@ -19,7 +19,8 @@ rule! {
     /// | `custom_notetypes` | the HUD at the first of two loads, receptors, modifiers |
     /// | `custom_events`, `data/<song>` | receptors, modifiers |
     ///
-    /// A `.lua` path through a missing object reads 0 and drops writes. A proxy raises an error.
+    /// A `.lua` path through a missing object reads 0 and drops writes. An index into it, or a
+    /// proxy, raises an error. `onStartCountdown` runs before `onCreatePost`.
     "too-early": Error | Warning
 }
 
@@ -59,6 +60,7 @@ fn check(cx: &Context, out: &mut Findings) {
     }
     check_globals(cx, out);
     check_own_tags(cx, out);
+    check_late_flags(cx, out);
 }
 
 fn place(cx: &Context) -> &'static str {
@@ -91,9 +93,9 @@ fn check_access(cx: &Context, out: &mut Findings, access: &Access, moment: Momen
             report_missing(cx, out, access, step, !rest.is_empty());
         }
     } else if field.contains("Strums") || field == "strumLineNotes" {
-        if moment < Moment::Receptors && rest.iter().any(|step| matches!(step.key, Key::Index(_))) {
+        if moment < Moment::Receptors && rest.iter().any(Step::is_index) {
             let fails = access.form != Form::Path
-                && rest.last().is_some_and(|last| !matches!(last.key, Key::Index(_)))
+                && rest.last().is_some_and(|last| !last.is_index())
                 && !is_in_a_branch(cx, access.expr);
             out.error_if(fails, step.span, format!("`{field}` is empty until the countdown starts, so there is no such receptor yet")).help(LATER);
         }
@@ -136,6 +138,9 @@ fn report_missing(cx: &Context, out: &mut Findings, access: &Access, step: &Step
         return;
     }
     let (fails, effect) = match (access.form, access.usage) {
+        (Form::Path, _) if access.steps.iter().any(Step::is_index) => {
+            (true, "this call stops the script with an error")
+        }
         (Form::Path, Usage::Read) => (false, "this reads 0"),
         (Form::Path, _) => (false, "this call does nothing"),
         // The global may still hold the previous song's manager.
@@ -204,7 +209,7 @@ fn check_globals(cx: &Context, out: &mut Findings) {
             if let Some(read) = reads.find(|&read| {
                 cx.fails_on_nil(read).is_some() && comes_first(read) && !cx.is_known_present(read)
             }) {
-                out.warn(cx.span(read), "`curSection` is nil until the second section starts, and until then this line stops the callback with an error")
+                out.error_if(cx.conditions(read).is_empty(), cx.span(read), "`curSection` is nil until the second section starts, and until then this line stops the callback with an error")
                     .help("write `(curSection or 0)`")
                     .fix(crate::source::Safety::Safe, "`curSection` counts as 0 in the first section, so the line no longer fails", vec![crate::source::Edit::replace(cx.span(read), "(curSection or 0)")]);
             }
@@ -259,6 +264,46 @@ fn check_own_tags(cx: &Context, out: &mut Findings) {
             )
             .related(first, "it is made here, later")
             .help("move this line below the one that makes it");
+        }
+    }
+}
+
+/// A variable that `onCreatePost` sets for `onStartCountdown`, which has run by then.
+fn check_late_flags(cx: &Context, out: &mut Findings) {
+    let only_in = |analysis: &Analysis, expr: ExprId, name: &str| {
+        let func = analysis.ast.func_of(expr);
+        analysis.graph.callback(func).is_some_and(|callback| callback.name == name)
+            && analysis.graph.callers(func).is_empty()
+    };
+    let is_read_before = |analysis: &Analysis, variable: &Variable| {
+        !variable.reads.is_empty()
+            && variable.reads.iter().all(|&read| only_in(analysis, read, "onStartCountdown"))
+            && !analysis.blocks_countdown()
+    };
+    let mut report = |expr: ExprId, name: &str, reader: &str| {
+        let message = format!(
+            "`onStartCountdown` runs before `onCreatePost`, so {reader} has read `{name}` before this sets it"
+        );
+        out.warn(cx.span(expr), message)
+            .help("set it in `onCreate`, or read it later, as in `onCountdownStarted`");
+    };
+    let is_late = |expr: ExprId| cx.is_lua() && only_in(cx.analysis, expr, "onCreatePost");
+    for variable in cx.scopes.variables() {
+        if let Some(write) = variable.writes.iter().find(|write| is_late(write.target))
+            && is_read_before(cx.analysis, variable)
+        {
+            report(write.target, variable.name, "this script");
+        }
+    }
+    for set in cx.summary.all(Namespace::Global, Act::Make).filter(|set| is_late(set.expr)) {
+        let Some(name) = set.name.exact() else { continue };
+        let readers = cx.script.scripts_with_word(name).filter_map(|script| {
+            let global = script.analysis().scopes.global(name).filter(|it| !it.reads.is_empty())?;
+            Some((script, is_read_before(script.analysis(), global)))
+        });
+        let readers: Vec<_> = readers.collect();
+        if let Some((script, _)) = readers.first().filter(|_| readers.iter().all(|it| it.1)) {
+            report(set.expr, name, &format!("`{}`", script.script().key));
         }
     }
 }

@@ -1,10 +1,10 @@
 use crate::analysis::{Assigned, VarKind, Variable};
 use crate::catalog;
 use crate::check::context::{Context, Findings};
-use crate::check::globals::{Cause, MissingGlobal};
+use crate::check::globals::{Cause, MissingGlobal, import_advice};
 use crate::check::suggest::{MAX_CANDIDATES, are_siblings, nearest, safety_of_renaming};
-use crate::source::ast::{BinaryOp, ExprId, ExprKind, FuncId, StmtKind};
-use crate::source::{Diagnostic, Edit, Safety};
+use crate::source::ast::{BinaryOp, ExprId, ExprKind, FuncId, StmtKind, TableKey};
+use crate::source::{Diagnostic, Edit, Safety, Severity};
 
 rule! {
     /// A global that is used and never set.
@@ -13,7 +13,7 @@ rule! {
     /// an error; anywhere else it is silently false or 0. The usual causes are a wrong letter
     /// case, missing quotes, and a `local` or a parameter of another function. If the global comes
     /// from somewhere that the checker cannot see, list it under `globals` in `lscriptc.toml`.
-    "undefined-global": Error | Warning
+    "undefined-global": Error | Warning | Note
 }
 
 fn check(cx: &Context, out: &mut Findings) {
@@ -40,6 +40,11 @@ fn check(cx: &Context, out: &mut Findings) {
                 None => format!("`{}` is never set, so it is always nil", global.name),
             };
             let finding = out.error_if(!failing.is_empty(), cx.span(read), message);
+            if meant.is_none_or(|meant| are_siblings(global.name, meant))
+                && global.reads.iter().all(|&read| is_leftover(cx, read))
+            {
+                finding.severity(Severity::Note);
+            }
             let is_first = failing.first().is_none_or(|&first| first == read);
             advise(cx, finding, global, (read, is_first), meant);
         }
@@ -61,6 +66,22 @@ fn check(cx: &Context, out: &mut Findings) {
             ));
         }
     }
+}
+
+/// An entry of a list, a spare choice in `x == a or x == b`, or an argument that the function
+/// does not take.
+fn is_leftover(cx: &Context, read: ExprId) -> bool {
+    let is_entry = |parent: ExprId| {
+        matches!(&cx.ast[parent].kind, ExprKind::Table(fields) if fields.iter().all(|it| matches!(it.key, TableKey::Positional)))
+            && cx.ast[parent].parent.is_none()
+    };
+    let is_spare_choice = |test: ExprId| {
+        let choice = cx.ast[test].parent.map(|choice| &cx.ast[choice].kind);
+        matches!(cx.ast[test].kind, ExprKind::Binary { op: BinaryOp::Equal, right, .. } if right == read)
+            && matches!(choice, Some(&ExprKind::Binary { op: BinaryOp::Or, right, .. }) if right == test)
+    };
+    cx.ast[read].parent.is_some_and(|parent| is_entry(parent) || is_spare_choice(parent))
+        || cx.psych_argument(read).is_some_and(|(call, index)| index >= call.params().len())
 }
 
 fn meant_name<'a>(cx: &Context<'a>, global: &MissingGlobal) -> Option<&'a str> {
@@ -124,6 +145,23 @@ fn advise(
             format!("`{name}` is read for the loop's lane"),
             lane_lookup(cx, read).into_iter().collect(),
         );
+    } else if cx.ast.call_of(read).is_some()
+        && meant.is_none()
+        && cx.words().quotes(name)
+        && is_table_key(cx, name)
+    {
+        finding.help("it is a field of a table; put the table's name and a dot before it");
+    } else if let Some(signature) = signature_with(cx, read, name) {
+        finding.help(format!("it is a parameter of this callback: write `{signature}`"));
+    } else if let Some(help) = import_advice(name).filter(|_| !cx.is_lua()) {
+        finding.help(help);
+    } else if WAITS.iter().any(|it| it.eq_ignore_ascii_case(name))
+        && matches!(cx.fails_on_nil(read), Some("calling it" | "indexing it"))
+    {
+        finding.help(match cx.is_lua() {
+            true => "a script cannot pause; call `runTimer`, and go on in `onTimerCompleted`",
+            false => "a script cannot pause; add up `elapsed` in `onUpdate`, and go on from there",
+        });
     } else if let Some(meant) = meant {
         finding.help(format!("did you mean `{meant}`?"));
         let safety = safety_of_renaming(name, meant);
@@ -157,6 +195,27 @@ fn advise(
     } else {
         finding.help("give it a value first; each script has its own globals");
     }
+}
+
+fn is_table_key(cx: &Context, name: &str) -> bool {
+    cx.ast.exprs().any(|expr| match &cx.ast[expr].kind {
+        ExprKind::Table(fields) => fields
+            .iter()
+            .any(|field| matches!(field.key, TableKey::Name(key) if cx.ast.text(key) == name)),
+        _ => false,
+    })
+}
+
+/// What other languages, and Roblox, call a pause.
+const WAITS: [&str; 6] = ["wait", "sleep", "delay", "task", "setTimeout", "waitFor"];
+
+/// The header of the callback around `read`, if the engine passes it an argument of this name.
+fn signature_with(cx: &Context, read: ExprId, name: &str) -> Option<String> {
+    let callback = cx.graph.callback(cx.ast.func_of(read))?;
+    let names: Vec<_> = callback.arguments(cx.dialect).into_iter().map(|(name, _)| name).collect();
+    let is_left_out = cx.ast[cx.ast.func_of(read)].params.len() < names.len();
+    (is_left_out && names.contains(&name))
+        .then(|| format!("{}({})", callback.name, names.join(", ")))
 }
 
 /// `defaultPlayerStrumX + i` in a loop, which means the variable that ends in the number `i`.

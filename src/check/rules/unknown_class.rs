@@ -1,11 +1,11 @@
-use crate::analysis::{Access, Form, Root, Usage};
+use crate::analysis::{Access, Form, Root, Ty, Usage};
 use crate::catalog::{self, Meaning};
 use crate::check::context::{Context, Findings};
 use crate::check::game_over::{self, Choice};
 use crate::check::persistent_effects::outlasts_song;
 use crate::check::suggest::nearest;
 use crate::source::ast::ExprId;
-use crate::source::{Diagnostic, Safety};
+use crate::source::{Diagnostic, Safety, Severity};
 
 rule! {
     /// A class path that does not resolve on Parker.
@@ -20,7 +20,7 @@ rule! {
     /// getPropertyFromClass('ClientPrefs', 'downScroll')           -- always 0
     /// getPropertyFromClass('backend.ClientPrefs', 'downScroll')   -- works
     /// ```
-    "unknown-class": Error | Warning
+    "unknown-class": Error | Warning | Note
 }
 
 /// Packages of libraries, which hold more classes than the catalog lists.
@@ -108,7 +108,10 @@ fn advise(
     access: Option<&Access>,
 ) {
     let Some(meant) = parker_path(path) else {
+        let of_song = cx.game_type().member(path).filter(|_| access.is_some()).map(|(_, ty)| ty);
         finding.help(match nearest(path, catalog::class_paths()) {
+            _ if of_song.is_some_and(|ty| ty.is_group() || matches!(ty, Ty::Array(_))) => format!("`{path}` is a group of the song: write `getPropertyFromGroup('{path}', index, 'field')`, or `setPropertyFromGroup`"),
+            _ if of_song.is_some() => format!("`{path}` belongs to the song: write `getProperty('{path}.field')`, or `setProperty`"),
             Some(near) => format!("did you mean `{near}`?"),
             None if is_compile_time_only(path) => "this type exists only in Haxe source".into(),
             None => "Parker has nothing like it; `lscriptc explain NAME` gives the path of a class that it has".into(),
@@ -206,10 +209,13 @@ fn check_haxe_library(cx: &Context, out: &mut Findings, args: &[ExprId]) {
             cx.substitute(args[0], &format!("{}, {package}", cx.ast.code(args[0])))
         }
     };
-    out.warn(
+    let is_used =
+        cx.script.scripts_with_word(name).any(|it| it.analysis().haxe_words().mentions(name));
+    out.add(
         cx.span(args[0]),
         format!("Parker has no class `{path}`, so `{name}` is null in Haxe code"),
     )
+    .severity(if is_used { Severity::Warning } else { Severity::Note })
     .help(format!("its package is `{package}`"))
     .fix(
         if outlasts_song(name, "instance") { Safety::Unsafe } else { Safety::Safe },

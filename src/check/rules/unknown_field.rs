@@ -115,6 +115,9 @@ fn report(cx: &Context, out: &mut Findings, access: &Access, at: usize) {
         (Form::Path, Usage::Write(_)) if is_last && !is_lenient => {
             (true, "this write ends the callback without a message")
         }
+        (Form::Path, _) if access.steps.get(at + 1).is_some_and(Step::is_index) => {
+            (true, "this call ends the callback without a message")
+        }
         (Form::Path, Usage::Read) => (false, "this reads 0"),
         (Form::Path, _) => (false, "this call does nothing"),
         (_, Usage::Write(_)) if is_last => {
@@ -190,6 +193,7 @@ fn advise(
                 let edits = if suits_its_use(cx, access, span, ty) { cx.rename(span, name, &meant) } else { Vec::new() };
                 finding.help(format!("did you mean `{meant}`?")).fix(safety, format!("`{name}` becomes `{meant}`, so it reaches the field"), edits);
             }
+            None if name == "hits" && owner.member("ratingMod").is_some() => _ = finding.help("`hits` is from newer Psych; on Parker read the song's `sicks`, `goods`, `bads` or `shits`, as in `getProperty('sicks')`"),
             None if name == "rgbShader" => _ = finding.help("`rgbShader` is from Psych 0.7; Parker's notes have `colorSwap`, with `hue`, `saturation` and `brightness`"),
             None => {
                 let class = if let Ty::Class(class) | Ty::Object(class, _) = owner { class.short_name() } else { "Array" };

@@ -25,7 +25,7 @@ const CONSTANTS: [&str; 5] = ["null", "true", "false", "trace", "_"];
 
 fn check(cx: &Context, out: &mut Findings) {
     let mut judged = FxHashSet::default();
-    for snippet in cx.snippets().iter().filter(|_| cx.in_a_mod()) {
+    for snippet in cx.snippets().iter().filter(|snippet| snippet.is_exact && cx.in_a_mod()) {
         let Ok(program) = &snippet.parsed else { continue };
         let mut names = Names::default();
         names.gather(program, false);

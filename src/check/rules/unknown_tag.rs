@@ -1,18 +1,24 @@
 use rustc_hash::FxHashSet;
 
-use crate::analysis::{Access, Act, Mention, Namespace, Pattern, Root, Ty};
+use crate::analysis::{Access, Act, Mention, Namespace, Pattern, Root, Step, Ty, Usage};
 use crate::catalog::Meaning;
 use crate::check::context::{Context, Findings};
-use crate::check::suggest::{MAX_CANDIDATES, are_siblings, nearest, safety_of_renaming};
-use crate::source::{Diagnostic, Edit, Safety, Span};
+use crate::check::suggest::{
+    MAX_CANDIDATES, alternatives, are_siblings, nearest, safety_of_renaming,
+};
+use crate::project::Role;
+use crate::source::ast::ExprId;
+use crate::source::{Diagnostic, Edit, Safety, Severity, Span};
 
 rule! {
     /// An object, animation, tween, timer or sound tag that nothing in the mod creates.
     ///
     /// A call with such a tag does nothing, and a completion for it never comes. Tags are shared
     /// by all scripts of a song and are case-sensitive. Texts and sprites are kept apart, so
-    /// `addLuaSprite` does not find a text. Each tag is reported once in a file.
-    "unknown-tag": Warning
+    /// `addLuaSprite` does not find a text. A character's animations are those of its JSON.
+    /// Each tag is reported once in a file. A leftover, which is only hidden, stopped or waited for
+    /// and is like no other tag, is a note.
+    "unknown-tag": Warning | Note
 }
 
 /// What authors write for the state's own objects.
@@ -27,7 +33,11 @@ const NICKNAMES: [(&str, &str); 7] = [
 ];
 
 fn check(cx: &Context, out: &mut Findings) {
-    if !cx.in_a_mod() || !cx.is_lua() {
+    if !cx.in_a_mod() {
+        return;
+    }
+    check_lookups(cx, out);
+    if !cx.is_lua() {
         return;
     }
     let mut seen = FxHashSet::default();
@@ -68,6 +78,36 @@ fn check(cx: &Context, out: &mut Findings) {
     }
 }
 
+/// `game:getLuaObject(tag)`, `game.modchartSprites[tag]` and `game.modchartTexts[tag]`.
+fn check_lookups(cx: &Context, out: &mut Findings) {
+    let lookups = cx.summary.mentions.iter().filter(|used| {
+        used.act == Act::Use
+            && matches!(used.namespace, Namespace::Sprite | Namespace::Text | Namespace::Object)
+            && cx.psych_call(used.expr).is_none()
+            && is_checkable(&used.name)
+    });
+    let lookups: Vec<_> = lookups.collect();
+    // A tag that is compared with nil may be missing on purpose.
+    let is_probe = |used: &&&Mention| {
+        let call = cx.ast[used.expr].parent.filter(|_| used.namespace == Namespace::Object);
+        cx.compared_with(call.unwrap_or(used.expr)).is_some()
+    };
+    let mut seen: FxHashSet<_> = lookups.iter().filter(is_probe).map(|used| &used.name).collect();
+    for used in &lookups {
+        let name = &used.name;
+        if !seen.insert(name)
+            || name.exact().is_some_and(|name| cx.game_type().member(name).is_some())
+            || may_exist(cx, name, Namespace::holds_objects)
+        {
+            continue;
+        }
+        let message = format!("nothing in this mod makes an object `{name}`, so this is nil");
+        let meant = near_tag(cx, name, Namespace::holds_objects);
+        let help = "make it first, or remove the code that uses it";
+        suggest(cx, out.add(used.span, message), (name, used.span), meant, help);
+    }
+}
+
 /// All of the name is known, or all but a number at its end.
 fn is_checkable(name: &Pattern) -> bool {
     !name.prefix().is_empty()
@@ -103,7 +143,7 @@ fn may_exist(cx: &Context, name: &Pattern, wanted: impl Fn(Namespace) -> bool + 
     cx.in_mod(name, |made| made.makes_by_name() && wanted(made.namespace)).is_some()
         || (wanted(Namespace::Variable) && cx.script.index.charts().videos.contains(name.prefix()))
         || cx.is_in_haxe(name.prefix())
-        || cx.is_quoted_loosely(name.prefix())
+        || cx.may_be_made_unseen(name.prefix())
         || (cx.is_made(name, wanted) && near_tag(cx, name, wanted).is_none())
 }
 
@@ -171,13 +211,30 @@ fn check_object(
         access.root_span,
         format!("nothing in this mod makes an object `{name}`, so calls with it do nothing"),
     );
+    let meant = near_tag(cx, name, any_object).or(nickname);
+    let mut uses = cx.accesses.iter().filter(|other| other.root == access.root);
+    if meant.is_none() && uses.all(|other| only_hides(cx, other)) {
+        finding.severity(Severity::Note);
+    }
     suggest(
         cx,
         finding,
         (name, access.root_span),
-        near_tag(cx, name, any_object).or(nickname),
+        meant,
         "make it first, with `makeLuaSprite` or `makeLuaText`, or remove the line",
     );
+}
+
+/// What is not there is out of sight already.
+fn only_hides(cx: &Context, access: &Access) -> bool {
+    let Some(call) = cx.psych_call(access.expr) else { return false };
+    let is = |value: Option<&ExprId>, code: &str| value.is_some_and(|&it| cx.ast.code(it) == code);
+    match (access.usage, access.steps.last().and_then(Step::name)) {
+        (Usage::Write(_), Some("visible")) => is(call.args.last(), "false"),
+        (Usage::Write(_), Some("alpha")) => is(call.args.last(), "0"),
+        _ if call.function.name == "doTweenAlpha" => is(call.args.get(2), "0"),
+        _ => call.function.name.starts_with("remove"),
+    }
 }
 
 fn report_other_kind(
@@ -210,6 +267,12 @@ fn report_other_kind(
 
 fn check_activity(cx: &Context, out: &mut Findings, used: &Mention) {
     let same = |namespace| namespace == used.namespace;
+    if used.act == Act::Listen && is_only_for_start_tween(cx, used) {
+        let message = "`startTween` never calls `onTweenCompleted`, so this never matches";
+        out.add(used.span, message)
+            .help("name a function in its options, as in `{onComplete = 'afterFade'}`");
+        return;
+    }
     if may_exist(cx, &used.name, same) {
         return;
     }
@@ -228,11 +291,90 @@ fn check_activity(cx: &Context, out: &mut Findings, used: &Mention) {
     } else {
         format!("use the tag that the {kind} was started with")
     };
-    suggest(cx, finding, (&used.name, used.span), near_tag(cx, &used.name, same), &help);
+    let meant = near_tag(cx, &used.name, same);
+    if meant.is_none() && !is_other_kind {
+        finding.severity(Severity::Note);
+    }
+    suggest(cx, finding, (&used.name, used.span), meant, &help);
 }
 
-/// Only on sprites that a script made: a character's animations may come from the base game.
+fn is_only_for_start_tween(cx: &Context, used: &Mention) -> bool {
+    let makes = |made: &Mention| made.act == Act::Make && made.namespace == Namespace::Tween;
+    let is_start_tween = |made: &Mention| {
+        cx.psych_argument(made.expr).is_some_and(|(call, _)| call.function.name == "startTween")
+    };
+    let mut makers = cx.summary.matching(&used.name).filter(|made| makes(made)).peekable();
+    used.namespace == Namespace::Tween
+        && makers.peek().is_some()
+        && makers.all(is_start_tween)
+        && cx.in_other_scripts(&used.name, makes).is_none()
+}
+
+/// The animations of every character that can stand in this place while the script runs.
+fn character_animations(cx: &Context, place: &str) -> Option<Vec<String>> {
+    let mut changers = cx.script.scripts_quoting("Change Character");
+    if !matches!(cx.role, Role::Song(_) | Role::Stage(_) | Role::Global)
+        || changers.any(|other| cx.script.can_meet(other))
+    {
+        return None;
+    }
+    let (files, mut names) = (cx.game_mod().files(), FxHashSet::default());
+    for chart in cx.script.index.charts_for(&cx.role) {
+        names.insert(match place {
+            "dad" => chart.player2.clone(),
+            "gf" => chart.gf_version.clone(),
+            _ => chart.player1.clone(),
+        });
+        let changes = files.events(&chart).ok()?.into_iter();
+        names.extend(changes.filter(|it| it.name == "Change Character").map(|it| it.value2));
+    }
+    let mut animations = Vec::new();
+    for name in &names {
+        match files.character(name) {
+            Some(own) => animations.extend(own.ok()?.animations.iter().map(|it| it.name.clone())),
+            None => {
+                let base = crate::catalog::base_character(name)?;
+                animations.extend(base.animations.iter().map(|it| it.name.to_owned()));
+            }
+        }
+    }
+    animations.sort();
+    animations.dedup();
+    Some(animations).filter(|all| !all.is_empty())
+}
+
+fn check_character_animation(cx: &Context, out: &mut Findings, used: &Mention, place: &str) {
+    let Some(name) = used.name.exact() else { return };
+    let Some(known) = character_animations(cx, place) else { return };
+    // A test of the character's name may be for a song of another mod.
+    let asks_who =
+        |part| cx.ast.code(part).ends_with("Name") || cx.ast.code(part).contains("curCharacter");
+    if known.iter().any(|it| it == name)
+        || may_exist(cx, &used.name, |namespace| namespace == Namespace::Animation)
+        || cx.is_surely_made(place)
+        || cx.is_guarded_by(used.expr, asks_who)
+    {
+        return;
+    }
+    let message = format!(
+        "no character that is `{place}` here has an animation `{name}`, so this plays nothing"
+    );
+    let names = || known.iter().map(String::as_str);
+    let help = format!("add it to the character's JSON, or play {}", alternatives(names().take(6)));
+    suggest(
+        cx,
+        out.add(used.span, message),
+        (&used.name, used.span),
+        nearest(name, names()),
+        &help,
+    );
+}
+
 fn check_animation(cx: &Context, out: &mut Findings, used: &Mention) {
+    if let Some(place @ ("dad" | "boyfriend" | "gf")) = used.owner.as_ref().and_then(Pattern::exact)
+    {
+        return check_character_animation(cx, out, used, place);
+    }
     let Some(owner) = used
         .owner
         .as_ref()

@@ -1,6 +1,6 @@
 use crate::catalog::{self, LScriptGlobalKind};
 use crate::check::context::{Context, Findings};
-use crate::check::globals::Cause;
+use crate::check::globals::{Cause, import_advice};
 use crate::source::ast::{ExprId, ExprKind};
 use crate::source::{Edit, Safety};
 
@@ -49,6 +49,15 @@ fn report_in_lscript(cx: &Context, out: &mut Findings, name: &str, read: ExprId)
     }
     let finding =
         out.add(span, format!("`{name}` exists only in `.lua` scripts; in a `.lscript` it is nil"));
+    if let Some(help) = import_advice(name).filter(|_| cx.ast.call_of(read).is_none()) {
+        finding.help(help);
+        return;
+    }
+    if name == "require" {
+        finding
+            .help("a `.lscript` cannot load a module; copy its code here, or keep this a `.lua`");
+        return;
+    }
     let Some(global) = catalog::lua_global(name) else {
         finding.help(format!("`lscriptc explain {name}` shows the proxy form, and `lscriptc migrate` rewrites the call"));
         return;

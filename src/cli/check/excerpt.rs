@@ -12,14 +12,15 @@ use crate::source::{Diagnostic, LineIndex, Position, Safety, Severity, Span, one
 const LEAD: usize = 80;
 const WIDTH: usize = 160;
 
-/// With colours, which the output stream drops where they are not wanted.
-pub fn render(path: &str, text: &str, findings: &[Diagnostic]) -> String {
+/// One text for each finding. With colours, which the output stream drops where they are not wanted.
+pub fn render(path: &str, text: &str, findings: &[Diagnostic]) -> Vec<String> {
     if findings.is_empty() {
-        return String::new();
+        return Vec::new();
     }
     let (lines, path, config) = (LineIndex::new(text), one_line(path), term::Config::default());
-    let mut output = Ansi::new(Vec::new());
+    let mut texts = Vec::new();
     for finding in findings {
+        let mut output = Ansi::new(Vec::new());
         let mut excerpt = Excerpt {
             path: &path,
             text: String::new(),
@@ -46,8 +47,9 @@ pub fn render(path: &str, text: &str, findings: &[Diagnostic]) -> String {
             &excerpt,
             &describe(finding).with_labels(labels),
         );
+        texts.push(String::from_utf8_lossy(&output.into_inner()).into_owned());
     }
-    String::from_utf8_lossy(&output.into_inner()).into_owned()
+    texts
 }
 
 fn describe(finding: &Diagnostic) -> diagnostic::Diagnostic<()> {

@@ -39,8 +39,7 @@ pub fn render(report: &Report, format: Format, statistics: bool) -> String {
             .collect(),
         Format::Full => {
             let songs: Vec<_> = report.songs.iter().map(ModSongs::text).collect();
-            report.files.iter().map(|file| &file.excerpts[..]).collect::<String>()
-                + &songs.join("\n")
+            report.excerpts.clone() + &report.folded.text() + &songs.join("\n")
         }
         Format::Concise => lines(concise),
         Format::Github => lines(annotation),

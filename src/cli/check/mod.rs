@@ -2,6 +2,7 @@
 
 mod excerpt;
 mod formats;
+mod full;
 mod report;
 mod save;
 mod songs;
@@ -57,6 +58,9 @@ pub struct Arguments {
     /// Leave these rules out
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule_name)]
     ignore: Vec<&'static str>,
+    /// Show every finding by itself, with notes and those in code that nothing uses
+    #[arg(long)]
+    all: bool,
     /// Exit with 1 on warnings too
     #[arg(long)]
     deny_warnings: bool,
@@ -142,7 +146,7 @@ fn run_once(arguments: &Arguments) -> anyhow::Result<Exit> {
     let mut parts: Vec<_> = parts.into_iter().map(|(_, part)| part).collect();
     let mut guard = GameGuard::new(arguments.game.as_deref(), arguments.force);
     save::save_fixes(&mut parts, arguments, &mut guard);
-    parts.into_iter().for_each(|part| report.add(part));
+    parts.into_iter().for_each(|part| report.add(part, arguments));
     // A game that cannot run the fixes is named once, not once for each file.
     report.failures.dedup();
     let exit = finish(&report, arguments, print)?;
@@ -175,7 +179,8 @@ fn finish(
     })
 }
 
-/// Shows the checker's errors for scripts that are about to run, on standard error.
+/// Shows the checker's errors for scripts that are about to run, and counts its warnings, on
+/// standard error.
 pub(super) fn note_errors(game_mod: &Mod, scripts: &[Script]) {
     let mut settings = SettingsCache::default();
     let read = |script: &Script| {
@@ -187,12 +192,15 @@ pub(super) fn note_errors(game_mod: &Mod, scripts: &[Script]) {
         })
     };
     let inputs: Vec<Input> = scripts.iter().filter_map(read).collect();
+    let mut warnings = 0;
     for (input, mut findings) in inputs.iter().zip(check::check(game_mod, &inputs)) {
+        warnings += findings.iter().filter(|finding| finding.severity == Severity::Warning).count();
         findings.retain(|finding| finding.severity == Severity::Error);
-        note(&excerpt::render(
-            &super::port::shown_path(&input.script.path),
-            &input.source.text,
-            &findings,
-        ));
+        let path = super::port::shown_path(&input.script.path);
+        note(&excerpt::render(&path, &input.source.text, &findings).concat());
+    }
+    if warnings > 0 {
+        let warnings = super::words::counted(warnings, "warning");
+        note(&format!("`lscriptc check` has {warnings} for the scripts of this run.\n"));
     }
 }

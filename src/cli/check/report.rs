@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::formats::Format;
+use super::full::{self, Folded};
 use super::songs::{self, ModSongs};
 use super::whole_mod::ModReport;
 use super::{Arguments, excerpt};
@@ -19,6 +20,9 @@ pub struct Report {
     pub script_count: usize,
     pub other_count: usize,
     pub songs: Vec<ModSongs>,
+    /// The findings in the format `full`, and those that it leaves out.
+    pub excerpts: String,
+    pub folded: Folded,
     /// Files that could not be read or written.
     pub failures: Vec<project::Error>,
 }
@@ -28,8 +32,6 @@ pub struct FileReport {
     pub path: String,
     pub findings: Vec<Finding>,
     pub repairs: Vec<Repair>,
-    /// The findings with their source lines, in the format `full`.
-    pub excerpts: String,
     pub diff: String,
 }
 
@@ -42,6 +44,10 @@ pub struct Finding {
     pub help: String,
     pub fix: Option<Safety>,
     pub breaks_song: bool,
+    /// It is in a script that no song loads, or in a function that nothing calls.
+    pub is_unused: bool,
+    /// With its source lines, if the format is `full`.
+    pub excerpt: String,
 }
 
 impl FileReport {
@@ -59,8 +65,9 @@ impl FileReport {
         let excerpts = if wants_excerpts {
             excerpt::render(&path, text, &result.remaining)
         } else {
-            String::new()
+            Vec::new()
         };
+        let mut excerpts = excerpts.into_iter();
         let diff = before
             .filter(|before| *before != text)
             .map(|before| diff([&path, &path], before, text))
@@ -75,17 +82,20 @@ impl FileReport {
             help: found.help,
             fix: found.fix.map(|fix| fix.safety),
             breaks_song: found.breaks_song,
+            is_unused: false,
+            excerpt: excerpts.next().unwrap_or_default(),
         });
-        Self { path, findings: findings.collect(), repairs: result.repairs, excerpts, diff }
+        Self { path, findings: findings.collect(), repairs: result.repairs, diff }
     }
 }
 
 impl Report {
-    pub fn add(&mut self, mut part: ModReport) {
+    pub fn add(&mut self, mut part: ModReport, arguments: &Arguments) {
         self.script_count += part.scripts.len();
         self.other_count += part.other_count;
         part.scripts.append(&mut part.others);
         part.scripts.sort_by(|a, b| a.path.cmp(&b.path));
+        self.excerpts += &full::render(&part.scripts, arguments, &mut self.folded);
         self.files.extend(part.scripts);
         self.songs.extend(part.songs);
         self.failures.extend(part.failures);

@@ -28,7 +28,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let (scripts, parts, settings) = Default::default();
     let (job, mut inputs) = (Job { game_mod, scripts, parts, settings }, [input]);
     let mut report = Report::default();
-    report.add(job.examine(&mut inputs, arguments, arguments.fix || arguments.diff));
+    report.add(job.examine(&mut inputs, arguments, arguments.fix || arguments.diff), arguments);
     if !arguments.fix || arguments.diff {
         return finish(&report, arguments, print);
     }

@@ -81,13 +81,28 @@ impl Job {
         let scripts =
             inputs.par_iter().zip(results).enumerate().map(|(at, (input, mut result))| {
                 whole.mark_breaking(&input.script, &mut result.remaining);
-                FileReport::new(
+                // A script that the user has named is wanted, used or not.
+                let script = index
+                    .get(&input.script)
+                    .filter(|_| !self.parts.is_empty() && !result.remaining.is_empty());
+                let unused = script.map(|script| script.unused_code()).unwrap_or_default();
+                let is_unused: Vec<_> = result
+                    .remaining
+                    .iter()
+                    .map(|found| unused.iter().any(|it| it.contains(found.span)))
+                    .collect();
+                let mut file = FileReport::new(
                     &input.script.path,
                     &input.source.text,
                     result,
                     before.get(at),
                     arguments,
-                )
+                );
+                file.findings
+                    .iter_mut()
+                    .zip(is_unused)
+                    .for_each(|(it, is_unused)| it.is_unused = is_unused);
+                file
             });
         report.scripts = scripts.collect();
         self.add_other_files(&mut report, whole, arguments);

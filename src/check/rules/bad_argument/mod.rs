@@ -1,3 +1,4 @@
+mod meaning;
 mod tweens;
 mod values;
 mod words;
@@ -21,6 +22,11 @@ rule! {
     /// | `'true'` for a Bool | false |
     /// | `'#FF0000'`, `'red'` or a number for a colour string | a nearly transparent blue |
     /// | an argument left out | 0 |
+    /// | a number after the last argument | it is ignored |
+    /// | a percentage for alpha, volume or health | the highest value |
+    /// | `getObjectOrder('dad')`, where `'dadGroup'` is meant | -1, which is no place in the draw order |
+    /// | a sprite sheet for `loadGraphic` | all its frames at once |
+    /// | `runTimer(tag, 0, 0)` | the game freezes |
     /// | `callMethod` without arguments, `startTween` without options | the callback ends |
     /// | `math.random(-140, -160)`, with the higher bound first | the callback ends |
     /// | a tween of a field that the object lacks | the game crashes |
@@ -53,12 +59,14 @@ fn check(cx: &Context, out: &mut Findings) {
             words::check_word(cx, out, meaning, arg);
         }
         tweens::check_psych(cx, out, call);
+        meaning::check_call(cx, out, call);
     }
     for access in cx.accesses.iter().filter(|access| access.is_certain) {
         if let Usage::Write(value) = access.usage
             && let Some(value) = value.expr()
         {
             values::check_write(cx, out, access, value);
+            meaning::check_write(cx, out, access, value);
         }
         for (param, arg) in cx.proxy_arguments(access) {
             values::check_slot(cx, out, arg, Ty::parse(param.ty), param.name);

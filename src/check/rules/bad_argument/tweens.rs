@@ -89,9 +89,13 @@ fn check_field(out: &mut Findings, target: Ty, path: &str, span: Span) {
                 span,
                 format!("{what} has no `{name}` to tween, so the game crashes on the next frame"),
             )
-            .help(near.map_or("tween an object that has this field".into(), |near| {
-                format!("did you mean `{near}`?")
-            }));
+            .help(match near {
+                Some(near) => format!("did you mean `{near}`?"),
+                None if owner.is_number() => {
+                    "name the object and not its field, as in `'dad'` for `'dad.alpha'`".into()
+                }
+                None => "tween an object that has this field".into(),
+            });
             return;
         };
         owner = ty;

@@ -126,7 +126,10 @@ pub fn check_argument(
     let shows_alpha = !matches!(name, "getColorFromHex" | "setTextColor");
     for origin in cx.origins(arg) {
         if let Some(text) = cx.ast.string(origin) {
-            check_color_string(cx, out, (origin, text), shows_alpha, origin == arg);
+            // Flixel draws a flash or a fade whose colour has alpha 0 as opaque.
+            let is_opaque = matches!(name, "cameraFlash" | "cameraFade")
+                && colors::as_parker_reads(text) >> 24 == 0;
+            check_color_string(cx, out, (origin, text), shows_alpha && !is_opaque, origin == arg);
         } else if matches!(cx.ast[origin].kind, ExprKind::Number(_))
             || cx.psych_call(origin).is_some_and(|call| call.function.name == "getColorFromHex")
         {

@@ -1,6 +1,7 @@
 //! Tokens that are wrong wherever they stand.
 
 use super::Cause;
+use crate::catalog;
 use crate::source::LineIndex;
 use crate::source::tokens::{Token, TokenKind};
 
@@ -18,6 +19,8 @@ pub fn find(code: &[Token], lines: &LineIndex) -> Vec<Cause> {
             causes.extend(
                 wide_punctuation(token)
                     .or_else(|| foreign_operator(before, token, after, lines))
+                    .or_else(|| split_name(token, after, lines))
+                    .or_else(|| bare_header(before, token, after, lines))
                     .or_else(|| misplaced(before, token, after)),
             );
         }
@@ -133,6 +136,46 @@ fn foreign_operator(
             format!("write `{}`", meant.trim()),
         )
         .replaced_by(&meant),
+    )
+}
+
+/// `makeLua Sprite(`: names on one line that together are a function or a callback of the engine.
+fn split_name(token: &Token, after: &[Token], lines: &LineIndex) -> Option<Cause> {
+    let rest = &after[..after.iter().take(3).take_while(|it| it.kind == TokenKind::Name).count()];
+    let span = token.span.to(rest.last().filter(|_| token.kind == TokenKind::Name)?.span);
+    let joined: String = [token].into_iter().chain(rest).map(|part| part.text).collect();
+    let functions = catalog::functions().map(|function| function.name);
+    let mut names = functions.chain(catalog::callbacks().map(|callback| callback.name));
+    let name = names.find(|name| name.eq_ignore_ascii_case(&joined))?;
+    let cause = Cause::new(
+        span,
+        "a space splits the function's name",
+        format!("write `{name}` as one word"),
+    );
+    (lines.line(span.start()) == lines.line(span.end())).then(|| cause.replaced_by(name))
+}
+
+/// `function onStepHit` with nothing more on its line.
+fn bare_header(
+    before: &[Token],
+    token: &Token,
+    after: &[Token],
+    lines: &LineIndex,
+) -> Option<Cause> {
+    let ends_line = |next: &Token| {
+        next.text != "(" && lines.line(next.span.start()) > lines.line(token.span.start())
+    };
+    if before.last()?.text != "function"
+        || token.kind != TokenKind::Name
+        || !after.first().is_none_or(ends_line)
+    {
+        return None;
+    }
+    let header = format!("{}()", token.text);
+    let help = format!("write `function {header}`");
+    Some(
+        Cause::new(token.span, "this function's header has no parentheses", help)
+            .replaced_by(&header),
     )
 }
 
