@@ -76,3 +76,12 @@ fn whole_scripts_read_as_their_author_would_write_them() {
         }
     }
 }
+
+#[test]
+fn the_readme_shows_a_whole_file_before_and_after() {
+    let readme = std::fs::read_to_string(repository().join("README.md")).unwrap();
+    let sandbox = Sandbox::copy_of("examples/harbour");
+    assert!(readme.contains(&sandbox.read("custom_events/Fog.lua")));
+    sandbox.run(&["migrate", ".", "--no-verify"]);
+    assert!(readme.contains(&sandbox.read("custom_events/Fog.lscript")));
+}
