@@ -2,8 +2,10 @@
 local function fieldAt(object: any, path: any): any
 	for _, step in string.split(tostring(path), '.') do
 		local name = string.match(step, '^[^[]*')
-		if global[name] ~= nil then object = global[name] else object = if type(object) == 'table' then object[name] else nil end
-		for index in string.gmatch(step, '%[(.-)%]') do object = object and object[Std.int(index) + 1] end
+		object = if global[name] ~= nil then global[name] elseif type(object) == 'table' then object[name] else nil
+		for index in string.gmatch(step, '%[(.-)%]') do
+			object = object and object[Std.int(index) + 1]
+		end
 	end
 	return object
 end

@@ -6,7 +6,9 @@ local function handOver(owner: any, key: string, value: any)
 		setEase(owner, value)
 	elseif type(value) == 'table' and not getmetatable(value) and type(next(value)) == 'string' then
 		owner[key] = Json.parse('{}')
-		for name, field in value do handOver(owner[key], name, field) end
+		for name, field in value do
+			handOver(owner[key], name, field)
+		end
 	elseif value ~= nil then
 		owner[key] = value
 	end

@@ -10,5 +10,8 @@ local function withCallbacks(object: any): any
 			return invoke(object, name, boxes)
 		end
 	end
-	return setmetatable({}, { __index = method, __newindex = function(_, key, value) handOver(object, key, value) end })
+	local function write(_: any, key: string, value: any)
+		handOver(object, key, value)
+	end
+	return setmetatable({}, { __index = method, __newindex = write })
 end

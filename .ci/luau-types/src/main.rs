@@ -10,10 +10,10 @@ use luau_analyze::Checker;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-fn sources(folder: &str) -> Result<Vec<(PathBuf, String)>> {
+fn sources(folder: &str, extension: &str) -> Result<Vec<(PathBuf, String)>> {
     let paths: BTreeSet<_> = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
-    let luau = paths.into_iter().filter(|path| path.extension().is_some_and(|it| it == "luau"));
-    luau.map(|path| Ok((path.clone(), fs::read_to_string(path)?))).collect()
+    let wanted = paths.into_iter().filter(|it| it.extension().is_some_and(|it| it == extension));
+    wanted.map(|path| Ok((path.clone(), fs::read_to_string(path)?))).collect()
 }
 
 /// The name that a top-level line declares or imports.
@@ -38,13 +38,16 @@ fn count_errors(checker: &mut Checker, files: &[(PathBuf, String)]) -> Result<us
 
 fn main() -> Result<ExitCode> {
     let mut checker = Checker::new()?;
-    let mut errors = count_errors(&mut checker, &sources("runtime/bridge")?)?;
+    let mut errors = count_errors(&mut checker, &sources("runtime/bridge", "luau")?)?;
 
-    let helpers = sources("runtime/helpers")?;
+    let helpers = sources("runtime/helpers", "luau")?;
+    // A Haxe helper becomes a local that is named after its file.
+    let haxe = sources("runtime/helpers", "hx")?;
+    let from_haxe = haxe.iter().filter_map(|(path, _)| path.file_stem()?.to_str());
     let catalog = fs::read_to_string("runtime/catalog/lscript-globals.tsv")?;
     let given = catalog.lines().skip(1).filter_map(|row| row.split('\t').next());
     let shared = helpers.iter().flat_map(|(_, code)| code.lines().filter_map(declared));
-    let globals: BTreeSet<_> = given.chain(shared).collect();
+    let globals: BTreeSet<_> = given.chain(shared).chain(from_haxe).collect();
     checker.add_definitions(&String::from_iter(
         globals.iter().map(|name| format!("declare {name}: any\n")),
     ))?;
