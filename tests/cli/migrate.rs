@@ -261,13 +261,9 @@ fn the_report_counts_distinct_scripts() {
 
 #[test]
 fn an_output_with_a_new_error_is_not_written_even_if_no_replay_reaches_it() {
-    let maker = "function onEvent(name) makeLuaSprite('be' .. name) makeLuaText('be' .. name) end";
-    let sandbox = Sandbox::with(&[
-        ("mod/characters/dad.lua", maker),
-        ("mod/scripts/a.lua", "function onEvent() setProperty('bell.persist', true) end"),
-        ("mod/scripts/b.lua", MOVE_DAD),
-    ]);
+    let script = "function onEvent() callMethod('camHUD.flash', {-1, 1, function() end}) end";
+    let sandbox = Sandbox::with(&[("mod/scripts/a.lua", script), ("mod/scripts/b.lua", MOVE_DAD)]);
     let (_, files) = migrate(&sandbox, &["--no-verify"]);
-    assert_eq!(column(&files, "status"), ["unchanged", "unchanged", "migrated"]);
-    assert!(files[1]["reasons"].to_string().contains("new error"), "{}", files[1]);
+    assert_eq!(column(&files, "status"), ["kept", "migrated"]);
+    assert!(files[0]["reasons"].to_string().contains("new error"), "{}", files[0]);
 }

@@ -144,22 +144,16 @@ fn completions_know_the_flags() {
 #[test]
 fn the_helpers_that_migrate_inlines_check_clean() {
     let files = std::fs::read_dir(repository().join("runtime/helpers")).unwrap();
-    let texts: Vec<_> =
-        files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
-    // As globals they see each other in any order. `COMPLETED` is filled in by the lowering.
-    let lines =
-        texts.iter().flat_map(|text| text.lines()).filter(|line| !line.contains("COMPLETED"));
-    let is_state = |line: &&str| {
-        line.starts_with("local ") && (line.ends_with("= {}") || !line.contains(['=', '(']))
+    // As globals they see each other in any order. Of a Haxe helper, Luau sees only the name.
+    let declaration = |path: std::path::PathBuf| match path.extension().unwrap() == "hx" {
+        true => format!("{} = global.haxe\n", path.file_stem().unwrap().display()),
+        false => format!("\n{}", std::fs::read_to_string(path).unwrap())
+            .replace("\nlocal function ", "\nfunction "),
     };
-    let (mut all, rest): (Vec<_>, Vec<_>) = lines.partition(is_state);
-    all.extend(rest.into_iter().map(|line| line.strip_prefix("local ").unwrap_or(line)));
-    let run = Sandbox::with(&[("all.lscript", &all.join("\n"))]).run(&[
-        "check",
-        "all.lscript",
-        "--format",
-        "json",
-    ]);
+    let mut texts: Vec<_> = files.map(|file| declaration(file.unwrap().path())).collect();
+    texts.sort_by_key(|text| text.contains("function"));
+    let sandbox = Sandbox::with(&[("all.lscript", &texts.concat())]);
+    let run = sandbox.run(&["check", "all.lscript", "--format", "json"]);
     assert_eq!(run.json()["diagnostics"], json!([]));
 }
 

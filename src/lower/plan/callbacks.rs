@@ -1,7 +1,7 @@
 //! Callbacks: those that a `.lscript` gets with other arguments, under another name, or not at all.
 
 use super::definite_creation::runs_at_load;
-use crate::analysis::{Analysis, Assigned, COMPLETIONS, Types, VarKind, Write};
+use crate::analysis::{Act, Analysis, Assigned, COMPLETIONS, Namespace, Types, VarKind, Write};
 use crate::catalog::{self, Callback, Dialect, Reach};
 use crate::lower::build::Builder;
 use crate::lower::ir::{Expr, Slot, Stmt};
@@ -80,7 +80,11 @@ impl<'a> Builder<'a> {
             self.analysis.entries(it).callbacks().any(|it| it.name.starts_with("onUpdate"))
         };
         let sign = ast.exprs().filter(is_word).chain(reads).find(is_per_frame);
-        self.plan.watches_game_over = sign.is_some() || !is_stub(self.analysis, "onGameOverStart");
+        // After a death, `addLuaSprite` adds to the game-over screen.
+        let mut shown = self.analysis.summary.all(Namespace::Object, Act::Show);
+        self.plan.watches_game_over = sign.is_some()
+            || !is_stub(self.analysis, "onGameOverStart")
+            || shown.any(|it| is_per_frame(&it.expr));
         if let Some(sign) = sign.filter(|_| self.changes_dialect()) {
             self.refuse_at(
                 sign,

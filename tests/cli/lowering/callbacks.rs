@@ -119,3 +119,14 @@ fn a_return_at_the_top_level_skips_only_what_it_did() {
     assert_eq!(compare(&[("a.lua", script)], &["a.lua", "--seconds", "5"]).0.len(), 1);
     assert_eq!(in_song(&[("a.lua", &script.replace(", curStep", ""))]), ["done "]);
 }
+
+#[test]
+fn a_lua_that_adds_sprites_in_each_frame_reads_from_the_game_over_screen() {
+    let script = "function onUpdate()
+        makeLuaSprite('mark', '', getProperty('iconP1.x'), 0)
+        addLuaSprite('mark', true)
+    end";
+    let sandbox = Sandbox::with(&[("a.lua", script)]);
+    sandbox.run(&["migrate", "a.lua", "--to", "lua", "--no-verify"]);
+    assert_eq!(sandbox.read("a.lua"), script);
+}
