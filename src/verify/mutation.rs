@@ -54,12 +54,12 @@ fn faults(ast: &Ast) -> Vec<(&'static str, Edit, usize)> {
             ExprKind::Number(number) => {
                 ("number", Edit::replace(ast[expr].span, format!("{}", number * 2.0 + 1.0)))
             }
-            ExprKind::Field { object, name, .. } if ast.code(object) == "FlxEase" => {
-                let other = catalog::eases()
-                    .find(|ease| ease.ends_with("InOut") && *ease != ast.text(name))?;
-                ("ease", Edit::replace(name, other))
+            _ => {
+                let ease =
+                    ast.string(expr).filter(|&it| catalog::eases().any(|ease| ease == it))?;
+                let other = catalog::eases().find(|it| it.ends_with("InOut") && *it != ease)?;
+                ("ease", Edit::replace(ast[expr].span, format!("'{other}'")))
             }
-            _ => return None,
         };
         Some((kind, edit, ast[ast[expr].stmt].span.start()))
     });
