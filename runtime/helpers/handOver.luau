@@ -4,7 +4,7 @@ local function handOver(owner: any, key: string, value: any)
 		setCallback(owner, key, #callbacks)
 	elseif key == 'ease' and type(value) == 'string' then
 		setEase(owner, value)
-	elseif type(value) == 'table' and not getmetatable(value) and type(next(value)) == 'string' then
+	elseif type(value) == 'table' and not getmetatable(value) and type((next(value))) == 'string' then
 		owner[key] = Json.parse('{}')
 		for name, field in value do
 			handOver(owner[key], name, field)

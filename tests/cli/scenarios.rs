@@ -71,9 +71,10 @@ fn preferences_luck_and_the_death_screen_are_tried() {
 }
 
 #[test]
-fn no_step_of_a_fast_song_is_skipped() {
+fn a_fast_song_has_a_frame_for_each_step() {
+    // The count starts after the pauses, at whose end the engine skips ahead to the music.
     let fast = song("one", json!([])).replace("\"bpm\":120", "\"bpm\":600");
-    let script = "function onStepHit() n = (n or 0) + 1 if curStep == 30 then debugPrint(n == 30 and curBpm == 600 and FAULT) end end";
+    let script = "function onStepHit() n = curStep > 10 and n + 1 or 0 if curStep == 40 then debugPrint(n == 30 and curBpm == 600 and FAULT) end end";
     let files = [("data/one/a.lua", script), ("data/one/one.json", &fast)];
     assert_eq!(scenario_that_differs(&files), "one (normal)");
 }

@@ -72,8 +72,10 @@ impl<'a> ScriptContext<'a> {
         use Namespace::{Sprite, Text, Variable, Video};
         let analysis = self.analysis();
         let names = analysis.patterns_of(&first.pieces());
+        // A text function finds no field that holds something else, such as `songLength`.
+        let fits = |ty: Ty| search != Search::of(Meaning::Text) || ty.is_a("flixel.text.FlxText");
         let is_field = |name: &Pattern| match (name.exact(), analysis.game_type()) {
-            (Some(name), state) => state.member(name).is_some(),
+            (Some(name), state) => state.member(name).is_some_and(|(_, ty)| fits(ty)),
             (None, Ty::Object(state, _)) => {
                 state.instance_members().any(|it| name.matches(it.name))
             }

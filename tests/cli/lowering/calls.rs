@@ -328,3 +328,13 @@ fn comments_line_ends_and_long_strings_survive() {
     let expected = "function onBeatHit()\r\n  --[[far]]\r\n  if game.gf then game.gf.x = 1 end -- one\r\n  if game.gf then\r\n    game.gf.y = #[[a\r\n b]] -- two\r\n  end\r\nend\r\n";
     assert_eq!(sandbox.read("a.lscript"), expected);
 }
+
+#[test]
+fn a_text_function_skips_a_field_of_the_same_name_that_is_no_text() {
+    let script = "function onCreatePost()
+        setTextAlignment('songLength', 'center')
+        makeLuaText('songLength', 'long', 0, 0, 0)
+        debugPrint(getTextString('songLength'))
+    end";
+    assert_eq!(in_song(&[("a.lua", script)]), ["long"]);
+}
