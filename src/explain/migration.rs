@@ -3,7 +3,7 @@
 /// A name, what it means, and what to do.
 type Term = (&'static str, &'static str, &'static str);
 
-const STAYS_LUA: &str = "Nothing: the script works as a `.lua`, and you can ship it so.";
+const STAYS_LUA: &str = "Nothing: the script works as a `.lua`, and you can ship it as it is.";
 
 const OUTCOMES: [Term; 6] = [
     (
@@ -14,7 +14,7 @@ const OUTCOMES: [Term; 6] = [
     ("unchanged", "There was nothing to write.", "Nothing."),
     (
         "kept",
-        "The file could not be written, so it stays as it is, without repairs.",
+        "The file could not be migrated, so it stays as it is, without repairs.",
         "You can ship it: it works as it did before. Its reason says what to mend.",
     ),
     (
@@ -25,7 +25,7 @@ const OUTCOMES: [Term; 6] = [
     (
         "unproven",
         "The replay showed no difference, but too little of the file ran. A file is also unproven with `--no-verify`, if only repairs changed it, or if it was already a `.lscript`.",
-        "Try the lines that never ran in the game.",
+        "Play the mod in the game, and test the lines that are listed as `never ran`.",
     ),
     (
         "differs",
@@ -53,7 +53,11 @@ const CAUSES: [Term; 3] = [
 ];
 
 const REASONS: &[Term] = &[
-    ("atlas-kind", "The kind of a sprite sheet is only known while playing.", STAYS_LUA),
+    (
+        "atlas-kind",
+        "The script loads a texture atlas with `_noaa`, which `migrate` cannot rewrite.",
+        STAYS_LUA,
+    ),
     (
         "blocks-countdown",
         "The script holds back the countdown, which only a `.lua` can do.",
@@ -66,7 +70,7 @@ const REASONS: &[Term] = &[
     ),
     (
         "called-by-name",
-        "Another script calls this one's function or sets its variable by name, which reaches only a `.lua`.",
+        "Another script calls a function of this one, or sets one of its variables. That works only if this one is a `.lua`.",
         STAYS_LUA,
     ),
     ("character-script", "The engine loads no `.lscript` for a character.", STAYS_LUA),
@@ -92,13 +96,13 @@ const REASONS: &[Term] = &[
     ),
     (
         "function-as-value",
-        "The script hands a Psych function on as a value, and a `.lscript` has no such function.",
+        "The script stores a Psych function or passes it on, as in `local set = setProperty`. A `.lscript` has no such function.",
         STAYS_LUA,
     ),
     ("haxe", "The script's Haxe code works only in a `.lua`.", STAYS_LUA),
     (
         "held-back",
-        "The script depends on another one that stays `.lua`: it hears of its tweens or timers, is loaded by it, or acts on the same object.",
+        "The script depends on another one that stays `.lua`: it waits for that script's tweens or timers, is loaded by that script, or changes the same object.",
         "Nothing. If you named only some files, migrate the whole mod.",
     ),
     (
@@ -122,15 +126,15 @@ const REASONS: &[Term] = &[
         "The output would not compile, or would have a `check` error that the source lacks.",
         "Nothing: that output is not written.",
     ),
-    ("path", "A property path has no proxy form that behaves the same.", STAYS_LUA),
+    ("path", "No direct code does the same as one of its property paths.", STAYS_LUA),
     (
         "provided-global",
-        "The script uses a global that another script provides, which reaches only a `.lua`.",
+        "The script uses a global that another script gives it. Only a `.lua` can be given one.",
         STAYS_LUA,
     ),
     (
         "shadowing",
-        "The script uses a name for itself that its output would need.",
+        "One of the script's variables has a name that the migrated code needs for something else.",
         "Nothing. To make it a `.lscript`, rename that variable.",
     ),
     (
@@ -143,7 +147,7 @@ const REASONS: &[Term] = &[
         "A Psych call takes its arguments from `...` or from a call with several results.",
         "Nothing. To make it a `.lscript`, write the arguments out.",
     ),
-    ("state-script", "A state's script does something that works only in a `.lua`.", STAYS_LUA),
+    ("state-script", "A menu's script does something that works only in a `.lua`.", STAYS_LUA),
     (
         "syntax-error",
         "The script does not compile, so the game cannot run it either.",
@@ -154,7 +158,7 @@ const REASONS: &[Term] = &[
         "The file cannot be read, or is too large for a script.",
         "Check the file and its permissions.",
     ),
-    ("used-as-value", "The script uses the result of a call whose proxy form has none.", STAYS_LUA),
+    ("used-as-value", "The script uses a call's result, and the direct code has none.", STAYS_LUA),
     (
         "variable-hides-field",
         "A tag or a variable has the name of one of the game's fields, so a path means something else in a `.lscript`.",

@@ -84,7 +84,16 @@ pub fn rule_reference() -> String {
     format!(
         "# Rules\n\n<!-- Generated from src/check/rules: `lscriptc explain --reference > docs/rules.md` -->\n\n\
          An **error** fails whenever it is reached, a **warning** is very likely a mistake, and a **note** is advice.\n\
-         See [check.md](check.md) for how to choose and silence rules.\n\n| Rule | Level | Finds |\n|---|---|---|\n{rows}\n{}",
+         See [check.md](check.md) for how to choose and silence rules.\n\n\
+         | Word | Meaning |\n|---|---|\n\
+         | Callback | A function of yours that the game calls, such as `onCreate` |\n\
+         | Dialect | One of the two kinds of script: `.lua` or `.lscript` |\n\
+         | Tag | The name that a script gives to a sprite, text, tween, timer or sound |\n\
+         | Proxy | One of the game's objects as a script sees it, such as `game.dad` |\n\
+         | Member | A field or a method of an object |\n\
+         | Atlas, prefix | A sprite sheet with its `.xml`, and the start of the names of one animation's frames |\n\
+         | Receptor | One of the grey arrows that the notes move to |\n\n\
+         | Rule | Level | Finds |\n|---|---|---|\n{rows}\n{}",
         pages.join("\n")
     )
 }

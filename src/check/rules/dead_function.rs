@@ -6,9 +6,9 @@ use crate::source::ast::ExprKind;
 rule! {
     /// A function that is handed to the engine, which never calls it.
     ///
-    /// The bridge turns a Lua function into an object that Haxe cannot run, and reports nothing.
-    /// So `onComplete`, timer callbacks, `forEach` and `setGlobalFunc` do nothing, and a tween
-    /// with an `ease` stands still and then jumps to its end.
+    /// The engine cannot run a Lua function that you pass to it, and shows no error. So
+    /// `onComplete`, timer callbacks, `forEach` and `setGlobalFunc` do nothing, and a tween with an
+    /// `ease` stands still and then jumps to its end.
     ///
     /// Run `lscriptc migrate` on the `.lscript`. It leaves each function where it stands, and adds
     /// the few lines of Haxe through which the engine can call it:

@@ -6,8 +6,8 @@ use crate::source::{Edit, Safety};
 rule! {
     /// A function of Haxe's `Math` that Luau's `math` has too.
     ///
-    /// Each call of `Math.sin` crosses the bridge, and which of its functions exist depends on the
-    /// engine's build. `math.sin` is faster and always there.
+    /// `Math.sin` is a slow call into the engine, and some builds of the game may lack some
+    /// functions of `Math`. `math.sin` is faster and always there.
     "engine-math": Note
 }
 

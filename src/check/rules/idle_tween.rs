@@ -7,7 +7,7 @@ rule! {
     /// A tween that goes where the value already is.
     ///
     /// A tween's value is a destination, not a distance. Alpha starts at 1, which is fully visible.
-    /// The rule speaks only when nothing else in the mod changes the field.
+    /// This is reported only when nothing else in the mod changes the field.
     ///
     /// ```lua
     /// doTweenX('step', 'dad', 50, 0.5, 'linear')                          -- moves once

@@ -13,11 +13,11 @@ rule! {
     /// An image, sound, font, shader, script or atlas prefix that is neither in the mod nor in the
     /// base game.
     ///
-    /// The character and the sounds that a script chooses for the death screen count too.
-    /// Names leave out the folder and the extension: `'pier/sky'` is `images/pier/sky.png`.
-    /// A name that matches only when letter case is ignored, or that has a backslash, works on Windows
-    /// and fails on Android and Linux. Each asset is reported once in a file.
-    /// One that is only precached is a note.
+    /// The character and the sounds that a script chooses for the death screen count too. Names
+    /// leave out the folder and the extension: `'pier/sky'` is `images/pier/sky.png`. A name that
+    /// matches only when letter case is ignored, or that has a backslash, works on Windows and
+    /// fails on Android and Linux. Each asset is reported once in a file. It is only a note if the
+    /// script just precaches the asset.
     "missing-asset": Warning | Note
 }
 

@@ -9,8 +9,9 @@ rule! {
     /// that is tested against `nil`.
     ///
     /// Assigning `nil` to a text, a map entry or an array element stores 0. A Psych function takes
-    /// a `nil` argument as 0 and does not use its default. When it has no result it gives 0, which
-    /// is true in Lua and is not `nil`. `getDataFromSave` gives 0 for a missing field, and not its default.
+    /// a `nil` argument as 0 and does not use its default. When it has no result it gives 0 and not
+    /// `nil`, and Lua counts 0 as true. `getDataFromSave` gives 0 for a missing field, and not its
+    /// default.
     ///
     /// ```lua
     /// if getVar('visits') == nil then   -- never true

@@ -5,8 +5,8 @@ use crate::source::ast::{BinaryOp, ExprId, ExprKind};
 rule! {
     /// `==` between proxies that can never be equal.
     ///
-    /// Two reads of one field give the same table, so `game.dad == game.dad`. But each global,
-    /// import and callback argument is a table of its own: `dad == game.dad` and
+    /// `game.dad == game.dad` is true, because two reads of one field give the same proxy. But each
+    /// global, import and callback argument is a separate proxy: `dad == game.dad` and
     /// `character == game.dad` are always false, even for one and the same object.
     ///
     /// Compare a field, such as `curCharacter`, or `rawget(proxy, '__lscript_ref')`.

@@ -3,12 +3,12 @@ use crate::catalog;
 use crate::check::context::{Context, Findings};
 
 rule! {
-    /// A write to a global that the engine's bridge needs.
+    /// A write to a global that the engine itself needs.
     ///
     /// The globals that start with `__pklua_` or `__lscript_` connect proxies to the engine. The
-    /// bridge also calls `type`, `rawget`, `setmetatable` and `table.remove` through the script's
-    /// globals, so after `type = 'left'` every method call on a proxy fails. Make the variable
-    /// `local`, or give it another name.
+    /// engine also uses the script's own `type`, `rawget`, `setmetatable` and `table.remove`, so
+    /// after `type = 'left'` every method call on a proxy fails. Make the variable `local`, or give
+    /// it another name.
     "reserved-name": Error
 }
 

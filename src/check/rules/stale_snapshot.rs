@@ -5,7 +5,7 @@ use crate::source::ast::{BinaryOp, ExprId, ExprKind};
 use crate::source::{Edit, Safety};
 
 rule! {
-    /// A copy of a song counter that is used as if it were live.
+    /// A copy of a value such as `curBeat` that is used as if it kept up with the song.
     ///
     /// In a `.lscript`, `curStep`, `curBeat` and `curSection` are set once and stay 0, and `bpm`
     /// does not follow tempo changes. Read `game.curStep`, `game.curBeat`, `game.curSection` and

@@ -9,8 +9,9 @@ use crate::source::ast::{ExprId, FuncId};
 rule! {
     /// Something that is used, or kept in a variable, before it exists.
     ///
-    /// A script's top level and `onCreate` run while the song is still being built. What exists
-    /// by then depends on the script's folder; in `onCreatePost` everything does.
+    /// The code outside a script's functions, and `onCreate`, run while the song is still being
+    /// built. What exists by then depends on the script's folder; in `onCreatePost` everything
+    /// does.
     ///
     /// | In `onCreate` of | Missing |
     /// |---|---|
@@ -19,8 +20,9 @@ rule! {
     /// | `custom_notetypes` | the HUD at the first of two loads, receptors, modifiers |
     /// | `custom_events`, `data/<song>` | receptors, modifiers |
     ///
-    /// A `.lua` path through a missing object reads 0 and drops writes. An index into it, or a
-    /// proxy, raises an error. `onStartCountdown` runs before `onCreatePost`.
+    /// While an object is missing, `getProperty` gives 0 for its fields and `setProperty` does
+    /// nothing. A path with an index, such as `[0]`, raises an error, and so does direct code such
+    /// as `game.dad.x`. `onStartCountdown` runs before `onCreatePost`.
     "too-early": Error | Warning
 }
 

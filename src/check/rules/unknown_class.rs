@@ -8,13 +8,14 @@ use crate::source::ast::ExprId;
 use crate::source::{Diagnostic, Safety, Severity};
 
 rule! {
-    /// A class path that does not resolve on Parker.
+    /// A class name that Parker does not know.
     ///
     /// Parker keeps its classes in other packages than Psych 0.6 and 0.7 do, and takes only the
     /// full, exact path. With any other, a read gives 0, which is true in Lua, and a write does
-    /// nothing. `--fix` corrects the path; a write that would outlast the song needs `--unsafe`.
-    /// It leaves a write that would give the death screen a character or sound that the mod lacks,
-    /// and one that the same function also makes through another spelling of the class.
+    /// nothing. `--fix` corrects the path. If the line changes something that lasts after the song,
+    /// such as a preference, the fix needs `--unsafe`. There is no fix if the line would give the
+    /// game-over screen a character or sound that the mod lacks. Nor is there one if the function
+    /// makes the same change for another Psych version too, since it would then be made twice.
     ///
     /// ```lua
     /// getPropertyFromClass('ClientPrefs', 'downScroll')           -- always 0

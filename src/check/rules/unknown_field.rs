@@ -12,11 +12,11 @@ use crate::source::ast::{ExprId, ExprKind};
 use crate::source::{Diagnostic, Edit, Safety, Span};
 
 rule! {
-    /// A member that the engine's class lacks, in a proxy chain or in a path string.
+    /// A field or method that the object does not have, as in `game.dad.alhpa` or `'dad.alhpa'`.
     ///
     /// Reading it gives `nil` through a proxy and 0 through `getProperty`. Writing it with
-    /// `setProperty` ends the whole callback without a message. Statics, such as `SONG` and
-    /// `deathCounter`, are reached through the class and not through the state.
+    /// `setProperty` ends the whole callback without a message. Some fields, such as `SONG` and
+    /// `deathCounter`, belong to the class: write `PlayState.SONG`, and not `game.SONG`.
     /// `lscriptc explain Character` lists a class's members.
     "unknown-field": Error | Warning
 }

@@ -8,11 +8,11 @@ use crate::check::suggest::nearest;
 use crate::hscript::{Expr, ExprKind};
 
 rule! {
-    /// A member that the engine's class lacks, in the code for `runHaxeCode`.
+    /// A field or method that the object does not have, in the code for `runHaxeCode`.
     ///
-    /// Reading it gives `null`. Writing it, calling it or going on from it stops the snippet, and
-    /// the game shows no error. Code inside `try`, and a field that is compared with `null`, are
-    /// left alone.
+    /// Reading it gives `null`. Writing it, calling it or using one of its fields stops the
+    /// snippet, and the game shows no error. Code inside `try`, and a field that is compared with
+    /// `null`, are left alone.
     ///
     /// ```lua
     /// runHaxeCode('game.dad.alhpa = 0;')   -- stops

@@ -8,11 +8,11 @@ use crate::hscript::{Expr, ExprKind};
 rule! {
     /// A name in the code for `runHaxeCode` that the interpreter does not have.
     ///
-    /// The snippet stops there, and the game shows no error. Parker gives Haxe
-    /// code `game` and a few classes; any other class needs `addHaxeLibrary` first. Newer Psych
-    /// versions also take the song's fields without `game.`. Lua's variables, and a `var` of
-    /// another snippet, are not visible. A script outside a mod is not judged, since every script
-    /// shares the one interpreter.
+    /// The snippet stops there, and the game shows no error. Parker gives Haxe code `game` and a
+    /// few classes; any other class needs `addHaxeLibrary` first. Newer Psych versions also take
+    /// the song's fields without `game.`. Lua's variables, and a `var` of another snippet, are not
+    /// visible. A script outside a mod is not checked for this, because another script may have
+    /// defined the name.
     ///
     /// ```lua
     /// runHaxeCode('vocals.volume = 0;')        -- stops

@@ -13,11 +13,12 @@ use crate::source::{Diagnostic, Edit, Safety, Severity, Span};
 rule! {
     /// An object, animation, tween, timer or sound tag that nothing in the mod creates.
     ///
-    /// A call with such a tag does nothing, and a completion for it never comes. Tags are shared
-    /// by all scripts of a song and are case-sensitive. Texts and sprites are kept apart, so
-    /// `addLuaSprite` does not find a text. A character's animations are those of its JSON.
-    /// Each tag is reported once in a file. A leftover, which is only hidden, stopped or waited for
-    /// and is like no other tag, is a note.
+    /// A call with such a tag does nothing, and `onTweenCompleted` and the like never get it. Tags
+    /// are shared by all scripts of a song and are case-sensitive. Texts and sprites are kept
+    /// apart, so `addLuaSprite` does not find a text. A character's animations are those of its
+    /// JSON. Each tag is reported once in a file. It is only a note if it looks like a leftover:
+    /// the script only hides it, stops it or waits for it, and no existing tag is spelt nearly the
+    /// same.
     "unknown-tag": Warning | Note
 }
 

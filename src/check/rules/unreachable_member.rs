@@ -10,8 +10,9 @@ use crate::source::{Edit, Safety};
 rule! {
     /// A member that Haxe code can use but a script cannot reach.
     ///
-    /// Proxies work by reflection, which does not see inline constants, statics that have only a
-    /// getter, or abstract types such as `FlxColor`. They read as `nil`.
+    /// A script can reach only what still has a name while the game runs. Haxe's inline constants,
+    /// statics that have only a getter, and abstract types such as `FlxColor` do not, so they read
+    /// as `nil`.
     ///
     /// | Not reachable | Write |
     /// |---|---|

@@ -6,7 +6,7 @@ use crate::source::{Edit, Safety};
 rule! {
     /// A number of 2^31 or more that is passed as a colour or an Int, or compared with one.
     ///
-    /// The engine's colours are signed, and the bridge does not wrap a number that is too large:
+    /// The engine stores a colour as a number below 2^31, and does not convert a larger one:
     /// `0xFFFF0000` arrives as black at half alpha. Write `0xFFFF0000 - 2^32`, or
     /// `getColorFromHex('FF0000')` in a `.lua`.
     "unsigned-color": Error

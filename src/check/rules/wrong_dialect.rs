@@ -5,7 +5,7 @@ use crate::source::ast::{ExprId, ExprKind};
 use crate::source::{Edit, Safety};
 
 rule! {
-    /// A name from the other dialect.
+    /// A name that only a `.lua` has, used in a `.lscript`, or the other way round.
     ///
     /// A `.lscript` has none of the Psych functions and globals, such as `setProperty` and
     /// `screenWidth`, and no `script.parent`. A `.lua` has no object globals, such as `camGame` and

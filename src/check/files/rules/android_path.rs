@@ -3,11 +3,12 @@ use crate::check::files::{Extra, Findings, Inventory};
 use crate::source::Safety;
 
 rule! {
-    /// A name in a data file that finds its file on Windows only, since it differs in letter case or
-    /// has a backslash.
+    /// A file name in a chart or another data file that works only on Windows, because of its
+    /// capital letters or a backslash.
     ///
-    /// `--fix` respells the name of an image or an icon. Other names are also seen by scripts, or are
-    /// fixed by the game, like `Inst.ogg`; for those, `--fix --unsafe` renames the file.
+    /// For an image or an icon, `--fix` corrects the name in the data file. Other names cannot be
+    /// changed there, because scripts see them too or because the game chooses them, like
+    /// `Inst.ogg`. For those, `--fix --unsafe` renames the file itself.
     "android-path": Warning | Note
 }
 

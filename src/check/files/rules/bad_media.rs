@@ -8,9 +8,10 @@ use crate::project::Content;
 rule! {
     /// A sound, image, video or font whose contents are not what its name says.
     ///
-    /// An MP3 that was renamed to `.ogg` crashes the game; convert it to Ogg Vorbis. An empty file, or
-    /// a Git LFS pointer, is taken for a placeholder in this copy of the mod. Placeholders get one
-    /// warning, and a song whose audio is one gets the verdict `unknown`.
+    /// An MP3 that was renamed to `.ogg` crashes the game; convert it to Ogg Vorbis. An empty file
+    /// counts as a placeholder. So does a Git LFS pointer, which a download from GitHub can hold in
+    /// place of a large file. All placeholders together get one warning, and a song whose audio is
+    /// a placeholder gets the verdict `unknown`.
     "bad-media": Error | Warning | Note
 }
 

@@ -4,12 +4,13 @@ use crate::check::files::places::Place;
 use crate::check::files::{Effect, Findings, Inventory};
 
 rule! {
-    /// A shader that does not compile, or does not on a phone.
+    /// A shader that does not compile, or compiles only on some PCs.
     ///
-    /// The game crashes when such a shader is first drawn. It compiles shaders as GLSL ES 1.00, which
-    /// phones hold to and some PC drivers do not: `1` is no float, a uniform has no starting value, and
-    /// `texture`, `round` and `%` do not exist. A shader from Shadertoy must be converted. The rule
-    /// checks names, brackets and numbers, and is no whole compiler.
+    /// The game crashes when such a shader is first drawn. Shaders must be written in GLSL ES 1.00.
+    /// Phones are strict about that, while some PCs accept more. In that language a float is
+    /// written `1.0` and not `1`, a uniform cannot have a starting value, and `texture`, `round`
+    /// and `%` do not exist. A shader from Shadertoy must be converted. The rule checks names,
+    /// brackets and numbers, but does not compile the shader.
     "bad-shader": Error | Warning | Note
 }
 

@@ -9,10 +9,11 @@ use crate::project::{File, Files};
 use crate::source::Safety;
 
 rule! {
-    /// An animation of a character or a portrait whose prefix starts no frame's name in the atlas.
+    /// An animation of a character or a portrait that has no frames in its sprite sheet.
     ///
     /// The game leaves the animation out, so the character does not move when it should play. The
-    /// prefix is `name` in a character's file, and it must match in letter case too.
+    /// animation's `name` in the character's file must be the start of the frames' names in the
+    /// `.xml`, with the same capital letters.
     "missing-animation": Warning | Note
 }
 

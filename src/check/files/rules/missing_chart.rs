@@ -11,9 +11,10 @@ rule! {
     /// A song or a difficulty that a week lists, and that has no chart.
     ///
     /// The game crashes when the player picks it. A week with no `difficulties` offers Easy, Normal
-    /// and Hard. Only `Normal`, spelt just so, stands for `song.json`; Psych 1.0 takes `normal` too.
-    /// `--fix` lists the difficulties that every song of the week has. If that hides a chart which
-    /// plays today, it needs `--unsafe`.
+    /// and Hard. The chart with no difficulty in its name, such as `song.json`, belongs to `Normal`
+    /// with a capital N; Psych 1.0 takes `normal` too. `--fix` makes the week offer only the
+    /// difficulties that all its songs have. If that would hide a chart that can be played now, it
+    /// needs `--unsafe`.
     "missing-chart": Error
 }
 

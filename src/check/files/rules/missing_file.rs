@@ -9,9 +9,9 @@ rule! {
     /// A character, stage, image, atlas, icon, portrait, video, `Inst` or `Voices` that a data file
     /// names, and that is neither in the mod nor in the base game.
     ///
-    /// The game goes on without most of them: Boyfriend takes a missing character's part, and a plain
-    /// face a missing icon's. It crashes on a sheet whose `.png` has no `.xml`. The song's audio is
-    /// looked for under the `song` name inside the chart, not under the chart's folder.
+    /// The game goes on without most of them: it shows Boyfriend for a missing character, and a
+    /// plain face for a missing icon. It crashes on a sheet whose `.png` has no `.xml`. The song's
+    /// audio is looked for under the `song` name inside the chart, not under the chart's folder.
     "missing-file": Error | Warning | Note
 }
 

@@ -12,10 +12,11 @@ use crate::source::Safety;
 rule! {
     /// A chart, stage, character or note skin in a form of Psych 0.7 or 1.0 that Parker lacks.
     ///
-    /// `--fix` ports a Psych 1.0 chart or `events.json`, with every note on its own side. It moves a
-    /// stage's `objects` into the stage's script, in their draw order, and gives a chart that names
-    /// Psych's own skins the game's. An RGB note skin, a character with several sheets, and a chart's
-    /// `offset` and game-over keys cannot be ported; their findings say what to do.
+    /// `--fix` converts a Psych 1.0 chart or `events.json`, and keeps every note on the right
+    /// singer's side. It moves a stage's `objects` into the stage's script, in their draw order,
+    /// and replaces Psych's own note skins with Parker's. An RGB note skin, a character with
+    /// several sheets, and a chart's `offset` and game-over keys cannot be ported; their findings
+    /// say what to do.
     "newer-format": Error | Warning | Note
 }
 

@@ -8,10 +8,11 @@ use crate::source::{Edit, Safety, Span};
 rule! {
     /// An event of the base game on a stage that lacks the scenery for it.
     ///
-    /// `Philly Glow` needs the stage `philly`, and `Dadbattle Spotlight` the stage `stage`. On any other
-    /// the game crashes while the song loads, even if the mod has a script of that name. Psych 0.7 leaves
-    /// such an event to the mod's scripts. If one handles it, `--fix` gives the event another name in the
-    /// chart, and adds a script that passes it on under its old one.
+    /// `Philly Glow` needs the stage `philly`, and `Dadbattle Spotlight` the stage `stage`. On any
+    /// other the game crashes while the song loads, even if the mod has a script of that name.
+    /// Psych 0.7 leaves such an event to the mod's scripts. If one of your scripts handles the
+    /// event, `--fix` renames the event in the chart, and adds a script that sends it to yours
+    /// under the old name.
     "stage-event": Error | Warning
 }
 

@@ -7,7 +7,8 @@ use crate::check::suggest::nearest;
 use crate::source::Safety;
 
 rule! {
-    /// An event or a note type in a chart that is not built in, has no script, and is named in none.
+    /// An event or a note type in a chart that is not built in, and that no script handles or
+    /// mentions.
     ///
     /// Such an event does nothing, and such a note is a normal note. `--fix` adds a script for
     /// `Play Sound`, which is built into Psych 0.7. Parker does not read a note type's settings from

@@ -9,10 +9,11 @@ use crate::source::{Edit, LineIndex, Safety, Span, SyntaxError, apply_edits, cli
 rule! {
     /// Code that Luau rejects, so that none of the script runs.
     ///
-    /// The finding points at the likely cause, which can be far from where Luau gives up: the block
-    /// that was left open, `else if` for `elseif`, `!=` for `~=`, curly or full-width punctuation,
-    /// a signature pasted with its types, `goto`, or `this:camGame:flash()`. The engine also
-    /// refuses an empty `.lscript`. Other rules wait until the file parses.
+    /// The finding points at the likely cause, which can be far from the line that Luau names.
+    /// Common causes are a block that was left open, `else if` for `elseif`, `!=` for `~=`, curly
+    /// or full-width punctuation, a signature pasted with its types, `goto`, or
+    /// `this:camGame:flash()`. The engine also refuses an empty `.lscript`. The rest of the script
+    /// is checked once this error is gone.
     "syntax-error": Error | Warning, about the file: true
 }
 
