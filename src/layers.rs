@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::source::ShowPath;
 use crate::source::tokens::{TokenKind, tokens};
 
 /// Each layer, and the layers that it must not name.
@@ -38,7 +39,7 @@ fn no_layer_names_one_that_it_must_not() {
             // A `use` may go over several lines.
             let text = text.replace("{\n", "{").replace(",\n", ",");
             for name in text.lines().flat_map(modules_named) {
-                assert!(!forbidden.contains(&name), "{} names `{name}`", file.path().display());
+                assert!(!forbidden.contains(&name), "{} names `{name}`", file.path().shown());
             }
         }
     }

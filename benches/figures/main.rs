@@ -2,6 +2,8 @@
 //!
 //! `cargo bench -- [FOLDER] [--only PART] [--every N]`
 
+#![allow(clippy::disallowed_methods, reason = "users see none of these paths")]
+
 mod editing;
 mod measure;
 mod scaling;

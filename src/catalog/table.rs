@@ -36,7 +36,7 @@ mod tests {
                 let width = |line: &str| line.split('\t').count();
                 let header = width(text.lines().next().unwrap());
                 for line in text.lines() {
-                    assert_eq!(width(line), header, "{}: {line}", path.display());
+                    assert_eq!(width(line), header, "{path:?}: {line}");
                 }
             }
         }

@@ -9,12 +9,13 @@ use anyhow::Context;
 
 use super::Exit;
 use crate::lsp::{self, Ending, Options};
+use crate::source::ShowPath;
 
 /// Serve an editor over the Language Server Protocol, on standard input and output.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// An installed game, whose assets and global mods count as present
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = super::typed::one_path())]
     game: Option<PathBuf>,
     /// Changes nothing; many clients pass it
     #[arg(long = "stdio", hide = true)]
@@ -48,7 +49,7 @@ fn migrate(
         command.arg("--game").arg(game);
     }
     let output =
-        command.output().map_err(|cause| format!("cannot start {}: {cause}", program.display()))?;
+        command.output().map_err(|cause| format!("cannot start {}: {cause}", program.shown()))?;
     let has_run =
         [Exit::Fine, Exit::Findings].iter().any(|&exit| output.status.code() == Some(exit as i32));
     let report = serde_json::from_slice(&output.stdout).ok().filter(|_| has_run);

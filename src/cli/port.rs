@@ -1,12 +1,10 @@
 //! What `check --fix` and `migrate` share of the fixes outside scripts: writing and showing them.
 
-use std::path::Path;
-
 use super::rewrite::{Change, Version};
 use super::words;
 use crate::check::{FileChange, Ported, Repair};
 use crate::project::Mod;
-use crate::source::{Source, one_line};
+use crate::source::{ShowPath, Source, one_line};
 
 /// One change for each file, from the port and from the scripts that were rewritten after it.
 /// The keys are those that the files have once the port's folders are respelt.
@@ -29,7 +27,7 @@ pub(super) fn changes(ported: &Ported, scripts: Vec<Change>) -> Vec<Change> {
 }
 
 pub(super) fn diff(game_mod: &Mod, FileChange { old, key, bytes }: &FileChange) -> String {
-    let path = |key: &str| shown_path(&game_mod.path_of(key));
+    let path = |key: &str| game_mod.path_of(key).shown();
     match old {
         Some((old_key, old_bytes)) if old_bytes == bytes => rename_diff(game_mod, old_key, key),
         Some((old_key, old_bytes)) => {
@@ -46,15 +44,10 @@ pub(super) fn diff(game_mod: &Mod, FileChange { old, key, bytes }: &FileChange) 
 }
 
 pub(super) fn rename_diff(game_mod: &Mod, old: &str, new: &str) -> String {
-    let [old, new] = [old, new].map(|key| one_line(&shown_path(&game_mod.path_of(key))));
+    let [old, new] = [old, new].map(|key| one_line(&game_mod.path_of(key).shown()));
     format!("rename from {old}\nrename to {new}\n")
 }
 
 pub(super) fn repair_line(path: &str, Repair { line, rule, summary }: &Repair) -> String {
     one_line(&format!("{path}:{line}: fixed[{rule}]: {summary}")) + "\n"
-}
-
-/// With forward slashes on every platform.
-pub(super) fn shown_path(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -10,7 +10,7 @@ use super::words::{counted, share};
 use super::{Exit, Format, print};
 use crate::project::{Selection, discover};
 use crate::report::{Checks, Migrations, Part, Report, Request, Songs, Tally};
-use crate::source::{clip, printable};
+use crate::source::{ShowPath, clip, printable};
 
 /// Text shows this many lines of a list; JSON has them all.
 const MAX_LINES: usize = 30;
@@ -42,18 +42,19 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// An installed game, for its assets and global mods
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = super::typed::one_path())]
     game: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
+pub fn run(arguments: Arguments) -> anyhow::Result<Exit> {
+    let arguments = &Arguments { paths: super::typed::paths(&arguments.paths)?, ..arguments };
     let selections = discover(&arguments.paths, arguments.game.as_deref())?;
     ensure!(
         !selections.is_empty(),
         "{}: there is no mod or script here",
-        arguments.paths[0].display()
+        arguments.paths[0].shown()
     );
     let progress = Progress::new(selections.len() * arguments.only.len());
     let advance = |done: &Selection| {

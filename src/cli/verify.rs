@@ -11,7 +11,7 @@ use super::run::pictures;
 use super::words::{counted, line_list};
 use super::{Exit, Format, note, print};
 use crate::project::{Selection, discover};
-use crate::source::{one_line, printable};
+use crate::source::{ShowPath, one_line, printable};
 use crate::verify::{self, Difference, Verdict, Verifier};
 
 #[derive(clap::Args)]
@@ -21,8 +21,10 @@ use crate::verify::{self, Difference, Verdict, Verifier};
   lscriptc verify backup/MyMod mods/MyMod")]
 pub struct Arguments {
     /// A script, the backup of one, or a mod
+    #[arg(value_parser = super::typed::one_path())]
     before: PathBuf,
     /// Its new version
+    #[arg(value_parser = super::typed::one_path())]
     after: PathBuf,
     /// Play every chart of the mod at 60 frames a second, and nothing else
     #[arg(long)]
@@ -31,7 +33,7 @@ pub struct Arguments {
     #[arg(long, default_value_t = 0, requires = "every_chart")]
     seed: u64,
     /// An installed game, for its assets and global mods
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = super::typed::one_path())]
     game: Option<PathBuf>,
     /// Draw the two frames of a difference side by side
     #[arg(long, value_name = "FILE.png", value_parser = pictures::png_path)]
@@ -55,8 +57,8 @@ fn select(path: &Path, game: Option<&Path>) -> anyhow::Result<Selection> {
     }
     let found = <[Selection; 1]>::try_from(discover(&[path.to_owned()], game)?);
     let [selection] = found.map_err(|found| match found.len() {
-        0 => anyhow!("{}: there is no mod or script here", path.display()),
-        count => anyhow!("{}: it holds {count} mods or lone scripts; name one", path.display()),
+        0 => anyhow!("{}: there is no mod or script here", path.shown()),
+        count => anyhow!("{}: it holds {count} mods or lone scripts; name one", path.shown()),
     })?;
     Ok(selection)
 }
@@ -65,7 +67,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let Arguments { before, after, every_chart, seed, game, screenshot, format } = arguments;
     let sides = [select(before, game.as_deref())?, select(after, game.as_deref())?];
     if before.is_dir() != after.is_dir() {
-        bail!("{} and {}: give two scripts or two mods", before.display(), after.display());
+        bail!("{} and {}: give two scripts or two mods", before.shown(), after.shown());
     }
     let pair = verify::pair_of(&sides[0], &sides[1])?;
     let progress = Progress::new(1);

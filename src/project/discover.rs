@@ -9,7 +9,7 @@ use super::files::strip_folder;
 use super::layout::{self, ModFinder};
 use super::mods::{Mod, Script};
 use super::role::script_dialect;
-use super::{Error, Result, walk};
+use super::{DiskNames, Error, Result, walk};
 
 /// A mod, and those of its scripts that the user's paths cover.
 #[derive(Clone)]
@@ -49,13 +49,13 @@ const OTHER_EXTENSIONS: &str = "json xml frag vert hx hxs hsc hscript png ogg mp
 pub fn discover(paths: &[PathBuf], game: Option<&Path>) -> Result<Vec<Selection>> {
     game.map(super::ensure_game_folder).transpose()?;
     let here = std::env::current_dir().map_err(|cause| Error::new(".", cause))?;
-    let mut search =
-        Discovery { game, here, mod_finder: ModFinder::default(), found: BTreeMap::new() };
+    let mut search = Discovery::new(game, &here);
     for path in paths {
         search.add(path)?;
     }
     for path in paths {
-        search.add_part(&without_dots(&search.here.join(path)));
+        let whole = search.whole(path);
+        search.add_part(&whole);
     }
     let mut selections: Vec<_> = search.found.into_values().collect();
     for selection in &mut selections {
@@ -68,9 +68,8 @@ pub fn discover(paths: &[PathBuf], game: Option<&Path>) -> Result<Vec<Selection>
 /// The script at `path`, which need not exist yet, and its mod. `None` if that is no script's name.
 pub fn locate(path: &Path, game: Option<&Path>) -> Option<(Mod, Script)> {
     let here = if path.is_absolute() { PathBuf::new() } else { std::env::current_dir().ok()? };
-    let whole = without_dots(&here.join(path));
-    let mut search =
-        Discovery { game, here, mod_finder: ModFinder::default(), found: BTreeMap::new() };
+    let mut search = Discovery::new(game, &here);
+    let whole = search.whole(path);
     search.add_script(&whole, path.is_relative(), true);
     let mut selection = search.found.into_values().next()?;
     Some((selection.game_mod, selection.scripts.pop()?))
@@ -79,15 +78,26 @@ pub fn locate(path: &Path, game: Option<&Path>) -> Option<(Mod, Script)> {
 struct Discovery<'a> {
     game: Option<&'a Path>,
     here: PathBuf,
+    names: DiskNames,
     mod_finder: ModFinder,
     /// By the absolute path of the mod, or of the script that has none.
     found: BTreeMap<PathBuf, Selection>,
 }
 
-impl Discovery<'_> {
+impl<'a> Discovery<'a> {
+    fn new(game: Option<&'a Path>, here: &Path) -> Self {
+        let (mut names, mod_finder, found): (DiskNames, _, _) = Default::default();
+        Self { game, here: names.spell(here), names, mod_finder, found }
+    }
+
+    /// The absolute path, with the disk's own names.
+    fn whole(&mut self, given: &Path) -> PathBuf {
+        self.names.spell(&without_dots(&self.here.join(given)))
+    }
+
     fn add(&mut self, given: &Path) -> Result<()> {
         let kind = given.metadata().map_err(|cause| Error::new(given, cause))?;
-        let path = without_dots(&self.here.join(given));
+        let path = self.whole(given);
         let relative = given.is_relative();
         if kind.is_dir() {
             return self.add_folder(&path, relative);

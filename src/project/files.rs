@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::{Error, Result};
+use crate::source::ShowPath;
 
 /// The largest file that is read. No chart, atlas or text file of a real mod comes near it.
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -115,7 +116,7 @@ impl File {
     /// A file that the user named, wherever it is.
     pub fn outside(path: &Path) -> Self {
         let contents = Contents::Disk(path.to_owned());
-        Self { path: path.display().to_string(), case_differs: false, contents }
+        Self { path: path.shown(), case_differs: false, contents }
     }
 
     pub fn name(&self) -> &str {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::files::{or_working_folder, read_folder};
 use super::layout::{child, is_game_folder, name};
 use super::{Error, Result};
+use crate::source::ShowPath;
 
 /// Texts that stand in the executable only if it has the `.lscript` and the `.lua` proxy bridge.
 const BRIDGE_MARKS: [&str; 2] = ["__lscript_ref", "__pklua_ref"];
@@ -50,7 +51,7 @@ pub fn ensure_game_folder(game: &Path) -> Result<()> {
     if child(game, "assets").is_some_and(|assets| assets.is_dir()) || is_game_folder(game) {
         return Ok(());
     }
-    let hint = game_around(game).map(|around| format!("; did you mean {}?", around.display()));
+    let hint = game_around(game).map(|around| format!("; did you mean {}?", around.shown()));
     let cause =
         "not a game folder: --game needs the folder that holds the game's `assets` and `mods`";
     Err(Error::new(game, format!("{cause}{}", hint.unwrap_or_default())))

@@ -6,6 +6,7 @@ mod chart_format;
 mod content;
 mod data;
 mod discover;
+mod disk_names;
 mod files;
 mod font;
 #[cfg(test)]
@@ -31,6 +32,7 @@ pub use chart_format::{ChartFormat, relative_lane};
 pub use content::Content;
 pub use data::{CharacterAnimation, CharacterData, STAGE_POSITIONS, StageData};
 pub use discover::{Parts, Selection, discover, locate};
+pub use disk_names::DiskNames;
 pub use files::{File, Files, Overlay, normalize as normalize_path, or_working_folder, respelt};
 pub use font::{Font, Line, USUAL_ADVANCE};
 pub use game::{GameBuild, ensure_game_folder, game_around};
@@ -42,7 +44,7 @@ pub use mods::{Mod, Script};
 pub use role::{NeverLoaded, Role, state_override};
 pub use songs::{Song, song_path};
 
-use crate::source::{Position, one_line};
+use crate::source::{Position, ShowPath, one_line};
 
 /// A file or folder that cannot be used, and why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,7 +58,7 @@ pub struct Error {
 
 impl Error {
     pub fn new(path: impl AsRef<std::path::Path>, cause: impl ToString) -> Self {
-        Self { path: path.as_ref().display().to_string(), position: None, cause: cause.to_string() }
+        Self { path: path.as_ref().shown(), position: None, cause: cause.to_string() }
     }
 }
 

@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use super::*;
+use crate::source::ShowPath;
 
 fn tree(files: &[(&str, &str)]) -> tempfile::TempDir {
     let root = tempfile::tempdir().unwrap();
@@ -111,7 +112,7 @@ fn nothing_outside_the_mod_can_be_read() {
         std::os::unix::fs::symlink(root.path().join(target), root.path().join(link)).unwrap();
     }
     let game_mod = game_mod(&root.path().join("m"));
-    let absolute = root.path().join("secret.txt").display().to_string();
+    let absolute = root.path().join("secret.txt").shown();
     for path in ["mods/m/../secret.txt", "mods/m/../../../secret.txt", "mods/m/link.txt", &absolute]
     {
         assert!(game_mod.files().file(path).is_none(), "{path}");

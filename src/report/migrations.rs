@@ -11,7 +11,7 @@ use crate::analysis::Scopes;
 use crate::catalog::{self, Dialect};
 use crate::migrate::{self, Calls, FileOutcome, Migration, Options, Output, Standing, Status};
 use crate::project::{Role, Selection};
-use crate::source::{Source, compile_error, engine_text, parse_tolerant};
+use crate::source::{ShowPath, Source, compile_error, engine_text, parse_tolerant};
 use crate::verify::{self, Mutant, Verdict};
 
 #[derive(Default, Serialize)]
@@ -71,7 +71,7 @@ fn flaws(selection: &Selection, migration: &Migration) -> Vec<String> {
         let errors = migrate::new_errors(before, after)
             .map(|it| format!("new error {}: {}", it.rule, it.message));
         let all = errors.chain(flaws_of_text(file, output));
-        flaws.extend(all.map(|flaw| format!("{}: {flaw}", output.script.path.display())));
+        flaws.extend(all.map(|flaw| format!("{}: {flaw}", output.script.path.shown())));
     }
     flaws
 }
@@ -116,7 +116,7 @@ impl Migrations {
     }
 
     fn add(&mut self, file: &FileOutcome) {
-        let path = file.script.path.display();
+        let path = file.script.path.shown();
         self.scripts += 1;
         match (file.status, file.reasons.first()) {
             (Status::Migrated, _) => {

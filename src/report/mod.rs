@@ -14,7 +14,7 @@ pub use songs::Songs;
 
 use crate::migrate;
 use crate::project::Selection;
-use crate::source::contain_panic;
+use crate::source::{ShowPath, contain_panic};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Part {
@@ -120,7 +120,7 @@ impl Report {
             let result = contain_panic(|| measure(selection));
             (request.progress)(selection);
             result.map_err(|cause| {
-                format!("{}: a fault in lscriptc: {cause}", selection.game_mod.folder().display())
+                format!("{}: a fault in lscriptc: {cause}", selection.game_mod.folder().shown())
             })
         };
         let results: Vec<_> = selections.iter().map(one).collect();

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::Tally;
 use crate::host::{self, End, MessageKind, Options, Session, Subject};
 use crate::project::{self, Mod, Selection, Song};
+use crate::source::ShowPath;
 
 #[derive(Default, Serialize)]
 pub struct Songs {
@@ -44,7 +45,7 @@ fn play(game_mod: &Mod, song: &Song) -> Option<Played> {
         report.messages.retain(|message| message.kind == MessageKind::Error);
         Ok(report)
     });
-    Some((format!("{}, {}", game_mod.folder().display(), song.name), report))
+    Some((format!("{}, {}", game_mod.folder().shown(), song.name), report))
 }
 
 /// Plays each song once, in its first difficulty.

@@ -32,7 +32,7 @@ fn decode(uri: &str, on_windows: bool) -> Option<String> {
 }
 
 fn encode(path: &str, on_windows: bool) -> String {
-    let path = if on_windows { path.replace('\\', "/") } else { path.to_owned() };
+    let path = if on_windows { super::path::from_windows(path) } else { path.to_owned() };
     let escaped = utf8_percent_encode(&path, ESCAPED).to_string();
     let has_drive = on_windows && path.get(1..3) == Some(":/");
     match escaped {

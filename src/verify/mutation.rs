@@ -12,7 +12,7 @@ use super::replay::{Replay, ReplayOptions, replay};
 use super::verifier::Passes;
 use crate::catalog;
 use crate::source::ast::{Ast, ExprKind, StmtKind};
-use crate::source::{Edit, LineIndex, Source, apply_edits, compile_error, parse};
+use crate::source::{Edit, LineIndex, ShowPath, Source, apply_edits, compile_error, parse};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Mutant {
@@ -125,8 +125,7 @@ pub fn mutants(pair: &Pair, passes: &Passes, count: usize, seed: u64) -> Vec<Mut
         if !reported && replays(fault.isolated(&source.text)).is_some_and(|mut all| !all.any(ran)) {
             return None;
         }
-        let (script, code) =
-            (script.path.display().to_string(), lines.line_text(line).trim().to_owned());
+        let (script, code) = (script.path.shown(), lines.line_text(line).trim().to_owned());
         Some(Mutant { script, line, kind: fault.kind, code, reported })
     };
     all.par_iter().with_max_len(1).filter_map(plant).collect()

@@ -1,5 +1,7 @@
 //! End-to-end tests of the binary, in one test program so that it links once.
 
+#![allow(clippy::disallowed_methods, reason = "users see none of these paths")]
+
 mod bridge;
 mod check;
 mod check_input;
@@ -14,6 +16,7 @@ mod lowering;
 mod lsp;
 mod migrate;
 mod modchart;
+mod paths;
 mod pictures;
 mod probes;
 mod proof;

@@ -32,7 +32,10 @@ impl Output {
 impl Sandbox {
     /// A folder holding `files`, as (relative path, text).
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let sandbox = Self(tempfile::tempdir().unwrap());
+        // Commands show real names, and a temporary folder may have a short one such as `RUNNER~1`.
+        let parent = std::env::temp_dir().canonicalize().unwrap();
+        let parent = parent.to_str().unwrap().trim_start_matches(r"\\?\");
+        let sandbox = Self(tempfile::tempdir_in(parent).unwrap());
         for (path, text) in files {
             sandbox.write(path, text);
         }

@@ -1,5 +1,7 @@
 //! Runs Luau's own type checker, in strict mode, on `runtime/`. No registry has it as a program.
 
+#![allow(clippy::disallowed_methods, reason = "users see none of these paths")]
+
 use std::collections::BTreeSet;
 use std::error::Error;
 use std::fs;

@@ -20,7 +20,7 @@ use super::rewrite::{Command, undo};
 use super::{Exit, note, note_error, print};
 use crate::check::{self, Input, SettingsCache};
 use crate::project::{Mod, Script, discover};
-use crate::source::{Safety, Severity};
+use crate::source::{Safety, Severity, ShowPath};
 use formats::Format;
 use report::Report;
 use whole_mod::Job;
@@ -76,7 +76,7 @@ pub struct Arguments {
     #[arg(long, value_name = "PATH", conflicts_with = "watch")]
     stdin_filename: Option<PathBuf>,
     /// An installed game, whose assets and global mods count as present
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = super::typed::one_path())]
     game: Option<PathBuf>,
 }
 
@@ -95,6 +95,7 @@ impl Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Exit> {
+    let arguments = Arguments { paths: super::typed::paths(&arguments.paths)?, ..arguments };
     if arguments.undo {
         return undo::run(&undo::Request {
             command: Command::Check,
@@ -196,7 +197,7 @@ pub(super) fn note_errors(game_mod: &Mod, scripts: &[Script]) {
     for (input, mut findings) in inputs.iter().zip(check::check(game_mod, &inputs)) {
         warnings += findings.iter().filter(|finding| finding.severity == Severity::Warning).count();
         findings.retain(|finding| finding.severity == Severity::Error);
-        let path = super::port::shown_path(&input.script.path);
+        let path = input.script.path.shown();
         note(&excerpt::render(&path, &input.source.text, &findings).concat());
     }
     if warnings > 0 {

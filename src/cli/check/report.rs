@@ -8,10 +8,10 @@ use super::songs::{self, ModSongs};
 use super::whole_mod::ModReport;
 use super::{Arguments, excerpt};
 use crate::check::{Fixed, Repair};
-use crate::cli::port::{repair_line, shown_path};
+use crate::cli::port::repair_line;
 use crate::cli::words::{counted, diff};
 use crate::project;
-use crate::source::{LineIndex, Position, Safety, Severity};
+use crate::source::{LineIndex, Position, Safety, Severity, ShowPath};
 
 #[derive(Default)]
 pub struct Report {
@@ -59,7 +59,7 @@ impl FileReport {
         before: Option<&String>,
         arguments: &Arguments,
     ) -> Self {
-        let path = shown_path(path);
+        let path = path.shown();
         let wants_excerpts =
             arguments.format == Format::Full && !arguments.statistics && !arguments.diff;
         let excerpts = if wants_excerpts {

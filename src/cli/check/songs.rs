@@ -7,10 +7,9 @@ use anstyle::AnsiColor;
 use serde_json::{Value, json};
 
 use crate::check::{SongVerdict, Verdict};
-use crate::cli::port::shown_path;
 use crate::cli::words::counted;
 use crate::project::{Mod, or_working_folder};
-use crate::source::one_line;
+use crate::source::{ShowPath, one_line};
 
 pub struct ModSongs {
     folder: String,
@@ -25,7 +24,7 @@ impl ModSongs {
             // The scripts are not needed any more, and many mods' worth would add up.
             (SongVerdict { scripts: Default::default(), ..song }, path)
         };
-        let folder = shown_path(or_working_folder(game_mod.folder()));
+        let folder = or_working_folder(game_mod.folder()).shown();
         Self { folder, songs: songs.into_iter().map(with_path).collect() }
     }
 
@@ -53,7 +52,7 @@ impl ModSongs {
             let name = one_line(&format!("{song} ({}){week}", difficulties.join(", ")));
             let _ = writeln!(text, "  {style}{word:<13}{style:#} {name}");
             if let Some(cause) = causes.first() {
-                let line = format!("{}:{}: {}", shown_path(&cause.path), cause.line, cause.message);
+                let line = format!("{}:{}: {}", cause.path.shown(), cause.line, cause.message);
                 let _ = writeln!(text, "{:18}{}", "", one_line(&line));
             }
         }
@@ -63,13 +62,13 @@ impl ModSongs {
     pub fn json(&self) -> impl Iterator<Item = Value> {
         self.songs.iter().map(|(song, chart)| {
             let causes = song.causes.iter().map(|it| {
-                json!({"rule": it.rule, "path": shown_path(&it.path), "line": it.line, "message": it.message})
+                json!({"rule": it.rule, "path": it.path.shown(), "line": it.line, "message": it.message})
             });
             json!({
                 "mod": self.folder,
                 "song": song.song,
                 "difficulty": song.difficulty,
-                "chart": shown_path(chart),
+                "chart": chart.shown(),
                 "listed": song.is_listed,
                 "verdict": song.verdict.name(),
                 "playable": (song.verdict != Verdict::Unknown).then_some(song.verdict == Verdict::Playable),

@@ -9,7 +9,7 @@ use super::report::Report;
 use super::{Arguments, Exit, Job, finish, note, print};
 use crate::check::Input;
 use crate::project::{self, Mod, Role, Script};
-use crate::source::{Source, read_limited};
+use crate::source::{ShowPath, Source, read_limited};
 
 /// With `--fix` the fixed script goes to standard output, and the findings to standard error.
 pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
@@ -50,7 +50,7 @@ fn locate(named: Option<&Path>, game: Option<&Path>) -> anyhow::Result<(Mod, Scr
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let lone = Mod::in_memory("script");
     let Some(script) = lone.script(&name) else {
-        bail!("{}: not a .lua or .lscript file", path.display())
+        bail!("{}: not a .lua or .lscript file", path.shown())
     };
     let found = named
         .and_then(|path| project::locate(path, game))

@@ -11,6 +11,7 @@ use notify::{RecursiveMode, Watcher};
 use super::{Arguments, Exit, note, run_once};
 use crate::cli::note_error;
 use crate::project::discover;
+use crate::source::ShowPath;
 
 /// Editors save in several steps; a check starts when they have been quiet for this long.
 const QUIET: Duration = Duration::from_millis(100);
@@ -24,9 +25,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     })
     .context("cannot watch for changes")?;
     for (folder, mode) in watched_folders(arguments)? {
-        watcher
-            .watch(&folder, mode)
-            .with_context(|| format!("cannot watch {}", folder.display()))?;
+        watcher.watch(&folder, mode).with_context(|| format!("cannot watch {}", folder.shown()))?;
     }
     loop {
         if std::io::stdout().is_terminal() {

@@ -9,9 +9,9 @@ use super::report::FileReport;
 use super::songs::ModSongs;
 use crate::analysis::ModIndex;
 use crate::check::{self, Fixed, Input, ModCheck, Ported, Settings};
-use crate::cli::port::{self, shown_path};
+use crate::cli::port;
 use crate::project::{self, Mod, Parts, Script};
-use crate::source::Source;
+use crate::source::{ShowPath, Source};
 
 /// What to check of one mod.
 #[derive(Clone)]
@@ -134,7 +134,7 @@ impl Job {
         arguments: &Arguments,
     ) -> Vec<FileReport> {
         let of_key = |key: &str| FileReport {
-            path: shown_path(&self.game_mod.path_of(key)),
+            path: self.game_mod.path_of(key).shown(),
             ..Default::default()
         };
         let repairs = ported

@@ -11,6 +11,7 @@ use crate::check::Ported;
 use crate::cli::rewrite::{Change, Manifest, is_taken, move_file};
 use crate::cli::{atomic, note_line};
 use crate::project::{Selection, walk};
+use crate::source::ShowPath;
 
 /// What the copy gets at one path.
 enum Item<'a> {
@@ -44,7 +45,7 @@ pub(super) fn write(
         None => out.to_owned(),
     };
     std::fs::create_dir_all(out)
-        .with_context(|| format!("{}: cannot make this folder", out.display()))?;
+        .with_context(|| format!("{}: cannot make this folder", out.shown()))?;
     let items = match above.is_some() && !selection.game_mod.is_lone() {
         true => whole_mod(manifest, changes, &out.canonicalize()?)?,
         false => {
@@ -55,7 +56,7 @@ pub(super) fn write(
         }
     };
     let respelt = |below: PathBuf| match below.to_str().filter(|_| !ported.folders.is_empty()) {
-        Some(_) => path_of(&ported.in_respelt_folder(&crate::cli::port::shown_path(&below))),
+        Some(_) => path_of(&ported.in_respelt_folder(&below.shown())),
         None => below,
     };
     let mut items: Items = items.into_iter().map(|(below, item)| (respelt(below), item)).collect();
@@ -67,7 +68,7 @@ pub(super) fn write(
         items.insert(path_of(&new.key), Item::Output(&new.bytes, source));
     }
     ensure_room(&root, &items)?;
-    let failed = |below: &Path| format!("{}: cannot write it", root.join(below).display());
+    let failed = |below: &Path| format!("{}: cannot write it", root.join(below).shown());
     let staging = tempfile::Builder::new().prefix(".lscriptc-").tempdir_in(out);
     let staging = staging.with_context(|| failed(Path::new("")))?;
     let staged = |index: usize| staging.path().join(index.to_string());
@@ -123,7 +124,11 @@ fn whole_mod<'a>(manifest: &Manifest, changes: &[Change], out: &Path) -> anyhow:
             Err(error) => {
                 match error.path().and_then(|path| Some((path, path.read_link().ok()?))) {
                     Some((path, target)) => _ = items.insert(below(path), Item::Link(target)),
-                    None => return Err(anyhow::anyhow!("cannot copy the mod: {error}")),
+                    None => {
+                        let path = error.path().unwrap_or(folder).shown();
+                        let cause = error.into_io_error().unwrap_or(io::ErrorKind::Other.into());
+                        return Err(cause).context(format!("{path}: cannot copy it"));
+                    }
                 }
             }
         }
@@ -133,14 +138,14 @@ fn whole_mod<'a>(manifest: &Manifest, changes: &[Change], out: &Path) -> anyhow:
 }
 
 fn note_left_out(path: &Path, why: &str) {
-    note_line(&format!("warning: {} is not in the copy: {why}", path.display()));
+    note_line(&format!("warning: {} is not in the copy: {why}", path.shown()));
 }
 
 fn ensure_room(root: &Path, items: &Items) -> anyhow::Result<()> {
     for (below, item) in items {
         let path = root.join(below);
         let is_free = !is_taken(&path) || matches!(item, Item::Folder) && path.is_dir();
-        ensure!(is_free, "{}: it exists, and is not overwritten", path.display());
+        ensure!(is_free, "{}: it exists, and is not overwritten", path.shown());
         let twin = Dialect::of_path(below).map(|dialect| match dialect {
             Dialect::Lua => path.with_extension("lscript"),
             Dialect::LScript => path.with_extension("lua"),
@@ -149,8 +154,8 @@ fn ensure_room(root: &Path, items: &Items) -> anyhow::Result<()> {
             ensure!(
                 !is_taken(&twin),
                 "{}: it exists, and the game would run both it and {}; choose an empty folder for --out",
-                twin.display(),
-                path.display()
+                twin.shown(),
+                path.shown()
             );
         }
     }

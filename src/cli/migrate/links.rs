@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::rewrite::ModFolder;
 use crate::project::{Mod, Script, or_working_folder, walk};
+use crate::source::ShowPath;
 
 /// A link's real target, and the link.
 pub(super) type Link = (PathBuf, PathBuf);
@@ -44,6 +45,6 @@ pub(super) fn refusal(script: &Script, folder: &ModFolder, links: &[Link]) -> Op
     })?;
     Some(format!(
         "it is shared through the link {}; replace the link with a copy, or use --out",
-        link.strip_prefix(&folder.real).unwrap_or(link).display()
+        link.strip_prefix(&folder.real).unwrap_or(link).shown()
     ))
 }

@@ -18,7 +18,7 @@ use crate::catalog::Dialect;
 use crate::lower::{Reason, ReasonKind};
 use crate::migrate::{self, FileOutcome, Options, Standing, Status, To};
 use crate::project::{self, Script, Selection, discover};
-use crate::source::contain_panic;
+use crate::source::{ShowPath, contain_panic};
 use crate::verify::Verdict;
 use links::Links;
 
@@ -35,7 +35,7 @@ pub struct Arguments {
     #[arg(long)]
     diff: bool,
     /// Write a migrated copy to this folder, and leave the originals alone
-    #[arg(long, value_name = "DIR", conflicts_with = "diff")]
+    #[arg(long, value_name = "DIR", conflicts_with = "diff", value_parser = super::typed::one_path())]
     out: Option<PathBuf>,
     /// What a .lua may become
     #[arg(long, value_enum, value_name = "TARGET", default_value_t = To::Auto)]
@@ -57,7 +57,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["diff", "out", "to", "no_repair", "is_unsafe", "no_verify"])]
     undo: bool,
     /// An installed game, for its assets and global mods
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = super::typed::one_path())]
     game: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -85,7 +85,8 @@ struct Table {
     port: port::PortReport,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
+pub fn run(arguments: Arguments) -> anyhow::Result<Exit> {
+    let arguments = &Arguments { paths: super::typed::paths(&arguments.paths)?, ..arguments };
     if arguments.undo {
         return undo::run(&undo::Request {
             command: Command::Migrate,
@@ -120,7 +121,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         table.rows.iter().flat_map(|row| row.file.reasons.iter().map(move |reason| (row, reason)));
     let unreadable = reasons.filter(|(_, reason)| reason.kind == ReasonKind::Unreadable);
     errors.extend(
-        unreadable.map(|(row, why)| anyhow!("{}: {}", row.file.script.path.display(), why.message)),
+        unreadable.map(|(row, why)| anyhow!("{}: {}", row.file.script.path.shown(), why.message)),
     );
     // A game that cannot run the result is named once, not once for each mod.
     errors.dedup_by_key(|error| format!("{error:#}"));
@@ -166,7 +167,7 @@ fn migrate_mod(
         migrate::migrate(selection, options, &standing, &|name| progress.tell(name))
     });
     let migration =
-        migration.map_err(|cause| anyhow!("{}: a fault in lscriptc: {cause}", folder.display()))?;
+        migration.map_err(|cause| anyhow!("{}: a fault in lscriptc: {cause}", folder.shown()))?;
     let changes = migration.files.iter().filter_map(change_of).collect();
     let changes = super::port::changes(&ported, changes);
     let root = match &arguments.out {
@@ -220,7 +221,7 @@ fn standing(script: &Script, manifest: &Manifest, links: Option<&[links::Link]>)
     }
     match output.filter(|path| is_taken(path)) {
         Some(path) => {
-            let message = format!("{} exists, and is not overwritten", path.display());
+            let message = format!("{} exists, and is not overwritten", path.shown());
             Standing::Refused(Reason { line: 1, kind: ReasonKind::Exists, message })
         }
         None => Standing::Open,

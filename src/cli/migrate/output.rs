@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Arguments, Row, Table, print, summary};
 use crate::cli::{Format, note, words};
 use crate::migrate::OLD_BUILDS;
-use crate::source::Source;
+use crate::source::{ShowPath, Source};
 
 const LONE: &str =
     "A script outside any mod was taken for a song script whose tags no other script uses.\n";
@@ -37,7 +37,7 @@ pub(super) fn show(table: &Table, arguments: &Arguments) -> anyhow::Result<()> {
 fn diff(Row { file, .. }: &Row) -> Option<String> {
     let output = file.output.as_ref()?;
     let [before, after] = [&file.bytes, &output.bytes].map(|bytes| Source::decode(bytes).text);
-    let [old, new] = [&file.script, &output.script].map(|script| script.path.display().to_string());
+    let [old, new] = [&file.script, &output.script].map(|script| script.path.shown());
     Some(words::diff([&old, &new], &before, &after))
 }
 
@@ -54,9 +54,9 @@ fn file_json(row @ Row { file, destination, backup }: &Row, with_diff: bool) -> 
         json!({"line": it.line, "output_line": it.line_after, "message": it.text, "scenario": it.scenario})
     });
     let mut json = json!({
-        "source": file.script.path.display().to_string(),
-        "output": destination.as_ref().map(|path| path.display().to_string()),
-        "backup": backup.as_ref().map(|path| path.display().to_string()),
+        "source": file.script.path.shown(),
+        "output": destination.as_ref().map(|path| path.shown()),
+        "backup": backup.as_ref().map(|path| path.shown()),
         "status": file.status,
         "target": file.output.as_ref().map(|output| output.script.dialect.extension()),
         "reasons": reasons.collect::<Value>(),

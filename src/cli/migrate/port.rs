@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 
 use crate::analysis::ModIndex;
 use crate::check::{self, Ported, SettingsCache, Verdict};
-use crate::cli::port::{self, shown_path};
+use crate::cli::port;
 use crate::migrate::Options;
 use crate::project::{Mod, Selection};
-use crate::source::{Diagnostic, Safety, Severity, one_line};
+use crate::source::{Diagnostic, Safety, Severity, ShowPath, one_line};
 
 /// What is told of the port of all mods.
 #[derive(Default)]
@@ -37,7 +37,7 @@ pub(super) fn apply(
         check::port(&ModIndex::new(&selection.game_mod, []), &settings, &wanted, safety);
     let game_mod = index.game_mod().clone();
     for (key, repair) in &ported.repairs {
-        let path = shown_path(&game_mod.path_of(key));
+        let path = game_mod.path_of(key).shown();
         report.notes += &port::repair_line(&path, repair);
         report.repairs.push(json!({"path": path, "line": repair.line, "rule": repair.rule, "summary": repair.summary}));
     }
@@ -47,7 +47,7 @@ pub(super) fn apply(
         let (name, difficulty, cause) = (&song.song, &song.difficulty, &song.causes[0]);
         let line = format!(
             "warning: {name} ({difficulty}) is not playable: {}: {}",
-            shown_path(&cause.path),
+            cause.path.shown(),
             cause.message
         );
         report.notes += &(one_line(&line) + "\n");

@@ -9,7 +9,7 @@ use super::{Arguments, Row, Table};
 use crate::catalog::Dialect;
 use crate::cli::words::{counted, line_list};
 use crate::migrate::{Calls, FileOutcome, Status};
-use crate::source::{clip, one_line};
+use crate::source::{ShowPath, clip, one_line};
 use crate::verify::Verdict;
 
 /// Of one file. JSON has them all.
@@ -22,7 +22,7 @@ fn short(message: &str) -> String {
 }
 
 fn path_of(file: &FileOutcome) -> String {
-    one_line(&file.script.path.display().to_string())
+    one_line(&file.script.path.shown())
 }
 
 fn stays_lua(file: &FileOutcome) -> bool {
@@ -137,8 +137,7 @@ fn next_command(files: &[&FileOutcome], arguments: &Arguments, has_output: bool)
         file.and_then(|it| it.output.as_ref()).map_or(path, |it| &it.script.path).to_owned()
     };
     let paths = arguments.out.as_ref().map_or(&arguments.paths[..], std::slice::from_ref);
-    let quoted =
-        paths.iter().map(|it| format!("\"{}\"", one_line(&moved(it).display().to_string())));
+    let quoted = paths.iter().map(|it| format!("\"{}\"", one_line(&moved(it).shown())));
     let paths = quoted.collect::<Vec<_>>().join(" ");
     match () {
         () if has_output && arguments.diff => {
@@ -159,7 +158,7 @@ pub(super) fn text(table: &Table, arguments: &Arguments) -> String {
         let written = destination.as_ref().zip(error.line_after).filter(|_| !arguments.diff);
         let (path, line) = written.unwrap_or((&file.script.path, error.line));
         let message = short(&format!("{} (in {})", error.text, error.scenario));
-        Some(format!("{}:{line}: {message}", one_line(&path.display().to_string())))
+        Some(format!("{}:{line}: {message}", one_line(&path.shown())))
     });
     let charts = table.unreadable_charts.iter().map(|it| one_line(&it.to_string()));
     format!(

@@ -13,6 +13,7 @@ use super::folder::{ensure_free, folders_around, remove_file, replace_file};
 use super::manifest::{Entry, Run, holds};
 use super::{Change, Command, ModFolder, Writer, is_taken, move_file, revert, sha256};
 use crate::cli::atomic;
+use crate::source::ShowPath;
 
 /// How many runs of `check --fix` keep their backups.
 const KEPT_FIX_RUNS: usize = 10;
@@ -23,11 +24,11 @@ impl Change {
         let output = folder.inner_path(&self.new.key)?;
         let Some(old) = &self.old else { return ensure_free(&output, &output) };
         let source = folder.inner_path(&old.key)?;
-        ensure!(!source.is_symlink(), "{}: it is a link", source.display());
+        ensure!(!source.is_symlink(), "{}: it is a link", source.shown());
         ensure!(
             holds(&source, &sha256(&old.bytes)),
             "{}: it changed while lscriptc ran; run the command again",
-            source.display()
+            source.shown()
         );
         if source == output { Ok(()) } else { ensure_free(&output, &source) }
     }
@@ -168,7 +169,7 @@ fn stage(folder: &ModFolder, change: &Change, entry: &Entry) -> anyhow::Result<S
         let parent = path.parent().unwrap_or(Path::new(""));
         std::fs::create_dir_all(parent)
             .and_then(|()| atomic::stage(parent, bytes, permissions.clone()))
-            .with_context(|| format!("{}: cannot write it", path.display()))
+            .with_context(|| format!("{}: cannot write it", path.shown()))
     };
     let in_place = change.old.as_ref().filter(|old| old.key == change.new.key);
     let output = (!change.is_rename()).then(|| stage(&entry.output, &change.new.bytes));

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 
 use crate::project::or_working_folder;
+use crate::source::ShowPath;
 
 /// The folder of a mod, or of a script outside any mod. A *key* is a path below it, with `/`.
 #[derive(Clone, Default)]
@@ -19,7 +20,7 @@ pub(in crate::cli) struct ModFolder {
 impl ModFolder {
     pub fn new(path: &Path) -> anyhow::Result<Self> {
         let real = or_working_folder(path).canonicalize();
-        let real = real.with_context(|| format!("{}: cannot open it", path.display()))?;
+        let real = real.with_context(|| format!("{}: cannot open it", path.shown()))?;
         Ok(Self { path: path.to_owned(), real })
     }
 
@@ -35,7 +36,7 @@ impl ModFolder {
         ensure!(
             real.is_some_and(|real| real.starts_with(&self.real)),
             "{}: its folder is a link that leads out of the mod",
-            path.display()
+            path.shown()
         );
         Ok(path)
     }
@@ -44,7 +45,7 @@ impl ModFolder {
     pub fn real_key(&self, path: &Path) -> anyhow::Result<String> {
         let real = path.canonicalize()?;
         let Ok(below) = real.strip_prefix(&self.real) else {
-            bail!("it is a link to {}, which is outside this mod", real.display())
+            bail!("it is a link to {}, which is outside this mod", real.shown())
         };
         let names: Option<Vec<_>> = below.iter().map(|name| name.to_str()).collect();
         Ok(names.context("it is a link to a name that is not UTF-8")?.join("/"))
@@ -94,7 +95,7 @@ pub(super) fn is_taken_apart_from(path: &Path, other: &Path) -> bool {
 
 pub(super) fn ensure_free(path: &Path, other: &Path) -> anyhow::Result<()> {
     let is_free = !is_taken_apart_from(path, other);
-    ensure!(is_free, "{}: it exists, and is not overwritten", path.display());
+    ensure!(is_free, "{}: it exists, and is not overwritten", path.shown());
     Ok(())
 }
 
@@ -104,7 +105,7 @@ pub(in crate::cli) fn move_file(from: &Path, to: &Path) -> anyhow::Result<()> {
     to.parent()
         .map_or(Ok(()), std::fs::create_dir_all)
         .and_then(|()| std::fs::rename(from, to))
-        .with_context(|| format!("{}: cannot rename it to {}", from.display(), to.display()))
+        .with_context(|| format!("{}: cannot rename it to {}", from.shown(), to.shown()))
 }
 
 /// Moves a file over another in one step.
@@ -113,13 +114,13 @@ pub(super) fn replace_file(from: &Path, to: &Path) -> anyhow::Result<()> {
     if cfg!(windows) && to.metadata().is_ok_and(|old| old.permissions().readonly()) {
         remove_file(to)?;
     }
-    std::fs::rename(from, to).with_context(|| format!("{}: cannot replace it", to.display()))
+    std::fs::rename(from, to).with_context(|| format!("{}: cannot replace it", to.shown()))
 }
 
 /// A file that is gone already is no error.
 pub(super) fn remove_file(path: &Path) -> anyhow::Result<()> {
     match std::fs::remove_file(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        outcome => outcome.with_context(|| format!("{}: cannot remove it", path.display())),
+        outcome => outcome.with_context(|| format!("{}: cannot remove it", path.shown())),
     }
 }

@@ -9,6 +9,7 @@ use anyhow::Context;
 
 use crate::cli::note_line;
 use crate::project::or_working_folder;
+use crate::source::ShowPath;
 
 pub(super) const NAME: &str = ".lscriptc-lock";
 
@@ -24,7 +25,7 @@ impl Lock {
     pub fn take(folder: &Path) -> anyhow::Result<Self> {
         let folder = or_working_folder(folder);
         Self::wait_for(folder)
-            .with_context(|| format!("{}: cannot write to this folder", folder.display()))
+            .with_context(|| format!("{}: cannot write to this folder", folder.shown()))
     }
 
     fn wait_for(folder: &Path) -> io::Result<Self> {
@@ -35,7 +36,7 @@ impl Lock {
                 Ok(()) => {}
                 Err(TryLockError::Error(error)) => return Err(error),
                 Err(TryLockError::WouldBlock) => {
-                    note_line(&format!("Waiting for another lscriptc in {}", folder.display()));
+                    note_line(&format!("Waiting for another lscriptc in {}", folder.shown()));
                     file.lock()?;
                 }
             }

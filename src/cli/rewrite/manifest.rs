@@ -10,6 +10,7 @@ use super::folder::{ModFolder, folders_around, remove_file};
 use super::{Command, lock};
 use crate::cli::atomic;
 use crate::project::File;
+use crate::source::ShowPath;
 
 pub(in crate::cli) const NAME: &str = "lscriptc-manifest.json";
 const BACKUP_ENDING: &str = ".bak";
@@ -106,7 +107,7 @@ impl Manifest {
         let (path, folder) = (folder.join(NAME), ModFolder::new(folder)?);
         let runs = match path.is_file() {
             true => Self::parse(&File::outside(&path).read_text()?)
-                .with_context(|| format!("{}: cannot use this manifest", path.display()))?,
+                .with_context(|| format!("{}: cannot use this manifest", path.shown()))?,
             false => Vec::new(),
         };
         Ok(Self { version: VERSION, runs, folder })
@@ -188,6 +189,6 @@ impl Manifest {
             return remove_file(&path);
         }
         atomic::write(&path, (serde_json::to_string_pretty(self)? + "\n").as_bytes())
-            .with_context(|| format!("{}: cannot write it", path.display()))
+            .with_context(|| format!("{}: cannot write it", path.shown()))
     }
 }

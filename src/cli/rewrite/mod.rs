@@ -22,6 +22,8 @@ use lock::Lock;
 pub(super) use manifest::Manifest;
 use manifest::sha256;
 
+use crate::source::ShowPath;
+
 /// The command that made a run. It decides where backups go and which `--undo` takes the run back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -70,7 +72,7 @@ impl Writer {
         ensure!(
             writer.manifest.runs.iter().all(|run| run.complete),
             "{}: an earlier run was interrupted; use --undo to put its files back first",
-            writer.manifest.path().display()
+            writer.manifest.path().shown()
         );
         Ok(writer)
     }

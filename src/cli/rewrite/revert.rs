@@ -10,6 +10,7 @@ use super::manifest::{Entry, Run, holds};
 use super::{Command, Manifest, ModFolder, is_taken, move_file};
 use crate::cli::atomic::STAGED_ENDING;
 use crate::project::{or_working_folder, walk};
+use crate::source::ShowPath;
 
 /// Ends the name of an edited file that was moved out of the way. The engine loads no such file.
 const EDITED_ENDING: &str = ".edited";
@@ -95,9 +96,9 @@ fn ensure_no_later_run(manifest: &Manifest, index: usize) -> anyhow::Result<()> 
         if let Some(key) = later.keys().find(|key| keys.contains(key)) {
             bail!(
                 "{}: a later run changed it too; first take that back with `lscriptc {} \"{}\" --undo`",
-                manifest.folder.path_of(key).display(),
+                manifest.folder.path_of(key).shown(),
                 later.command.name(),
-                or_working_folder(&manifest.folder.path).display()
+                or_working_folder(&manifest.folder.path).shown()
             );
         }
     }
@@ -113,7 +114,7 @@ fn ensure_no_obstacle(
         obstacles.extend(plan.as_ref().err().map(ToString::to_string));
         for step in plan.iter().flatten() {
             if let Step::SetAside { key, why } = step {
-                obstacles.push(format!("{}: {why}", folder.path_of(key).display()));
+                obstacles.push(format!("{}: {why}", folder.path_of(key).shown()));
             }
         }
     }
@@ -141,7 +142,7 @@ fn steps(folder: &ModFolder, run: &Run, entry: &Entry) -> anyhow::Result<Vec<Ste
     let has_source = is_taken_apart_from(&source, &output);
     let has_output = is_taken_apart_from(&output, &source);
     let clear_source = Step::SetAside { key: source_key.clone(), why: MADE_AGAIN };
-    let gone = || anyhow!("{}: it was deleted or renamed", output.display());
+    let gone = || anyhow!("{}: it was deleted or renamed", output.shown());
     let Some(backup) = &entry.backup else {
         // A rename goes back with any edits.
         return match (has_source, has_output) {
@@ -167,12 +168,12 @@ fn steps(folder: &ModFolder, run: &Run, entry: &Entry) -> anyhow::Result<Vec<Ste
     ensure!(
         holds(&backup, digest) || backup.is_symlink(),
         "{}: its backup, {}, is missing or was edited",
-        output.display(),
-        backup.display()
+        output.shown(),
+        backup.shown()
     );
     if run.complete && run.command == Command::Check && !has_output {
         // A script that the user took out of the mod must not start to run again.
-        bail!("{}; its old version is {}", gone(), backup.display());
+        bail!("{}; its old version is {}", gone(), backup.shown());
     }
     if is_in_place && is_unedited {
         return Ok(vec![Step::Replace { from: backup, to: source }]);

@@ -11,7 +11,7 @@ use super::{Command, Manifest, Writer, is_taken};
 use crate::cli::words::counted;
 use crate::cli::{Exit, note_error, note_line, print};
 use crate::project::{self, or_working_folder, walk};
-use crate::source::one_line;
+use crate::source::{ShowPath, one_line};
 
 pub(in crate::cli) struct Request<'a> {
     pub command: Command,
@@ -53,9 +53,9 @@ pub(in crate::cli) fn run(request: &Request) -> anyhow::Result<Exit> {
 
 fn describe(outcome: &Outcome) -> (&'static str, String) {
     match outcome {
-        Outcome::Restored(path) => ("restored", path.display().to_string()),
-        Outcome::Removed(path) => ("removed", path.display().to_string()),
-        Outcome::SetAside(path) => ("set_aside", path.display().to_string()),
+        Outcome::Restored(path) => ("restored", path.shown()),
+        Outcome::Removed(path) => ("removed", path.shown()),
+        Outcome::SetAside(path) => ("set_aside", path.shown()),
         Outcome::Left(why) => ("left", why.clone()),
     }
 }
@@ -77,7 +77,7 @@ fn undo_in(
     outcomes: &mut Vec<Outcome>,
 ) -> anyhow::Result<()> {
     if let Scope::BehindLink = scope {
-        note_line(&format!("{} is behind a link: name it to undo it.", folder.display()));
+        note_line(&format!("{} is behind a link: name it to undo it.", folder.shown()));
         return Ok(());
     }
     let mut writer = Writer::open_to_undo(folder)?;
@@ -86,7 +86,7 @@ fn undo_in(
     let root = manifest.folder.real.clone();
     let is_chosen = |run: &Run| {
         let is_covered = |key: &str| match scope {
-            Scope::Paths(paths) => paths.iter().any(|path| root.join(key).starts_with(path)),
+            Scope::Paths(paths) => paths.iter().any(|path| covers(path, &root.join(key))),
             _ => true,
         };
         (run.command == request.command || !run.complete) && run.keys().any(is_covered)
@@ -95,7 +95,7 @@ fn undo_in(
         outcomes.extend(revert(manifest, index, request.force)?);
         if request.command == Command::Check {
             if manifest.runs.iter().any(is_chosen) {
-                let folder = or_working_folder(folder).display();
+                let folder = or_working_folder(folder).shown();
                 note_line(&format!(
                     "{folder} has earlier fixes too: --undo again takes those back."
                 ));
@@ -104,6 +104,12 @@ fn undo_in(
         }
     }
     Ok(())
+}
+
+/// A migrated `.lua` is gone, so the disk no longer tells how its name was spelt.
+fn covers(path: &Path, file: &Path) -> bool {
+    file.starts_with(path)
+        || !is_taken(path) && file.shown().to_uppercase() == path.shown().to_uppercase()
 }
 
 /// Puts back the runs that were killed while they wrote. One that cannot be put back stays in its

@@ -8,6 +8,7 @@ use anyhow::{Context, bail};
 use super::Arguments;
 use crate::host::{self, Platform, Subject};
 use crate::project::{self, Chart, File, Mod, Role, Script, Selection, Song};
+use crate::source::ShowPath;
 
 pub(super) struct Choice {
     pub game_mod: Mod,
@@ -47,7 +48,7 @@ pub(super) fn choose(arguments: &Arguments) -> anyhow::Result<Choice> {
     let searched = if is_chart(path) { path.with_file_name(".") } else { path.clone() };
     let selections = project::discover(&[searched], arguments.game.as_deref())?;
     let Some(selection) = pick_mod(selections, arguments.song.as_deref()) else {
-        bail!("{}: there is no mod or script here", path.display());
+        bail!("{}: there is no mod or script here", path.shown());
     };
     let game_mod = selection.game_mod.clone();
     let focus = selection
@@ -55,7 +56,7 @@ pub(super) fn choose(arguments: &Arguments) -> anyhow::Result<Choice> {
         .iter()
         .find(|script| game_mod.is_lone() || selection.named.contains(&script.key));
     if arguments.alone && focus.is_none() {
-        bail!("--alone needs a script, and {} is none", path.display());
+        bail!("--alone needs a script, and {} is none", path.shown());
     }
     if let Some(name) = state_name(focus, arguments) {
         return choose_state(game_mod, name, path);
@@ -64,7 +65,7 @@ pub(super) fn choose(arguments: &Arguments) -> anyhow::Result<Choice> {
         Some(file) => (
             Arc::new(Chart::read(&File::outside(file))?),
             None,
-            format!("Playing {}", file.display()),
+            format!("Playing {}", file.shown()),
         ),
         None => match pick_song(&game_mod, focus, arguments)? {
             Some(song) => open(&game_mod, &song, focus.is_none(), arguments)?,
@@ -107,7 +108,7 @@ fn state_name<'a>(focus: Option<&'a Script>, arguments: &'a Arguments) -> Option
 
 fn choose_state(game_mod: Mod, name: &str, path: &Path) -> anyhow::Result<Choice> {
     let (file, _) = host::script_for_state(game_mod.files(), name).with_context(|| {
-        format!("{}: there is neither states/{name}.lua nor states/{name}.lscript", path.display())
+        format!("{}: there is neither states/{name}.lua nor states/{name}.lscript", path.shown())
     })?;
     Ok(Choice {
         game_mod,
@@ -138,11 +139,11 @@ fn pick_song(
         return game_mod.song(name).map(Some).with_context(|| match &game_mod.songs()[..] {
             [] => format!(
                 "{}: there is no song `{name}`, nor any other chart",
-                arguments.path.display()
+                arguments.path.shown()
             ),
             songs => format!(
                 "{}: there is no song `{name}`; there are {}",
-                arguments.path.display(),
+                arguments.path.shown(),
                 names(songs)
             ),
         });

@@ -6,6 +6,7 @@ use anyhow::{Context, anyhow};
 
 use crate::host::Input;
 use crate::project::File;
+use crate::source::ShowPath;
 
 pub(super) fn seconds(text: &str) -> Result<f64, String> {
     let number = text.parse::<f64>().ok().filter(|number| number.is_finite() && *number >= 0.0);
@@ -17,7 +18,7 @@ pub(super) fn read(path: &Path) -> anyhow::Result<Vec<Input>> {
     let mut inputs = Vec::new();
     for (index, line) in text.split(['\n', '\r']).enumerate() {
         let parsed = parse_line(line).map_err(|cause| anyhow!(cause));
-        inputs.extend(parsed.with_context(|| format!("{}:{}", path.display(), index + 1))?);
+        inputs.extend(parsed.with_context(|| format!("{}:{}", path.shown(), index + 1))?);
     }
     Ok(inputs)
 }

@@ -5,7 +5,7 @@ use crate::cli::note;
 use crate::host::Subject;
 use crate::migrate::{self, Options, Standing};
 use crate::project::Selection;
-use crate::source::printable;
+use crate::source::{ShowPath, printable};
 
 pub(super) fn apply(Choice { game_mod, subject, .. }: &mut Choice) {
     let (focus, loaded, alone) = match subject {
@@ -30,7 +30,7 @@ pub(super) fn apply(Choice { game_mod, subject, .. }: &mut Choice) {
         |path: &String| is_focus(path) || loaded.iter().any(|it| it.engine_path == *path);
     for file in migration.files.iter().filter(|it| is_played(&it.script.engine_path)) {
         for reason in &file.reasons {
-            let path = file.script.path.display();
+            let path = file.script.path.shown();
             note(&printable(&format!("{path}:{}: stays .lua: {}\n", reason.line, reason.message)));
         }
     }

@@ -25,6 +25,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A script, a song's folder or a mod
+    #[arg(value_parser = super::typed::one_path())]
     path: PathBuf,
     /// The song to play [default: the one that the script belongs to, or the mod's first]
     #[arg(long, value_name = "NAME")]
@@ -33,13 +34,13 @@ pub struct Arguments {
     #[arg(long, value_name = "D")]
     difficulty: Option<String>,
     /// Play this chart
-    #[arg(long, value_name = "FILE", conflicts_with = "song")]
+    #[arg(long, value_name = "FILE", conflicts_with = "song", value_parser = super::typed::one_path())]
     chart: Option<PathBuf>,
     /// Run the script in states/ that replaces this menu, for 10 seconds unless --seconds is given
     #[arg(long, value_name = "NAME", conflicts_with_all = ["song", "chart", "difficulty"])]
     state: Option<String>,
     /// An installed game, for its assets and global mods
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = super::typed::one_path())]
     game: Option<PathBuf>,
     /// Load no script but the one named
     #[arg(long)]
@@ -60,7 +61,7 @@ pub struct Arguments {
     #[arg(long, value_enum)]
     play: Option<Play>,
     /// Timed keys, one a line: `4.5 SPACE`, or `6 LEFT 0.5` to hold it
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = super::typed::one_path())]
     inputs: Option<PathBuf>,
     /// Change a preference or gameplay setting, such as downscroll=true
     #[arg(long = "set", value_name = "PREF=VALUE")]

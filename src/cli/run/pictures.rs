@@ -10,7 +10,7 @@ use crate::cli::note;
 use crate::host::{Report, Session};
 use crate::render::report::{Page, Recording};
 use crate::render::{Canvas, Omissions, Renderer, side_by_side};
-use crate::source::printable;
+use crate::source::{ShowPath, printable};
 
 #[derive(Clone)]
 struct Screenshot {
@@ -50,15 +50,15 @@ fn output_path(text: &str, extensions: &[&str]) -> Result<PathBuf, String> {
         return Err(format!("the file's name must end in .{}", extensions[0]));
     }
     match path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-        Some(folder) => Err(format!("there is no folder {}", folder.display())),
+        Some(folder) => Err(format!("there is no folder {}", folder.shown())),
         None => Ok(path),
     }
 }
 
 fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     crate::cli::atomic::write(path, bytes)
-        .with_context(|| format!("cannot write {}", path.display()))?;
-    note(&format!("Wrote {}\n", printable(&path.display().to_string())));
+        .with_context(|| format!("cannot write {}", path.shown()))?;
+    note(&format!("Wrote {}\n", printable(&path.shown())));
     Ok(())
 }
 

@@ -8,6 +8,7 @@ use crate::host::log::{Location, MessageKind};
 use crate::host::{Host, Obj, Outcome, Value};
 use crate::project::File;
 use crate::source;
+use crate::source::ShowPath;
 
 pub const STOP: &str = "FUNC_STOP";
 pub const CONTINUE: &str = "FUNC_CONT";
@@ -29,8 +30,7 @@ impl Broadcast<'_> {
 impl ScriptSource {
     /// Reads a file. If it cannot be read, the run reports that and goes on without it.
     pub fn read(host: &Host, file: &File, dialect: Dialect) -> Option<Self> {
-        let shown_path =
-            file.disk_path().map_or(file.path.clone(), |path| path.display().to_string());
+        let shown_path = file.disk_path().map_or(file.path.clone(), |path| path.shown());
         let location = Location { script: Some(shown_path.clone()), line: None };
         host.note_letter_case(file);
         let read = file.read().map_err(|error| error.cause).and_then(|bytes| {
