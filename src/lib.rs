@@ -14,6 +14,7 @@ mod layers;
 mod lower;
 mod lsp;
 mod migrate;
+mod playtest;
 mod project;
 mod render;
 mod report;

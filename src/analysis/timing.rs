@@ -2,7 +2,7 @@
 
 use super::{Analysis, Entries};
 use crate::catalog::Moment;
-use crate::project::Role;
+use crate::project::{NeverLoaded, Role};
 use crate::source::ast::{ExprId, FuncId};
 
 impl Analysis<'_> {
@@ -23,6 +23,7 @@ impl Analysis<'_> {
             Role::Character(_) => (Moment::Characters, Moment::Notes),
             Role::NoteType(_) => (Moment::Notes, Moment::Hud),
             Role::Event(_) | Role::Song(_) | Role::Lone => (Moment::Hud, Moment::Hud),
+            Role::NeverLoaded(NeverLoaded::Test(_)) => (Moment::Hud, Moment::Hud),
             Role::State(_) | Role::NeverLoaded(_) => (Moment::Scenery, Moment::Complete),
         }
     }

@@ -45,6 +45,8 @@ pub struct SongVerdict {
     pub difficulty: String,
     /// Whether a week offers it in Story Mode or Freeplay.
     pub is_listed: bool,
+    pub in_story: bool,
+    pub in_freeplay: bool,
     /// The chart's path below the mod, whether or not there is a file.
     pub chart_key: String,
     pub verdict: Verdict,
@@ -75,7 +77,10 @@ pub(super) fn of_songs(inventory: &Inventory, findings: &[Finding]) -> Vec<SongV
     let grave: Vec<_> = grave.into_iter().map(|finding| (finding, cause(finding))).collect();
     let verdict = |(place, song): (usize, &SongEntry)| {
         let own = || grave.iter().filter(move |(finding, _)| finding.is_about(place));
+        let weeks = || song.weeks.iter().map(|&place| &inventory.weeks[place]);
         SongVerdict {
+            in_story: weeks().any(|week| week.in_story),
+            in_freeplay: weeks().any(|week| week.in_freeplay),
             song: song.name.clone(),
             difficulty: song.difficulty.clone(),
             is_listed: song.is_listed,

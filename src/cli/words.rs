@@ -18,6 +18,13 @@ pub(super) fn counted(number: usize, noun: &str) -> String {
     )
 }
 
+/// `1:05.25`, or `-0:02.40` in the countdown.
+pub(super) fn clock(seconds: f64) -> String {
+    let hundredths = (seconds.abs() * 100.0).round() as u64;
+    let sign = if seconds < 0.0 && hundredths > 0 { "-" } else { "" };
+    format!("{sign}{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}
+
 /// A unified diff that is safe to show.
 pub(super) fn diff([old, new]: [&str; 2], before: &str, after: &str) -> String {
     let diff = similar::TextDiff::from_lines(before, after)

@@ -53,6 +53,17 @@ pub struct Message {
     pub count: u64,
 }
 
+impl Message {
+    /// The text without the callback, file and line that the engine puts before an error.
+    pub fn without_place(&self) -> &str {
+        let failure = Some(&self.text).filter(|text| text.starts_with("Failed to "));
+        let after_line = self.text.rsplit_once("\"]:").and_then(|(_, rest)| rest.split_once(": "));
+        let after_script =
+            || [".lua: ", ".lscript: "].iter().find_map(|it| failure?.split_once(it));
+        after_line.or_else(after_script).map_or(&self.text, |(_, cause)| cause)
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct NotSimulated {
     pub name: String,

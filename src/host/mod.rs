@@ -26,7 +26,8 @@ use std::rc::{Rc, Weak};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::project::Files;
+use crate::catalog::Dialect;
+use crate::project::{File, Files};
 pub use library::random::Luck;
 pub use log::{Effect, Location, Message, MessageKind, NotSimulated};
 pub use model::{Args, Definitions, Kind, Obj, Outcome, Text, Thrown, Value};
@@ -78,6 +79,8 @@ pub struct Options {
     pub called_last: Vec<String>,
     /// Makes most of the scripts' random numbers extreme, so that rare branches run.
     pub luck: Option<Luck>,
+    /// Scripts that load after the song's own, such as its tests.
+    pub extra_scripts: Vec<(File, Dialect)>,
 }
 
 impl Default for Options {
@@ -94,6 +97,7 @@ impl Default for Options {
             watched: Vec::new(),
             called_last: Vec::new(),
             luck: None,
+            extra_scripts: Vec::new(),
         }
     }
 }

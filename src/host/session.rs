@@ -8,7 +8,9 @@ use super::log::MessageKind;
 use super::player::Player;
 use super::song::{self, Song};
 use super::watch::Watch;
-use super::{End, Host, Message, NotSimulated, Options, Outcome, Platform, Trace, flixel, states};
+use super::{
+    End, Host, Message, NotSimulated, Obj, Options, Outcome, Platform, Trace, flixel, states,
+};
 use crate::project::Files;
 
 /// Seconds that a script may hold the song up before the run gives up.
@@ -33,6 +35,12 @@ pub struct Report {
     pub end: End,
     /// Why it ended so, in words; empty at the song's end.
     pub cause: String,
+    /// The song's position at the end, in seconds.
+    #[serde(skip)]
+    pub song_time: f64,
+    /// The script that keeps the countdown from starting, or the song from ending.
+    #[serde(skip)]
+    pub held_by: Option<String>,
     pub engine_calls: u64,
     pub messages: Vec<Message>,
     pub not_simulated: Vec<NotSimulated>,
@@ -163,6 +171,9 @@ impl Session {
     /// Plays what is left, leaves the state as the game would, and reports.
     pub fn finish(mut self) -> Report {
         while self.step() {}
+        let song_time = self.host.song_position() / 1000.0;
+        let is_held = |game: Obj| game.flag("endingSong") || !game.flag("startedCountdown");
+        let held_by = self.host.held_by().filter(|_| self.host.game().is_ok_and(is_held));
         self.leave();
         let host = &self.host;
         host.warn_of_case_misses();
@@ -172,6 +183,8 @@ impl Session {
             frames: host.frames.get(),
             end,
             cause,
+            song_time,
+            held_by,
             engine_calls: host.engine_calls.get(),
             messages: host.log.take_all_messages(),
             not_simulated: host.log.not_simulated.take().into_values().collect(),

@@ -109,6 +109,9 @@ impl<'a> Discovery<'a> {
             self.selection(game_mod, relative);
             return Ok(());
         }
+        if ["rar", "7z"].into_iter().any(is_other) {
+            return Err(Error::new(given, "lscriptc cannot open this archive, so unpack it first"));
+        }
         if !kind.is_file() || script_dialect(layout::name(&path)).is_none() {
             return Err(Error::new(
                 given,
@@ -135,7 +138,7 @@ impl<'a> Discovery<'a> {
     fn add_folder(&mut self, top: &Path, relative: bool) -> Result<()> {
         if !self.mod_finder.is_mod(top)
             && let Some(game_mod) = self.mod_finder.mod_around(top)
-            && top.strip_prefix(game_mod).is_ok_and(starts_with_engine_folder)
+            && top.strip_prefix(game_mod).is_ok_and(starts_with_known_folder)
         {
             self.selection(game_mod, relative);
         }
@@ -238,8 +241,9 @@ fn is_mod_content(entry: &walkdir::DirEntry) -> bool {
         || (is("characters") || is("stages")) && !is_in_engine_folder()
 }
 
-fn starts_with_engine_folder(path: &Path) -> bool {
-    path.iter().next().and_then(|name| name.to_str()).is_some_and(layout::is_engine_folder)
+fn starts_with_known_folder(path: &Path) -> bool {
+    let first = path.iter().next().and_then(|name| name.to_str()).unwrap_or_default();
+    layout::is_engine_folder(first) || first.eq_ignore_ascii_case(layout::TESTS_FOLDER)
 }
 
 pub(super) fn without_dots(path: &Path) -> PathBuf {

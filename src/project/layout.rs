@@ -25,6 +25,9 @@ const ASSET_FOLDERS: [&str; 10] = [
     "achievements",
 ];
 
+/// The folder of a mod's test scripts, which the engine does not read.
+pub(super) const TESTS_FOLDER: &str = "tests";
+
 /// How far below a mod a folder such as `images/stages` is still taken for a part of it.
 const MAX_NESTING: usize = 4;
 
@@ -102,7 +105,9 @@ impl ModFinder {
     pub fn mod_around<'a>(&mut self, path: &'a Path) -> Option<&'a Path> {
         path.ancestors().enumerate().find_map(|(depth, part)| {
             let folder = part.parent()?;
-            let expected = is_engine_folder(name(part)) || intended_folder(name(part)).is_some();
+            let expected = is_engine_folder(name(part))
+                || name(part).eq_ignore_ascii_case(TESTS_FOLDER)
+                || intended_folder(name(part)).is_some();
             let near = depth < MAX_NESTING;
             let belongs = near && (expected || self.markers(folder).prove_a_mod());
             ((belongs || expected && self.markers(folder).pack) && self.is_mod(folder))

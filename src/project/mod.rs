@@ -21,6 +21,7 @@ mod mods;
 mod role;
 mod settings;
 mod songs;
+mod test_scripts;
 #[cfg(test)]
 mod tests;
 pub mod walk;

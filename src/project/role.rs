@@ -1,6 +1,6 @@
 //! What a script is to the engine, from where it lies in its mod.
 
-use super::layout::intended_folder;
+use super::layout::{TESTS_FOLDER, intended_folder};
 use super::lookup::scanned_dialect;
 use super::songs::song_path;
 use crate::catalog::Dialect;
@@ -39,8 +39,17 @@ pub enum NeverLoaded {
     TextExtension,
     #[error("`{0}` takes its place")]
     HiddenBy(String),
+    /// Holds the name of its folder in `tests`, if it is in one.
+    #[error("it is a test, which only `lscriptc test` runs")]
+    Test(Option<String>),
     #[error("it is in no folder that the engine loads scripts from")]
     Elsewhere,
+}
+
+impl Role {
+    pub fn is_test(&self) -> bool {
+        matches!(self, Self::NeverLoaded(NeverLoaded::Test(_)))
+    }
 }
 
 /// The dialect of `x.lua`, `x.LUA` or `x.lua.txt`.
@@ -76,6 +85,11 @@ fn loaded_role(
             Some(winner) => return Err(NeverLoaded::HiddenBy(winner)),
             None => Role::State(stem),
         },
+        (TESTS_FOLDER, [_] | [_, _]) if without_txt(key).is_some() => {
+            return Err(NeverLoaded::TextExtension);
+        }
+        (TESTS_FOLDER, [_]) => return Err(NeverLoaded::Test(None)),
+        (TESTS_FOLDER, [song, _]) => return Err(NeverLoaded::Test(Some((*song).into()))),
         ("data", [_]) => return Err(NeverLoaded::Elsewhere),
         ("data", [song, _]) if song_path(song) == song.to_lowercase() => Role::Song((*song).into()),
         ("data", [song, _]) => return Err(NeverLoaded::SongFolder(song_path(song))),

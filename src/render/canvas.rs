@@ -79,7 +79,7 @@ impl Canvas {
         }
     }
 
-    pub(super) fn halved(&self) -> Self {
+    pub fn halved(&self) -> Self {
         let mut half = Self::new(self.width / 2, self.height() / 2);
         for (index, pixel) in half.pixels.iter_mut().enumerate() {
             let corner = index / half.width * 2 * self.width + index % half.width * 2;

@@ -4,6 +4,7 @@
 
 mod camera;
 mod canvas;
+pub mod html;
 mod images;
 mod lettering;
 mod quad;
@@ -36,6 +37,10 @@ pub struct Omissions {
 }
 
 impl Omissions {
+    pub fn lacks_images(&self) -> bool {
+        !self.images.is_empty()
+    }
+
     /// One sentence for each kind of omission. They hold a mod's file names, so escape them.
     pub fn sentences(&self) -> Vec<String> {
         const MOST_NAMES: usize = 12;

@@ -53,14 +53,6 @@ pub(super) fn measure(Selection { game_mod, .. }: &Selection) -> Vec<Played> {
     game_mod.songs().par_iter().with_max_len(1).filter_map(|song| play(game_mod, song)).collect()
 }
 
-/// An error without the callback, file and line, so that one kind counts as one.
-fn error_kind(error: &str) -> &str {
-    let after_place = error.rsplit_once("\"]:").and_then(|(_, rest)| rest.split_once(": "));
-    let after_script =
-        || [".lua: ", ".lscript: "].into_iter().find_map(|ending| error.split_once(ending));
-    after_place.or_else(after_script).map_or(error, |(_, error_kind)| error_kind)
-}
-
 impl Songs {
     pub(super) fn sum(mods: Vec<Vec<Played>>) -> Self {
         let mut sum = Self {
@@ -86,7 +78,7 @@ impl Songs {
             self.cut_short.push(format!("{name}: {}: {}", report.end.name(), report.cause));
         }
         let errors: BTreeSet<_> =
-            report.messages.iter().map(|error| error_kind(&error.text)).collect();
+            report.messages.iter().map(host::Message::without_place).collect();
         errors.into_iter().for_each(|error| self.errors.add(error, 1));
         let doubtful: u64 =
             report.not_simulated.iter().filter(|it| it.affects_flow).map(|it| it.count).sum();
@@ -97,18 +89,5 @@ impl Songs {
             .not_simulated
             .iter()
             .for_each(|it| self.not_simulated.add(&it.name, it.count as usize));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn an_error_counts_without_its_place() {
-        let error = r#"Failed to call function "onCreate" at mods/a/x.lua: [string "mods/a/x.lua"]:3: boom: now"#;
-        assert_eq!(super::error_kind(error), "boom: now");
-        assert_eq!(
-            super::error_kind("Failed to run script at x.lua: engine exception: no"),
-            "engine exception: no"
-        );
     }
 }

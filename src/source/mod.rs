@@ -19,6 +19,6 @@ pub use edit::{Edit, apply_edits};
 pub use encoding::{MAX_SCRIPT_BYTES, Source, engine_text, read_limited, read_script};
 pub use literal::{KEYWORDS, is_identifier, quote};
 pub use parse::{SyntaxError, closer_of, compile_error, contain_panic, parse, parse_tolerant};
-pub use path::ShowPath;
+pub use path::{ShowPath, show_as};
 pub use span::{LineIndex, Position, Span};
 pub use terminal::{clip, one_line, printable};

@@ -1,6 +1,15 @@
 //! The one spelling of a path in messages, JSON and diffs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{PoisonError, RwLock};
+
+/// Temporary folders, each with the zip file that was unpacked into it.
+static SHOWN_AS: RwLock<Vec<(PathBuf, PathBuf)>> = RwLock::new(Vec::new());
+
+/// From now on, a path below `folder` is shown as one below `zip`. The first folder that fits counts.
+pub fn show_as(folder: &Path, zip: &Path) {
+    SHOWN_AS.write().unwrap_or_else(PoisonError::into_inner).push((folder.into(), zip.into()));
+}
 
 pub trait ShowPath {
     /// With `/` on every system, and without the `\\?\` that Windows puts before a resolved path.
@@ -9,7 +18,11 @@ pub trait ShowPath {
 
 impl ShowPath for Path {
     fn shown(&self) -> String {
-        let text = self.to_string_lossy();
+        let folders = SHOWN_AS.read().unwrap_or_else(PoisonError::into_inner);
+        let in_zip: Option<PathBuf> = folders.iter().find_map(|(folder, zip)| {
+            Some(zip.iter().chain(self.strip_prefix(folder).ok()?).collect())
+        });
+        let text = in_zip.as_deref().unwrap_or(self).to_string_lossy();
         if cfg!(windows) { from_windows(&text) } else { text.into_owned() }
     }
 }

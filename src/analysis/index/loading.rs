@@ -78,7 +78,7 @@ impl<'a> ScriptContext<'a> {
         let namer = self.index.at(reference.script);
         // A wholly unknown name is taken to be for a script that has no other way to load.
         if *role == Role::NeverLoaded(NeverLoaded::TextExtension)
-            || (name.is_anything() && !matches!(role, Role::NeverLoaded(_)))
+            || (name.is_anything() && (role.is_test() || !matches!(role, Role::NeverLoaded(_))))
             || (self.script().dialect, namer.script().dialect) == (Dialect::LScript, Dialect::Lua)
         {
             return false;
@@ -130,7 +130,8 @@ impl<'a> ScriptContext<'a> {
     fn is_loaded_by_engine(self) -> bool {
         let script = self.script();
         match script.role {
-            Role::NeverLoaded(_) => false,
+            // `lscriptc test` loads a test as the engine loads a song's script.
+            Role::NeverLoaded(_) => script.role.is_test(),
             Role::Global | Role::Song(_) | Role::Lone | Role::State(_) => true,
             _ => script.key != script.engine_path || !self.charts().is_empty(),
         }

@@ -11,6 +11,7 @@ rule! {
     /// subfolders. A song's folder is its title in lower case with dashes for spaces.
     /// A script that another one loads with `addLuaScript` or `require` is fine anywhere. So is one
     /// in a folder whose name says that it is put aside, such as `disabled`, `unused` or `old`.
+    /// `lscriptc test` loads the scripts in `tests` and in `tests/<song>`.
     "never-loaded": Warning, about the file: true
 }
 
@@ -21,6 +22,7 @@ fn check(cx: &Context, out: &mut Findings) {
         return;
     }
     let help = match reason {
+        NeverLoaded::Test(_) => return check_test(cx, out),
         NeverLoaded::CharacterLScript => {
             "write it as a `.lua`, or move its code to a stage or song script".into()
         }
@@ -38,6 +40,13 @@ fn check(cx: &Context, out: &mut Findings) {
         }
     };
     out.add(Span::empty(0), format!("this script is never loaded: {reason}")).help(help);
+}
+
+fn check_test(cx: &Context, out: &mut Findings) {
+    if let Some(message) = cx.game_mod().why_test_never_runs(&cx.input.script) {
+        out.add(Span::empty(0), message)
+            .help("give its folder the name of a song's folder in `data`");
+    }
 }
 
 /// Whether a folder's name says that its scripts are out of use on purpose.

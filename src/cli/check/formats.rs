@@ -7,11 +7,14 @@ use serde_json::{Value, json};
 use super::report::{Finding, Report};
 use super::songs::ModSongs;
 use crate::check::RULES;
-use crate::source::{Safety, Severity, one_line, printable, uri};
+use crate::cli::annotation::annotation;
+use crate::cli::json::json_text;
+use crate::source::{Safety, Severity, one_line, uri};
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
-    /// Each finding with its source line and help
+    /// Each cause once, with its source line and help
+    #[default]
     Full,
     /// One line for each finding
     Concise,
@@ -39,27 +42,11 @@ pub fn render(report: &Report, format: Format, statistics: bool) -> String {
             .collect(),
         Format::Full => {
             let songs: Vec<_> = report.songs.iter().map(ModSongs::text).collect();
-            report.excerpts.clone() + &report.folded.text() + &songs.join("\n")
+            let causes: String = report.causes.iter().map(|(_, text)| text.as_str()).collect();
+            causes + &report.folded.text() + &songs.join("\n")
         }
         Format::Concise => lines(concise),
-        Format::Github => lines(annotation),
-    }
-}
-
-/// JSON escapes only the first 32 control characters; a terminal obeys more.
-fn json_text(value: &Value) -> String {
-    let text = format!("{value:#}\n");
-    match printable(&text) {
-        std::borrow::Cow::Borrowed(_) => text,
-        visible => text
-            .chars()
-            .zip(visible.chars())
-            .map(
-                |(c, shown)| {
-                    if c == shown { c.to_string() } else { format!("\\u{:04x}", c as u32) }
-                },
-            )
-            .collect(),
+        Format::Github => lines(github),
     }
 }
 
@@ -87,9 +74,7 @@ fn concise(path: &str, finding: &Finding) -> String {
     ))
 }
 
-fn annotation(path: &str, finding: &Finding) -> String {
-    let data = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A");
-    let file = data(path).replace(':', "%3A").replace(',', "%2C");
+fn github(path: &str, finding: &Finding) -> String {
     let level = if finding.severity == Severity::Note { "notice" } else { finding.severity.name() };
     let Finding { start, end, rule, .. } = finding;
     // GitHub takes columns only within one line.
@@ -98,11 +83,8 @@ fn annotation(path: &str, finding: &Finding) -> String {
     } else {
         String::new()
     };
-    let text = data(&format!("{}\nhelp: {}", finding.message, finding.help));
-    format!(
-        "::{level} file={file},line={},endLine={}{columns},title=lscriptc {rule}::{text}",
-        start.line, end.line
-    )
+    let place = format!(",line={},endLine={}{columns},title=lscriptc {rule}", start.line, end.line);
+    annotation(level, path, &place, &format!("{}\nhelp: {}", finding.message, finding.help))
 }
 
 fn json_report(report: &Report, statistics: bool) -> Value {

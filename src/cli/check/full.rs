@@ -22,6 +22,10 @@ pub struct Folded {
 }
 
 impl Folded {
+    pub fn count(&self) -> usize {
+        self.notes + self.in_unused_code
+    }
+
     pub fn text(&self) -> String {
         let parts = [
             (self.notes, counted(self.notes, "note")),
@@ -41,7 +45,11 @@ impl Folded {
 type Place<'r> = (&'r str, &'r Finding);
 
 /// The findings of one mod. Those that are left out are added to `folded`.
-pub fn render(files: &[FileReport], arguments: &Arguments, folded: &mut Folded) -> String {
+pub fn render(
+    files: &[FileReport],
+    arguments: &Arguments,
+    folded: &mut Folded,
+) -> Vec<(Severity, String)> {
     let mut causes = IndexMap::<_, Vec<Place>>::new();
     let all = files.iter().flat_map(|file| file.findings.iter().map(move |it| (file, it)));
     for (number, (file, finding)) in all.enumerate() {
@@ -65,7 +73,7 @@ pub fn render(files: &[FileReport], arguments: &Arguments, folded: &mut Folded) 
     let mut causes: Vec<_> = causes.into_values().collect();
     causes.iter_mut().for_each(|places| places.sort_by_key(|(_, it)| !it.breaks_song));
     causes.sort_by_key(|places| !places[0].1.breaks_song);
-    causes.iter().map(|places| with_other_places(places[0].1, &places[1..])).collect()
+    causes.iter().map(|it| (it[0].1.severity, with_other_places(it[0].1, &it[1..]))).collect()
 }
 
 fn with_other_places(first: &Finding, others: &[Place]) -> String {

@@ -1,6 +1,7 @@
 //! `lscriptc check`.
 
 mod excerpt;
+mod findings;
 mod formats;
 mod full;
 mod report;
@@ -15,31 +16,33 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::archive::{self, Archives};
 use super::game_guard::GameGuard;
 use super::rewrite::{Command, undo};
 use super::{Exit, note, note_error, print};
 use crate::check::{self, Input, SettingsCache};
 use crate::project::{Mod, Script, discover};
 use crate::source::{Safety, Severity, ShowPath};
+pub(super) use findings::Findings;
 use formats::Format;
 use report::Report;
 use whole_mod::Job;
 
 /// Find what will break in the game.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(after_help = "Examples:
   lscriptc check mods/
   lscriptc check \"mods/My Mod\" --fix
   lscriptc check \"mods/My Mod\" --undo
   lscriptc check stages/pier.lua --watch")]
 pub struct Arguments {
-    /// Mods, their files, or folders above them; `-` reads one script from standard input
+    /// Mods, their files, folders above them, or zip files; `-` reads one script from standard input
     #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Apply the safe fixes
     #[arg(long)]
     fix: bool,
-    /// Also apply fixes that guess, or that wake a write to preferences, saves or the window
+    /// Also apply fixes that guess, or whose code may then change preferences, saves or the window
     #[arg(long = "unsafe")]
     is_unsafe: bool,
     /// Print what --fix would change, and write nothing
@@ -85,6 +88,10 @@ fn rule_name(name: &str) -> Result<&'static str, String> {
 }
 
 impl Arguments {
+    fn writes(&self) -> bool {
+        self.fix && !self.diff
+    }
+
     fn safety(&self) -> Safety {
         if self.is_unsafe { Safety::Unsafe } else { Safety::Safe }
     }
@@ -95,7 +102,11 @@ impl Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Exit> {
-    let arguments = Arguments { paths: super::typed::paths(&arguments.paths)?, ..arguments };
+    let (paths, mut archives) = (super::typed::paths(&arguments.paths)?, Archives::default());
+    if arguments.writes() || arguments.undo || arguments.watch {
+        archive::refuse(&paths, "only check it")?;
+    }
+    let arguments = Arguments { paths: archives.unpack_all(&paths)?, ..arguments };
     if arguments.undo {
         return undo::run(&undo::Request {
             command: Command::Check,
@@ -116,10 +127,21 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Exit> {
 }
 
 fn run_once(arguments: &Arguments) -> anyhow::Result<Exit> {
-    let writes = arguments.fix && !arguments.diff;
-    if writes {
+    if arguments.writes() {
         undo::revert_interrupted(&arguments.paths);
     }
+    let mut guard = GameGuard::new(arguments.game.as_deref(), arguments.force);
+    let report = examine(arguments, &mut guard)?;
+    let exit = finish(&report, arguments, print)?;
+    if report.files.iter().any(|file| arguments.writes() && !file.repairs.is_empty()) {
+        note("`lscriptc check PATH --undo` takes the fixes back.\n");
+    }
+    guard.note_target();
+    Ok(exit)
+}
+
+/// Checks the paths, and saves the fixes if the arguments ask for that.
+fn examine(arguments: &Arguments, guard: &mut GameGuard) -> anyhow::Result<Report> {
     let (mut settings, mut report) = (arguments.settings(), Report::default());
     let mut jobs = Vec::new();
     for selection in discover(&arguments.paths, arguments.game.as_deref())? {
@@ -145,17 +167,11 @@ fn run_once(arguments: &Arguments) -> anyhow::Result<Exit> {
         jobs.into_iter().par_bridge().map(|(place, job)| (place, check_mod(job))).collect();
     parts.sort_by_key(|(place, _)| *place);
     let mut parts: Vec<_> = parts.into_iter().map(|(_, part)| part).collect();
-    let mut guard = GameGuard::new(arguments.game.as_deref(), arguments.force);
-    save::save_fixes(&mut parts, arguments, &mut guard);
+    save::save_fixes(&mut parts, arguments, guard);
     parts.into_iter().for_each(|part| report.add(part, arguments));
     // A game that cannot run the fixes is named once, not once for each file.
     report.failures.dedup();
-    let exit = finish(&report, arguments, print)?;
-    if report.files.iter().any(|file| writes && !file.repairs.is_empty()) {
-        note("`lscriptc check PATH --undo` takes the fixes back.\n");
-    }
-    guard.note_target();
-    Ok(exit)
+    Ok(report)
 }
 
 fn finish(
@@ -171,13 +187,17 @@ fn finish(
     }
     report.failures.iter().for_each(note_error);
     note(&report.summary(arguments));
+    Ok(exit(report, arguments))
+}
+
+fn exit(report: &Report, arguments: &Arguments) -> Exit {
     let lowest = if arguments.deny_warnings { Severity::Warning } else { Severity::Error };
     let would_change = arguments.diff && report.files.iter().any(|file| !file.diff.is_empty());
-    Ok(match report.findings().any(|(_, finding)| finding.severity >= lowest) {
+    match report.findings().any(|(_, finding)| finding.severity >= lowest) {
         _ if !report.failures.is_empty() => Exit::CouldNotRun,
         found if found || would_change => Exit::Findings,
         _ => Exit::Fine,
-    })
+    }
 }
 
 /// Shows the checker's errors for scripts that are about to run, and counts its warnings, on

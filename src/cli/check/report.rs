@@ -21,7 +21,7 @@ pub struct Report {
     pub other_count: usize,
     pub songs: Vec<ModSongs>,
     /// The findings in the format `full`, and those that it leaves out.
-    pub excerpts: String,
+    pub causes: Vec<(Severity, String)>,
     pub folded: Folded,
     /// Files that could not be read or written.
     pub failures: Vec<project::Error>,
@@ -95,7 +95,7 @@ impl Report {
         self.other_count += part.other_count;
         part.scripts.append(&mut part.others);
         part.scripts.sort_by(|a, b| a.path.cmp(&b.path));
-        self.excerpts += &full::render(&part.scripts, arguments, &mut self.folded);
+        self.causes.extend(full::render(&part.scripts, arguments, &mut self.folded));
         self.files.extend(part.scripts);
         self.songs.extend(part.songs);
         self.failures.extend(part.failures);
@@ -114,7 +114,12 @@ impl Report {
             .collect()
     }
 
-    pub fn summary(&self, arguments: &Arguments) -> String {
+    pub fn fixable(&self, safety: Safety) -> usize {
+        self.findings().filter(|(_, finding)| finding.fix == Some(safety)).count()
+    }
+
+    /// What was checked and found, in one sentence.
+    pub fn tally(&self, arguments: &Arguments) -> String {
         let of_level = |level: Severity| {
             self.findings().filter(|(_, finding)| finding.severity == level).count()
         };
@@ -135,7 +140,7 @@ impl Report {
             }
         };
         let fixes = counted(repairs, "fix");
-        let mut text = match repairs {
+        match repairs {
             _ if self.script_count + self.other_count == 0 => {
                 "Found no `.lua` or `.lscript` file to check.".into()
             }
@@ -144,9 +149,13 @@ impl Report {
                 format!("Checked {files}: `--fix` would make {fixes}, leaving {found}.")
             }
             _ => format!("Checked {files} and made {fixes}, leaving {found}."),
-        };
+        }
+    }
+
+    pub fn summary(&self, arguments: &Arguments) -> String {
+        let mut text = self.tally(arguments);
         for (safety, flags) in [(Safety::Safe, "--fix"), (Safety::Unsafe, "--fix --unsafe")] {
-            match self.findings().filter(|(_, finding)| finding.fix == Some(safety)).count() {
+            match self.fixable(safety) {
                 0 => {}
                 fixable => {
                     text += &format!(

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 use anyhow::anyhow;
 
+use super::archive::{self, Archives};
 use super::game_guard::GameGuard;
 use super::progress::Progress;
 use super::rewrite::{Change, Command, Manifest, Version, Writer, is_taken, undo};
@@ -28,7 +29,7 @@ use links::Links;
   lscriptc migrate \"mods/My Mod\"
   lscriptc migrate \"mods/My Mod\" --undo")]
 pub struct Arguments {
-    /// Scripts, mods, or folders above them
+    /// Scripts, mods, or folders above them; with --out or --diff, zip files too
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Print what would change, and write nothing
@@ -86,7 +87,11 @@ struct Table {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Exit> {
-    let arguments = &Arguments { paths: super::typed::paths(&arguments.paths)?, ..arguments };
+    let (paths, mut archives) = (super::typed::paths(&arguments.paths)?, Archives::default());
+    if arguments.is_in_place() {
+        archive::refuse(&paths, "add --out DIR to get a migrated copy")?;
+    }
+    let arguments = &Arguments { paths: archives.unpack_all(&paths)?, ..arguments };
     if arguments.undo {
         return undo::run(&undo::Request {
             command: Command::Migrate,

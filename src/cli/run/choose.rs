@@ -160,6 +160,10 @@ fn pick_song(
             .and_then(|name| game_mod.song(&name.to_string_lossy()));
         return Ok(own.or_else(|| game_mod.songs().into_iter().next()));
     };
+    if script.role.is_test() {
+        let own = game_mod.song_of_test(script).and_then(|name| game_mod.song(&name));
+        return Ok(own.or_else(|| game_mod.songs().into_iter().next()));
+    }
     if let Role::Song(folder) = &script.role
         && let Some(song) = game_mod.song(folder)
     {

@@ -24,7 +24,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A script, a song's folder or a mod
+    /// A script, a song's folder, a mod or a zip file
     #[arg(value_parser = super::typed::one_path())]
     path: PathBuf,
     /// The song to play [default: the one that the script belongs to, or the mod's first]
@@ -103,7 +103,9 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
+pub fn run(arguments: Arguments) -> anyhow::Result<Exit> {
+    let mut archives = super::archive::Archives::default();
+    let arguments = &Arguments { path: archives.unpack(&arguments.path)?, ..arguments };
     let options = arguments.options()?;
     let mut choice = choose::choose(arguments)?;
     if arguments.lower {

@@ -4,18 +4,11 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::cli::words::counted;
+use crate::cli::words::{clock, counted};
 use crate::host::{End, Message, MessageKind, Report};
 use crate::source::printable;
 
 const DIM: Style = Style::new().dimmed();
-
-/// `1:05.25`, or `-0:02.40` in the countdown.
-fn clock(seconds: f64) -> String {
-    let hundredths = (seconds.abs() * 100.0).round() as u64;
-    let sign = if seconds < 0.0 && hundredths > 0 { "-" } else { "" };
-    format!("{sign}{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
-}
 
 fn line(message: &Message) -> String {
     let place = match message.location.script {

@@ -14,6 +14,12 @@ pub const STOP: &str = "FUNC_STOP";
 pub const CONTINUE: &str = "FUNC_CONT";
 pub const STOP_LUA: &str = "##PSYCHLUA_FUNCTIONSTOPLUA";
 
+/// `Function_Stop` from one of these holds the song until a script lets it go on.
+const HOLDING_CALLBACKS: [&str; 2] = ["onStartCountdown", "onEndSong"];
+
+#[derive(Default)]
+struct HeldBy(std::cell::RefCell<Option<String>>);
+
 /// Options for sending a callback to all scripts of a dialect.
 #[derive(Clone, Copy, Default)]
 pub struct Broadcast<'a> {
@@ -52,6 +58,11 @@ impl ScriptSource {
 impl Host {
     fn script_list(&self, dialect: Dialect) -> Outcome<Obj> {
         self.game()?.child(if dialect == Dialect::Lua { "luaArray" } else { "lscriptArray" })
+    }
+
+    /// The script that last held back the countdown or the song's end.
+    pub fn held_by(&self) -> Option<String> {
+        self.state::<HeldBy>().0.borrow().clone()
     }
 
     /// The song's scripts of one dialect, in load order.
@@ -109,7 +120,11 @@ impl Host {
             if script.is_paused() || is_excluded {
                 continue;
             }
-            match script.call(self, name, arguments) {
+            let returned = script.call(self, name, arguments);
+            if returned.as_str() == Some(STOP) && HOLDING_CALLBACKS.contains(&name) {
+                self.state::<HeldBy>().0.replace(Some(script.shown_path.clone()));
+            }
+            match returned {
                 value if how.honours_stops && value.as_str() == Some(stop) => break,
                 Value::Number(early) if name == "eventEarlyTrigger" && early.get() != 0.0 => {
                     let text = "the game ignores a number that eventEarlyTrigger returns; return it as a string, such as '500'";

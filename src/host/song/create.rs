@@ -83,10 +83,10 @@ pub fn create(host: &Host, song: &Song) -> Outcome {
     load_named(host, "custom_events", event_names)?;
     events::trigger_early(host, game)?;
     load_folder(host, &format!("data/{}", song.chart.path()))?;
-    if let Some((file, dialect)) = &song.focus
-        && host.scripts(*dialect).iter().all(|script| script.engine_path != file.path)
-    {
-        host.load_script(file, *dialect)?;
+    for (file, dialect) in song.focus.iter().chain(&host.options.extra_scripts) {
+        if host.scripts(*dialect).iter().all(|script| script.engine_path != file.path) {
+            host.load_script(file, *dialect)?;
+        }
     }
     countdown::start(host, game)?;
     let statics = host.class(PLAY_STATE);

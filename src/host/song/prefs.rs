@@ -77,6 +77,12 @@ impl std::str::FromStr for Preference {
     }
 }
 
+impl std::fmt::Display for Preference {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}={}", self.name, self.value)
+    }
+}
+
 impl Host {
     pub fn gameplay_setting(&self, name: &str) -> Value {
         self.prefs()

@@ -1,22 +1,19 @@
-//! One HTML page about a run. It holds no script, and loads nothing.
+//! One HTML page about a run.
 
 mod plot;
 mod recording;
 
 use std::fmt::{self, Write};
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-
+use super::html::{self, escape};
 use crate::host::{Fired, Message, MessageKind, Report};
-use crate::source::{clip, printable};
+use crate::source::clip;
 use plot::Axis;
 pub use recording::Recording;
 
 /// The limit is for each kind of row, so that many prints cannot push an error off the page.
 const MAX_ROWS: usize = 1_000;
 const HEALTH_RANGE: (f64, f64) = (0.0, 2.0);
-const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 /// The kinds of row. Each has a lane in the timeline and a class in the style sheet.
 const KINDS: [&str; 4] = ["error", "warning", "event", "print"];
 
@@ -63,22 +60,9 @@ impl Row {
     }
 }
 
-/// Escapes text for use between HTML tags or in a quoted attribute.
-fn escape(text: &str) -> String {
-    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
-    entities
-        .into_iter()
-        .fold(printable(text).into(), |text, (sign, entity)| text.replace(sign, entity))
-}
-
 impl Page<'_> {
     pub fn to_html(&self) -> anyhow::Result<String> {
-        let (mut page, title) = (String::new(), escape(self.title));
-        writeln!(page, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
-        writeln!(page, "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">")?;
-        writeln!(page, "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">")?;
-        writeln!(page, "<title>{title}</title>\n<style>\n{}</style>", include_str!("style.css"))?;
-        writeln!(page, "<h1>{title}</h1>")?;
+        let mut page = html::start(self.title, include_str!("style.css"));
         self.remarks.iter().try_for_each(|remark| writeln!(page, "<p>{}</p>", escape(remark)))?;
         let (rows, counts) = self.rows();
         self.write_frames(&mut page)?;
@@ -112,15 +96,8 @@ impl Page<'_> {
     fn write_frames(&self, page: &mut String) -> anyhow::Result<()> {
         writeln!(page, "<h2>Frames</h2>\n<div class=\"frames\">")?;
         for (index, (time, frame)) in self.recording.frames.iter().enumerate() {
-            write!(
-                page,
-                "<figure id=\"frame{index}\" tabindex=\"0\"><img alt=\"The screen at {time:.2} s\" "
-            )?;
-            write!(
-                page,
-                "src=\"data:image/png;base64,{}\">",
-                BASE64_STANDARD.encode(frame.to_png()?)
-            )?;
+            let image = html::image(frame, &format!("The screen at {time:.2} s"))?;
+            write!(page, "<figure id=\"frame{index}\" tabindex=\"0\">{image}")?;
             writeln!(page, "<figcaption>{time:.2} s</figcaption></figure>")?;
         }
         Ok(writeln!(page, "</div>")?)

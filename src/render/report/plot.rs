@@ -2,8 +2,8 @@
 
 use std::fmt::{Result, Write};
 
-use super::escape;
 use super::recording::Series;
+use crate::render::html::escape;
 
 /// A plot's width in SVG units. The page stretches the plot to fit.
 const WIDTH: f64 = 1000.0;
