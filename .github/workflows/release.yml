@@ -39,7 +39,7 @@ jobs:
           echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - run: rustup target add "$TARGET"
       - if: runner.os != 'macOS'
-        run: cargo test --locked --no-fail-fast --target "$TARGET"
+        run: cargo test --locked --no-fail-fast --target "$TARGET" -- --include-ignored
       - run: cargo build --release --locked --target "$TARGET"
       - name: Try the binary on the example mod
         if: matrix.target != 'x86_64-apple-darwin'

@@ -12,7 +12,7 @@ use crate::project::or_working_folder;
 pub(super) const STAGED_ENDING: &str = ".lscriptc-new";
 
 /// Writes the bytes through to the disk, under a temporary name in `folder`. The file is removed
-/// again unless the caller renames it with `persist`.
+/// again unless the caller renames it.
 pub(super) fn stage(
     folder: &Path,
     bytes: &[u8],
@@ -32,7 +32,8 @@ pub(super) fn stage(
 pub(super) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = or_working_folder(path.parent().unwrap_or(path));
     let permissions = path.metadata().ok().map(|old| old.permissions());
-    stage(folder, bytes, permissions)?.persist(path)?;
+    // tempfile's `persist` fails on Windows for a path of over 260 characters.
+    std::fs::rename(&stage(folder, bytes, permissions)?, path)?;
     // Where the system allows it, this makes the rename outlast a power cut.
     let _ = std::fs::File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())

@@ -38,7 +38,7 @@ fn meant_by(typed: &Path, names: &mut DiskNames) -> Result<Vec<PathBuf>> {
     };
     // PowerShell completes a folder as '.\My Mod\', and Windows reads the `\"` at its end as a quote.
     let path = match text.split_once('"') {
-        Some((folder, "")) if !folder.is_empty() => Path::new(folder),
+        Some((folder, "")) if !folder.is_empty() => &PathBuf::from(format!("{folder}/")),
         Some((folder, _)) if Path::new(folder).is_dir() => {
             return Err(Error::new(folder, SWALLOWED_QUOTE));
         }

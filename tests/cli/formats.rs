@@ -95,8 +95,8 @@ fn a_folder_that_is_no_game_is_refused() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs the right to make links")]
 fn a_named_game_may_have_its_assets_behind_a_link() {
     let sandbox = playable_mod();
     sandbox.write(
@@ -106,7 +106,7 @@ fn a_named_game_may_have_its_assets_behind_a_link() {
     sandbox.write("m/pack.json", "{}");
     sandbox.write("elsewhere/shared/images/logo2.png", image());
     sandbox.write("game/modsList.txt", "");
-    std::os::unix::fs::symlink("../elsewhere", sandbox.path("game/assets")).unwrap();
+    sandbox.link("game/assets", "../elsewhere");
     assert!(sandbox.run(&["check", "m"]).stdout.contains("missing-asset"));
     assert_eq!(sandbox.run(&["check", "m/scripts", "--game", "game"]).stdout, "");
 }

@@ -271,111 +271,125 @@ fn a_game_without_the_proxy_bridges_gets_no_rewrite() {
     }
 }
 
+#[test]
+#[cfg_attr(windows, ignore = "needs the right to make links")]
+fn a_migration_breaks_no_link() {
+    for (path, target) in [
+        ("mods/m/data/song/a.lua", "../../scripts/a.lua"),
+        ("mods/other/scripts/a.lua", "../../m/scripts/a.lua"),
+    ] {
+        for selected in ["mods", "mods/m/scripts/a.lua"] {
+            let sandbox = scripts(&["mods/m/scripts/a.lua", "mods/m/scripts/b.lua"]);
+            sandbox.link(path, target);
+            let original = everything(&sandbox);
+            let kept = expect(1, &sandbox, MIGRATE, &[selected]).stdout;
+            assert!(kept.contains("shared through the link"), "{kept}");
+            assert_eq!(sandbox.read(path), SLIP);
+            assert_eq!(sandbox.path("mods/m/scripts/b.lscript").exists(), selected == "mods");
+            undo(0, &sandbox, MIGRATE, &["mods"]);
+            assert_eq!(everything(&sandbox), original);
+        }
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs the right to make links")]
+fn a_link_that_the_first_release_migrated_comes_back() {
+    let sandbox = Sandbox::copy_of("tests/cases/undo");
+    std::fs::remove_file(sandbox.path("released/custom_events/Step.lua.bak")).unwrap();
+    sandbox.link("released/custom_events/Step.lua.bak", "../scripts/move.lua");
+    undo(0, &sandbox, MIGRATE, &["released"]);
+    let [link, target] = ["released/custom_events/Step.lua", "original/scripts/move.lua"];
+    assert_eq!(sandbox.read(link), sandbox.read(target));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs the right to make links")]
+fn a_fix_goes_through_a_link_only_within_the_mod() {
+    let sandbox = scripts(&["mod/scripts/a.lua", "outside.txt"]);
+    sandbox.link("mod/data/song/a.lua", "../../scripts/a.lua");
+    sandbox.link("mod/scripts/b.lua", "../../outside.txt");
+    let original = everything(&sandbox);
+    let stderr = expect(2, &sandbox, FIX, &["mod"]).stderr;
+    assert!(stderr.matches("error:").count() == 1 && stderr.contains("outside this mod"));
+    assert!(sandbox.path("mod/data/song/a.lua").is_symlink());
+    assert_eq!(["mod/data/song/a.lua", "outside.txt"].map(|it| sandbox.read(it)), [FIXED, SLIP]);
+    undo(0, &sandbox, FIX, &["mod"]);
+    assert_eq!(everything(&sandbox), original);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs the right to make links")]
+fn a_mod_that_is_linked_into_the_game_migrates_and_comes_back() {
+    let sandbox = scripts(&["work/scripts/a.lua"]);
+    sandbox.link("mods/m", "../work");
+    let original = everything(&sandbox);
+    assert!(expect(0, &sandbox, MIGRATE, &["mods"]).stdout.starts_with("migrated"));
+    undo(0, &sandbox, MIGRATE, &["mods"]);
+    assert_eq!(everything(&sandbox), original);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs the right to make links")]
+fn an_undo_changes_nothing_outside_the_mod() {
+    let sandbox = scripts(&["mod/scripts/a.lua", "other/scripts/a.lua"]);
+    expect(0, &sandbox, MIGRATE, &["mod", "other"]);
+    std::fs::remove_dir_all(sandbox.path("mod/scripts")).unwrap();
+    sandbox.link("mod/scripts", "../other/scripts");
+    sandbox.link("mod/extra", "../other");
+    let other = tree(&sandbox.path("other"));
+    assert!(undo(2, &sandbox, MIGRATE, &["mod"]).stderr.contains("leads out of the mod"));
+    undo(1, &sandbox, MIGRATE, &["mod", "--force"]);
+    assert_eq!(tree(&sandbox.path("other")), other);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs the right to make links")]
+fn a_copy_has_every_file_of_the_mod() {
+    let sandbox = scripts(&["mod/scripts/a.lua", "private/key"]);
+    let mut names =
+        [".gitignore", ".config/x", "images/art.png", "mine.bak"].map(PathBuf::from).to_vec();
+    #[cfg(target_os = "linux")]
+    {
+        names
+            .push(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(b"caf\xE9").into());
+    }
+    names.iter().for_each(|name| sandbox.write(Path::new("mod").join(name), "kept"));
+    sandbox.link("mod/images/same.png", "art.png");
+    sandbox.link("mod/sounds", "../private");
+    sandbox.link("mod/gone", "nowhere");
+    expect(0, &sandbox, FIX, &["mod"]);
+    expect(0, &sandbox, MIGRATE, &["mod", "--out", "deep/copy"]);
+    let copy = tree(&sandbox.path("deep/copy"));
+    names.push("images/same.png".into());
+    assert!(names.iter().all(|name| copy[name] == "kept"), "{copy:?}");
+    assert_eq!(copy[Path::new("gone")], "link to nowhere");
+    assert!(copy[Path::new("sounds")].starts_with("link to"));
+    assert_eq!(sandbox.read("deep/copy/sounds/key"), SLIP);
+    assert!(!copy.keys().any(|path| path.to_string_lossy().contains("lscriptc")), "{copy:?}");
+}
+
+#[cfg(windows)]
+#[test]
+fn a_script_that_another_program_holds_open_leaves_the_mod_as_it_was() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const OTHERS_MAY_ONLY_READ: u32 = 1;
+    for command in [FIX, MIGRATE] {
+        let sandbox = two_scripts();
+        let (original, path) = (everything(&sandbox), sandbox.path("mod/scripts/b.lua"));
+        let mut options = std::fs::File::options();
+        let _open = options.read(true).share_mode(OTHERS_MAY_ONLY_READ).open(path).unwrap();
+        let stderr = expect(2, &sandbox, command, &["mod"]).stderr;
+        assert!(stderr.contains("mod/scripts/b.lua: cannot"), "{stderr}");
+        assert_eq!(everything(&sandbox), original);
+    }
+}
+
 #[cfg(unix)]
 mod unix {
-    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::fs::PermissionsExt;
 
     use super::*;
-
-    fn link(sandbox: &Sandbox, path: &str, target: &str) {
-        std::fs::create_dir_all(sandbox.path(path).parent().unwrap()).unwrap();
-        symlink(target, sandbox.path(path)).unwrap();
-    }
-
-    #[test]
-    fn a_migration_breaks_no_link() {
-        for (path, target) in [
-            ("mods/m/data/song/a.lua", "../../scripts/a.lua"),
-            ("mods/other/scripts/a.lua", "../../m/scripts/a.lua"),
-        ] {
-            for selected in ["mods", "mods/m/scripts/a.lua"] {
-                let sandbox = scripts(&["mods/m/scripts/a.lua", "mods/m/scripts/b.lua"]);
-                link(&sandbox, path, target);
-                let original = everything(&sandbox);
-                let kept = expect(1, &sandbox, MIGRATE, &[selected]).stdout;
-                assert!(kept.contains("shared through the link"), "{kept}");
-                assert_eq!(sandbox.read(path), SLIP);
-                assert_eq!(sandbox.path("mods/m/scripts/b.lscript").exists(), selected == "mods");
-                undo(0, &sandbox, MIGRATE, &["mods"]);
-                assert_eq!(everything(&sandbox), original);
-            }
-        }
-    }
-
-    #[test]
-    fn a_link_that_the_first_release_migrated_comes_back() {
-        let sandbox = Sandbox::copy_of("tests/cases/undo");
-        std::fs::remove_file(sandbox.path("released/custom_events/Step.lua.bak")).unwrap();
-        link(&sandbox, "released/custom_events/Step.lua.bak", "../scripts/move.lua");
-        undo(0, &sandbox, MIGRATE, &["released"]);
-        let [link, target] = ["released/custom_events/Step.lua", "original/scripts/move.lua"];
-        assert_eq!(sandbox.read(link), sandbox.read(target));
-    }
-
-    #[test]
-    fn a_fix_goes_through_a_link_only_within_the_mod() {
-        let sandbox = scripts(&["mod/scripts/a.lua", "outside.txt"]);
-        link(&sandbox, "mod/data/song/a.lua", "../../scripts/a.lua");
-        link(&sandbox, "mod/scripts/b.lua", "../../outside.txt");
-        let original = everything(&sandbox);
-        let stderr = expect(2, &sandbox, FIX, &["mod"]).stderr;
-        assert!(stderr.matches("error:").count() == 1 && stderr.contains("outside this mod"));
-        assert!(sandbox.path("mod/data/song/a.lua").is_symlink());
-        assert_eq!(
-            ["mod/data/song/a.lua", "outside.txt"].map(|it| sandbox.read(it)),
-            [FIXED, SLIP]
-        );
-        undo(0, &sandbox, FIX, &["mod"]);
-        assert_eq!(everything(&sandbox), original);
-    }
-
-    #[test]
-    fn a_mod_that_is_linked_into_the_game_migrates_and_comes_back() {
-        let sandbox = scripts(&["work/scripts/a.lua"]);
-        link(&sandbox, "mods/m", "../work");
-        let original = everything(&sandbox);
-        assert!(expect(0, &sandbox, MIGRATE, &["mods"]).stdout.starts_with("migrated"));
-        undo(0, &sandbox, MIGRATE, &["mods"]);
-        assert_eq!(everything(&sandbox), original);
-    }
-
-    #[test]
-    fn an_undo_changes_nothing_outside_the_mod() {
-        let sandbox = scripts(&["mod/scripts/a.lua", "other/scripts/a.lua"]);
-        expect(0, &sandbox, MIGRATE, &["mod", "other"]);
-        std::fs::remove_dir_all(sandbox.path("mod/scripts")).unwrap();
-        link(&sandbox, "mod/scripts", "../other/scripts");
-        link(&sandbox, "mod/extra", "../other");
-        let other = tree(&sandbox.path("other"));
-        assert!(undo(2, &sandbox, MIGRATE, &["mod"]).stderr.contains("leads out of the mod"));
-        undo(1, &sandbox, MIGRATE, &["mod", "--force"]);
-        assert_eq!(tree(&sandbox.path("other")), other);
-    }
-
-    #[test]
-    fn a_copy_has_every_file_of_the_mod() {
-        let sandbox = scripts(&["mod/scripts/a.lua", "private/key"]);
-        let mut names =
-            [".gitignore", ".config/x", "images/art.png", "mine.bak"].map(PathBuf::from).to_vec();
-        if cfg!(target_os = "linux") {
-            names.push(
-                <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(b"caf\xE9").into(),
-            );
-        }
-        names.iter().for_each(|name| sandbox.write(Path::new("mod").join(name), "kept"));
-        link(&sandbox, "mod/images/same.png", "art.png");
-        link(&sandbox, "mod/sounds", "../private");
-        link(&sandbox, "mod/gone", "nowhere");
-        expect(0, &sandbox, FIX, &["mod"]);
-        expect(0, &sandbox, MIGRATE, &["mod", "--out", "deep/copy"]);
-        let copy = tree(&sandbox.path("deep/copy"));
-        names.push("images/same.png".into());
-        assert!(names.iter().all(|name| copy[name] == "kept"), "{copy:?}");
-        assert_eq!(copy[Path::new("gone")], "link to nowhere");
-        assert!(copy[Path::new("sounds")].starts_with("link to"));
-        assert_eq!(sandbox.read("deep/copy/sounds/key"), SLIP);
-        assert!(!copy.keys().any(|path| path.to_string_lossy().contains("lscriptc")), "{copy:?}");
-    }
 
     #[test]
     fn an_output_has_the_file_mode_of_its_source() {

@@ -147,3 +147,33 @@ fn a_backslash_before_the_closing_quote_is_understood() {
     assert_eq!(output.code, 2);
     assert!(output.stderr.contains("leave the last `\\` out"), "{}", output.stderr);
 }
+
+/// Many of Windows' functions stop at 260 characters.
+#[test]
+fn a_mod_in_a_very_deep_folder_migrates_and_comes_back() {
+    let folder = "a folder with a long name/".repeat(12) + "mod";
+    let sandbox = Sandbox::with(&[(&format!("{folder}/custom_events/Fog.lua"), FOG)]);
+    for (flag, names) in
+        [("--no-verify", &["Fog.lscript", "Fog.lua.bak"][..]), ("--undo", &["Fog.lua"])]
+    {
+        let output = sandbox.run(&["migrate", &typed(&folder), flag]);
+        assert_eq!(output.code, 0, "{}", output.stderr);
+        assert_eq!(names_in(&sandbox, &format!("{folder}/custom_events")), names);
+    }
+}
+
+#[test]
+fn a_read_only_script_migrates_and_comes_back() {
+    let sandbox = fog_mod();
+    let path = |name: &str| sandbox.path("My Mod/custom_events").join(name);
+    let permissions = |name: &str| path(name).metadata().unwrap().permissions();
+    let mut read_only = permissions("Fog.lua");
+    read_only.set_readonly(true);
+    std::fs::set_permissions(path("Fog.lua"), read_only).unwrap();
+    for (flag, name) in [("--no-verify", "Fog.lscript"), ("--undo", "Fog.lua")] {
+        let output = sandbox.run(&["migrate", "My Mod", flag]);
+        assert_eq!(output.code, 0, "{}", output.stderr);
+        assert!(permissions(name).readonly());
+    }
+    assert_eq!(names_in(&sandbox, "My Mod/custom_events"), ["Fog.lua"]);
+}

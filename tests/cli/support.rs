@@ -74,6 +74,23 @@ impl Sandbox {
         std::fs::write(path, bytes).unwrap();
     }
 
+    /// A symbolic link. Windows lets only some users make one, and Wine nobody, so a test that
+    /// needs one is ignored there unless `--include-ignored` is given.
+    pub fn link(&self, relative: &str, target: &str) {
+        let path = self.path(relative);
+        let folder = path.parent().unwrap();
+        std::fs::create_dir_all(folder).unwrap();
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(target, &path).unwrap();
+        #[cfg(windows)]
+        {
+            use std::os::windows::fs::{symlink_dir, symlink_file};
+            let target = target.replace('/', "\\");
+            let make = if folder.join(&target).is_dir() { symlink_dir } else { symlink_file };
+            make(&target, &path).unwrap();
+        }
+    }
+
     pub fn read(&self, relative: &str) -> String {
         std::fs::read_to_string(self.path(relative)).unwrap()
     }
