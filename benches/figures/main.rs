@@ -7,6 +7,7 @@
 mod editing;
 mod measure;
 mod scaling;
+mod testing;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -29,6 +30,7 @@ const SELENE_SETTINGS: &str = "std = \"luau\"\n[lints]\nundefined_variable = \"a
 enum Part {
     Check,
     Run,
+    Test,
     Migrate,
     Scaling,
     Editing,
@@ -57,6 +59,7 @@ fn main() -> Result<()> {
     parts.iter().try_for_each(|part| match part {
         Part::Check => check(&folder),
         Part::Run => run(&folder, every),
+        Part::Test => testing::measure(mods(&folder).into_iter().step_by(every)),
         Part::Migrate => migrate(&folder, every),
         Part::Scaling => scaling::measure(),
         Part::Editing => editing::measure(),
@@ -146,13 +149,16 @@ fn run(folder: &Path, every: usize) -> Result<()> {
     Ok(())
 }
 
+/// Each mod that has a song.
+fn mods(folder: &Path) -> BTreeSet<PathBuf> {
+    songs(folder).iter().filter_map(|song| Some(song.ancestors().nth(2)?.to_owned())).collect()
+}
+
 fn migrate(folder: &Path, every: usize) -> Result<()> {
-    let mods: BTreeSet<_> =
-        songs(folder).iter().filter_map(|song| Some(song.ancestors().nth(2)?.to_owned())).collect();
     let cost = |game_mod: &PathBuf| {
         once(lscriptc(["migrate", "--diff"]).arg(game_mod)).map(|(cost, _)| cost)
     };
-    let costs: Vec<Cost> = mods.iter().step_by(every).map(cost).collect::<Result<_>>()?;
+    let costs: Vec<Cost> = mods(folder).iter().step_by(every).map(cost).collect::<Result<_>>()?;
     let longest = costs.iter().map(|cost| cost.cpu).fold(0.0, f64::max);
     println!(
         "migrate, {} mods, CPU time: median {:.1} s, longest {longest:.1} s",

@@ -15,7 +15,7 @@ const OUTCOMES: [Term; 6] = [
     (
         "kept",
         "The file could not be migrated, so it stays as it is, without repairs.",
-        "You can ship it: it works as it did before. Its reason says what to mend.",
+        "It works as it did before. Its reason says what to mend.",
     ),
     (
         "same",

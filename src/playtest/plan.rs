@@ -81,7 +81,8 @@ fn of_song(game_mod: &Mod, song: &SongVerdict, story_aware: &FxHashSet<&str>) ->
     let status = match song.verdict {
         Verdict::CannotLoad => Some(Status::CannotLoad),
         Verdict::NotPlayable => Some(Status::NotPlayable),
-        Verdict::Playable | Verdict::Unknown => None,
+        Verdict::Unknown => Some(Status::Warning),
+        Verdict::Playable => None,
     };
     let problem = status.zip(song.causes.first()).map(|(status, cause)| Problem {
         status,

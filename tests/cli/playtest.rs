@@ -4,6 +4,9 @@ use serde_json::{Value, json};
 
 use crate::support::{Sandbox, chart};
 
+/// The headers of an Ogg Vorbis file: 100 samples in a second, and 200 samples.
+const TWO_SECONDS: &[u8] = b"OggS\x01vorbis\0\0\0\0\x02\x64\0\0\0OggS\0\x04\xc8\0\0\0\0\0\0\0";
+
 /// A mod with the song `tide`, two seconds long, on normal and hard. Only hard has the event `Wave`.
 pub fn tide(files: &[(&str, &str)]) -> Sandbox {
     let sections = json!([{"mustHitSection": true, "sectionNotes": [[500, 0, 0], [1500, 1, 0]]}]);
@@ -14,8 +17,8 @@ pub fn tide(files: &[(&str, &str)]) -> Sandbox {
             "m/data/tide/tide-hard.json",
             &chart("Tide", sections, json!([[1000, [["Wave", "", ""]]]])),
         ),
-        ("m/songs/tide/Inst.ogg", ""),
     ]);
+    sandbox.write("m/songs/tide/Inst.ogg", TWO_SECONDS);
     files.iter().for_each(|(path, text)| sandbox.write(format!("m/{path}"), text));
     sandbox
 }
@@ -80,8 +83,11 @@ fn a_listed_chart_that_is_missing_or_broken_cannot_load() {
 }
 
 #[test]
-fn a_song_without_music_fails() {
-    let sandbox = tide(&[]);
+fn a_song_without_music_fails_and_a_placeholder_for_it_is_a_warning() {
+    let sandbox = tide(&[("songs/tide/Inst.ogg", "")]);
+    let (code, songs) = test(&sandbox, &[]);
+    assert_eq!((code, statuses(&songs)), (0, vec!["warning"; 2]));
+
     std::fs::remove_file(sandbox.path("m/songs/tide/Inst.ogg")).unwrap();
     let (code, songs) = test(&sandbox, &[]);
     assert_eq!((code, statuses(&songs)), (1, vec!["not-playable"; 2]));
@@ -154,11 +160,12 @@ const LAMP_TEST: &str =
 #[test]
 fn a_test_script_runs_beside_its_song_alone_and_fails_it() {
     let other = chart("Ebb", json!([]), json!([]));
-    let files = [LAMP, ("data/ebb/ebb.json", &other), ("songs/ebb/Inst.ogg", "")];
+    let files = [LAMP, ("data/ebb/ebb.json", &other)];
     for (path, on_ebb) in
         [("tide.lua", "passed"), ("Tide/lamp.lua", "passed"), ("all.lua", "error")]
     {
         let (sandbox, path) = (tide(&files), format!("m/tests/{path}"));
+        sandbox.write("m/songs/ebb/Inst.ogg", TWO_SECONDS);
         sandbox.write(&path, LAMP_TEST);
         assert_eq!(statuses(&test(&sandbox, &[]).1), [on_ebb, "passed", "passed"], "{path}");
 

@@ -113,7 +113,7 @@ fn advice(files: &[&FileOutcome], arguments: &Arguments) -> String {
     let has = |verdict| written().any(|file| file.verdict == verdict);
     let kinds = files.iter().flat_map(|file| &file.reasons).map(|reason| reason.kind.name());
     let explain = kinds.min_by_key(|kind| *kind == "never-loaded").map(|kind| {
-        format!("A file that is kept or stays .lua works as it did before, so you can ship it. To learn why: lscriptc explain {kind}\n")
+        format!("A file that is kept or stays .lua works as it did before. To learn why: lscriptc explain {kind}\n")
     });
     let warnings = [
         (

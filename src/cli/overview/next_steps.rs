@@ -21,11 +21,11 @@ impl Page<'_> {
             let fixable = counted(self.findings.fixable, "finding");
             steps.push(match is_zip {
                 true => (
-                    format!("See the repairs for {fixable}. To make them, unpack the zip, and use --fix on its folder."),
+                    format!("See the repairs for {fixable}. To make them, unpack the zip, and use `--fix` on its folder."),
                     format!("lscriptc check {given} --diff"),
                 ),
                 false => (
-                    format!("Repair {fixable}. With --undo in place of --fix, you get the old files back."),
+                    format!("Repair {fixable}. With `--undo` in place of `--fix`, you get the old files back."),
                     format!("lscriptc check {given} --fix"),
                 ),
             });

@@ -45,6 +45,18 @@ fn status_of(song: &Song) -> Status {
     song.iter().map(|chart| chart.status()).max().unwrap_or(Status::Passed)
 }
 
+/// A sentence as HTML, with what stands between backticks as code.
+fn prose(text: &str) -> String {
+    let text = escape(text);
+    if text.matches('`').count() % 2 == 1 {
+        return text;
+    }
+    let parts = text.split('`').enumerate();
+    parts
+        .map(|(at, it)| if at % 2 == 1 { format!("<code>{it}</code>") } else { it.into() })
+        .collect()
+}
+
 /// The style sheet's class.
 fn class(status: Status) -> &'static str {
     match status {
@@ -89,7 +101,7 @@ impl Page<'_> {
         page += "<p>Type these in a terminal, in the folder that holds lscriptc. \
                  In PowerShell, start with <code>.\\lscriptc</code>.</p>\n";
         for (purpose, command) in self.next_steps() {
-            writeln!(page, "<p>{}</p><pre>{}</pre>", escape(&purpose), escape(&command))?;
+            writeln!(page, "<p>{}</p><pre>{}</pre>", prose(&purpose), escape(&command))?;
         }
         Ok(page
             + "<footer>lscriptc played the songs in its model of Parker Engine 0.2.8, hitting every \
@@ -117,11 +129,7 @@ impl Page<'_> {
             escape(&self.findings.summary)
         )?;
         for failure in &self.failures {
-            writeln!(
-                page,
-                "<p class=\"error\"><b>Error:</b> {}</p>",
-                escape(&failure.to_string())
-            )?;
+            writeln!(page, "<p class=\"error\"><b>Error:</b> {}</p>", prose(&failure.to_string()))?;
         }
         Ok(())
     }
@@ -176,7 +184,7 @@ impl Page<'_> {
             write!(
                 page,
                 "<div class=\"problem {class}\"><b>{label}:</b> {}",
-                escape(&problem.text)
+                prose(&problem.text)
             )?;
             write!(page, "<br><small>{}</small>", escape(&place.join(" ")))?;
             page.extend(
@@ -213,7 +221,7 @@ impl Page<'_> {
             let (rule, message) = heading.split_once(": ").unwrap_or(("", heading));
             let open = if index < OPEN_FINDINGS { " open" } else { "" };
             write!(page, "<details class=\"{}\"{open}>", severity.name())?;
-            write!(page, "<summary><b>{}</b> {}</summary>", escape(rule), escape(message))?;
+            write!(page, "<summary><b>{}</b> {}</summary>", escape(rule), prose(message))?;
             writeln!(page, "<pre>{}</pre></details>", escape(excerpt.trim_end()))?;
         }
         match hidden + causes.len().saturating_sub(MOST_FINDINGS) {
