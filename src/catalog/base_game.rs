@@ -1,5 +1,6 @@
 //! Measurements of the game's own assets, which stand in for them when no game folder is given.
 
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use super::table::{non_empty, rows};
@@ -80,6 +81,18 @@ pub fn base_sound_length(key: &str) -> Option<f64> {
     let [_, samples, rate] = rows(include_str!("../../runtime/catalog/base-sounds.tsv"))
         .find(|row| row[0].eq_ignore_ascii_case(key))?;
     Some(number::<f64>(samples) * 1000.0 / number::<f64>(rate))
+}
+
+/// The code points that a font of the game has, in ascending ranges. `font` is as a text holds it:
+/// `assets/fonts/vcr.ttf`, or the name of Flixel's default font.
+pub fn base_font_characters(font: &str) -> Option<Vec<RangeInclusive<u32>>> {
+    let [_, ranges] = rows(include_str!("../../runtime/catalog/base-fonts.tsv"))
+        .find(|row| row[0].eq_ignore_ascii_case(font))?;
+    let range = |range: &str| {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        Some(u32::from_str_radix(first, 16).ok()?..=u32::from_str_radix(last, 16).ok()?)
+    };
+    ranges.split(' ').map(range).collect()
 }
 
 fn base_animations(character: &str) -> Vec<BaseAnimation> {

@@ -9,6 +9,7 @@ mod classes;
 mod forms;
 mod functions;
 mod globals;
+mod modifiers;
 mod other_versions;
 mod signature;
 mod table;
@@ -18,8 +19,8 @@ mod words;
 
 pub use arguments::{Meaning, meanings};
 pub use base_game::{
-    base_character, base_frames, base_image_size, base_scenery, base_sound_length, base_stage,
-    keys, stage_of_event,
+    base_character, base_font_characters, base_frames, base_image_size, base_scenery,
+    base_sound_length, base_stage, keys, stage_of_event,
 };
 pub use callbacks::{Callback, Reach, callback, callbacks};
 pub use classes::{
@@ -32,6 +33,7 @@ pub use globals::{
     Given, LScriptGlobal, LScriptGlobalKind, Lag, LuaGlobal, Refresh, lscript_global,
     lscript_globals, lua_global, lua_globals,
 };
+pub use modifiers::{Modifier, modifier, modifiers};
 pub use other_versions::{NewerName, newer_name, newer_names, parker_class_for};
 pub use signature::Param;
 pub use words::{Moment, eases, exists_from, timed_fields, tween_type, words};

@@ -3,15 +3,16 @@
 use std::sync::LazyLock;
 
 use super::table::{ByName, rows};
-use super::{MemberKind, class};
+use super::{MemberKind, class, modifiers};
 
 static LISTS: LazyLock<ByName<Vec<&str>>> = LazyLock::new(|| {
     rows(include_str!("../../runtime/catalog/words.tsv"))
         .map(|[list, words]| (list, words.split(' ').collect()))
+        .chain([("modifier", modifiers().map(|modifier| modifier.name).collect())])
         .collect()
 });
 
-/// A list of `words.tsv`; empty if there is none. In `modifier`, `#` stands for a lane.
+/// A list of `words.tsv`; empty if there is none. `modifier` lists the names of [`modifiers`].
 pub fn words(list: &str) -> &'static [&'static str] {
     LISTS.get(list).map_or(&[], Vec::as_slice)
 }

@@ -4,16 +4,17 @@ use super::{Exit, print};
 use crate::explain::{explain, rule_reference};
 use crate::source::printable;
 
-/// Explain a rule, function, callback, global or class, or a reason or verdict of `migrate`.
+/// Explain a rule, function, callback, global, class or modifier, or a reason or verdict of `migrate`.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lscriptc explain too-early
   lscriptc explain doTweenAlpha
   lscriptc explain Character.playAnim
+  lscriptc explain drunk
   lscriptc explain script-order
   lscriptc explain rules")]
 pub struct Arguments {
-    /// What to explain; `rules` lists the rules
+    /// What to explain; `rules` and `modifiers` list those
     #[arg(required_unless_present = "reference")]
     name: Option<String>,
     /// Print the pages of all rules as Markdown

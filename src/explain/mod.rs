@@ -2,9 +2,11 @@
 
 mod example;
 mod migration;
+mod modchart;
 
 use crate::catalog::{self, Callback, Class, Dialect, Function, Member, Reach, Reflect};
 use crate::check::{self, RULES, Rule, nearest};
+pub use modchart::page as modifier_page;
 
 /// Everything that goes by this name, or a message that suggests another.
 pub fn explain(name: &str) -> Result<String, String> {
@@ -17,6 +19,7 @@ pub fn explain(name: &str) -> Result<String, String> {
         lua_global_page(name),
         lscript_global_page(name),
         newer_page(name),
+        modifier_page(name),
         find_class(name).map(class_page),
         member_page(name),
     ];
@@ -26,7 +29,9 @@ pub fn explain(name: &str) -> Result<String, String> {
     }
     Err(match nearest(name, all_names()) {
         Some(meant) => format!("nothing is called `{name}`; did you mean `{meant}`?"),
-        None => format!("no rule, function, callback, global or class is called `{name}`"),
+        None => {
+            format!("no rule, function, callback, global, class or modifier is called `{name}`")
+        }
     })
 }
 
@@ -45,6 +50,7 @@ fn all_names() -> impl Iterator<Item = &'static str> {
     let rules = RULES.iter().map(|rule| rule.name);
     rules
         .chain(migration::names())
+        .chain(catalog::modifiers().map(|modifier| modifier.name).chain([modchart::LIST]))
         .chain(catalog::functions().map(|function| function.name))
         .chain(catalog::callbacks().map(|callback| callback.name))
         .chain(catalog::newer_names().map(|newer| newer.name))
@@ -164,6 +170,9 @@ pub fn function_effect(function: &Function) -> String {
         .collect();
     if !terms.is_empty() {
         page += &format!("\n{terms}");
+    }
+    if catalog::meanings(function.name).contains(&catalog::Meaning::Modifier) {
+        page += "\n`lscriptc explain modifiers` lists the modifiers.\n";
     }
     page
 }
@@ -303,6 +312,16 @@ mod tests {
         }) {
             assert!(explain(name).is_ok_and(|page| page.starts_with("# ")), "{name}");
         }
+    }
+
+    #[test]
+    fn a_modifier_lists_its_submodifiers_and_a_lane_is_understood() {
+        let has = |name: &str, words: &str| explain(name).is_ok_and(|page| page.contains(words));
+        assert!(has("drunk", "- `tipsy`: Bobs") && has("modifiers", "\n  - `tipsy`: Bobs"));
+        assert!(has("dark2", "`stealth`") && has("dark2", "setValue('dark2', 1)"));
+        assert!(has("drunkZ", "Does nothing") && has("queueEase", "explain modifiers"));
+        assert!(explain("dark4").is_err());
+        assert!(explain("tipsey").unwrap_err().contains("`tipsy`"));
     }
 
     #[test]

@@ -14,15 +14,19 @@ const MAX_SOURCES: usize = 5;
 
 pub fn hover(site: &Site) -> Option<Hover> {
     site.examine_word(|cursor| {
-        let finders = [asset, tag, path_member, class_path, proxy_member, name];
+        let finders = [asset, tag, path_member, class_path, modifier, proxy_member, name];
         let (span, text) = finders.iter().find_map(|find| find(cursor))?;
         Some(Hover::new(markdown(text).into(), Some(cursor.range(span))))
     })
 }
 
-/// A global's page of `explain`, with its heading as code.
+/// A global's page of `explain`.
 pub fn describe(name: &str, dialect: Dialect) -> Option<String> {
-    let page = crate::explain::describe(name, dialect)?;
+    summary(&crate::explain::describe(name, dialect)?)
+}
+
+/// A page with its heading as code.
+fn summary(page: &str) -> Option<String> {
     let (heading, rest) = page.split_once('\n')?;
     // A class's page goes on to list all of its members.
     let summary = rest.split("\n## Members").next().unwrap_or(rest);
@@ -85,6 +89,11 @@ fn path_member(cursor: &Cursor) -> Found {
 fn class_path(cursor: &Cursor) -> Found {
     let path = cursor.string().filter(|_| cursor.meaning() == Some(Meaning::Class))?;
     whole(cursor, describe(crate::catalog::class(path)?.path, cursor.analysis.dialect)?)
+}
+
+fn modifier(cursor: &Cursor) -> Found {
+    let name = cursor.string().filter(|_| cursor.meaning() == Some(Meaning::Modifier))?;
+    whole(cursor, summary(&crate::explain::modifier_page(name)?)?)
 }
 
 fn proxy_member(cursor: &Cursor) -> Found {

@@ -7,7 +7,12 @@ use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, MetadataProvider};
 
 use super::Result;
+use super::charset::Charset;
 use super::files::{File, Files};
+
+/// The font of a text that no script gave one: for `makeLuaText` and the HUD, and for `FlxText`.
+pub const GAME_FONT: &str = "vcr.ttf";
+pub const FLIXEL_FONT: &str = "Nokia Cellphone FC Small";
 
 /// The proportions of the game's own font. They are used for any font whose file is missing.
 pub const USUAL_ADVANCE: f64 = 0.586;
@@ -18,7 +23,11 @@ const USUAL_ASCENT: f64 = 0.74;
 /// A font, with measures as fractions of the font size. The default stands for a font whose file
 /// is missing. Cheap to clone.
 #[derive(Clone, Default)]
-pub struct Font(Option<Arc<[u8]>>);
+pub struct Font {
+    bytes: Option<Arc<[u8]>>,
+    /// Known for the game's own fonts even without their files.
+    charset: Option<Arc<Charset>>,
+}
 
 pub struct Line {
     /// The line's range of bytes in the text.
@@ -29,15 +38,43 @@ pub struct Line {
 impl Files {
     pub fn font(&self, file: &File) -> Result<Font> {
         self.parse_once(file, |file| {
-            let font = Font(Some(file.read()?.into()));
-            font.face().is_some().then_some(font).ok_or_else(|| file.error("not a font"))
+            Font::parse(file.read()?.into()).ok_or_else(|| file.error("not a font"))
         })
+    }
+
+    /// The font that a text's `font` field names, which is an engine path as a rule.
+    pub fn font_at(&self, path: &str) -> Font {
+        let of_the_game = || Font {
+            bytes: None,
+            charset: crate::catalog::base_font_characters(path).map(|it| Charset(it).into()),
+        };
+        self.file(path).map_or_else(of_the_game, |file| self.font(&file).unwrap_or_default())
+    }
+
+    /// `Paths.font`: the engine path for a name such as `vcr.ttf` or `vcr`, if there is such a font.
+    pub fn font_path(&self, name: &str) -> Option<String> {
+        let keys = ["", ".ttf", ".otf"].map(|extension| format!("fonts/{name}{extension}"));
+        let in_assets = |key: &String| self.find_asset(key).is_some() || self.has_base_asset(key);
+        let in_mods = keys.iter().find_map(|key| self.find_in_mods(key)).map(|file| file.path);
+        in_mods.or_else(|| Some(format!("assets/{}", keys.into_iter().find(in_assets)?)))
     }
 }
 
 impl Font {
+    fn parse(bytes: Arc<[u8]>) -> Option<Self> {
+        let font = Self { bytes: Some(bytes), charset: None };
+        let charset = Charset::of(&font.face()?).map(Arc::new);
+        Some(Self { charset, ..font })
+    }
+
     pub fn face(&self) -> Option<FontRef<'_>> {
-        FontRef::from_index(self.0.as_ref()?, 0).ok().filter(|face| metrics(face).units_per_em > 0)
+        let face = FontRef::from_index(self.bytes.as_ref()?, 0).ok();
+        face.filter(|face| metrics(face).units_per_em > 0)
+    }
+
+    /// Whether the game is known to leave this character out.
+    pub fn lacks(&self, character: char) -> bool {
+        self.charset.as_ref().is_some_and(|charset| charset.lacks(character))
     }
 
     /// From the top of a line to its baseline, and to the next line.
@@ -112,7 +149,7 @@ mod tests {
 
     #[test]
     fn a_font_has_its_own_widths() {
-        let font = Font(Some(epaint_default_fonts::UBUNTU_LIGHT.into()));
+        let font = Font::parse(epaint_default_fonts::UBUNTU_LIGHT.into()).unwrap();
         let advance = font.advances();
         assert!(advance('W') > 3.0 * advance('i') && advance('i') > 0.0);
     }

@@ -1,6 +1,7 @@
 //! A mods folder as the engine sees it: scripts and their roles, songs, charts and assets.
 
 mod atlas;
+mod charset;
 mod chart;
 mod chart_format;
 mod content;
@@ -28,6 +29,7 @@ pub mod walk;
 mod xml;
 
 pub use atlas::{Atlas, Frame};
+pub use charset::{is_blank, list_characters};
 pub use chart::{Chart, ChartEvent, ChartNote, Section};
 pub use chart_format::{ChartFormat, relative_lane};
 pub use content::Content;
@@ -35,7 +37,7 @@ pub use data::{CharacterAnimation, CharacterData, STAGE_POSITIONS, StageData};
 pub use discover::{Parts, Selection, discover, locate};
 pub use disk_names::DiskNames;
 pub use files::{File, Files, Overlay, normalize as normalize_path, or_working_folder, respelt};
-pub use font::{Font, Line, USUAL_ADVANCE};
+pub use font::{FLIXEL_FONT, Font, GAME_FONT, Line, USUAL_ADVANCE};
 pub use game::{GameBuild, ensure_game_folder, game_around};
 pub use json::{
     parse as parse_json, parse_with_comments as parse_json_with_comments, read as read_json,

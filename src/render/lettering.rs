@@ -1,88 +1,68 @@
-//! Letters as outlines, in a mod's font or the fallback, and painting outlines.
+//! Lines of letters as outlines, in a mod's font or the fallback, and painting outlines.
 
-use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::OutlinePen;
-use skrifa::{FontRef, MetadataProvider};
+use skrifa::{FontRef, GlyphId};
 use tiny_skia::{Color, FillRule, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
+use super::glyph::Glyph;
 use super::quad::Colour;
-use crate::project::{Font, USUAL_ADVANCE};
+use crate::project::{Font, USUAL_ADVANCE, is_blank};
 use crate::source::{clip, contain_panic};
 
-/// A letter's width in the fallback font. Letters are narrowed to the width of the game's font.
-const FALLBACK_ADVANCE: f32 = 0.602;
-/// Fallback letters are also lowered, to fit the line height of the game's font.
+/// Fallback letters are lowered, to fit the line height of the game's font.
 const FALLBACK_FLATTENING: f32 = 0.9;
 /// A limit on the path of a text, since a damaged font can give a letter an endless outline.
 const MAX_SEGMENTS: usize = 400_000;
 
-/// Collects letters, whose own y points up, into one path.
+/// Collects the letters of a text.
 #[derive(Default)]
-pub struct GlyphPath {
-    path: PathBuilder,
-    at: (f32, f32),
-    stretch: (f32, f32),
+pub struct Lettering {
+    pub shown: PathBuilder,
+    /// Those that the game leaves out, because the font lacks them.
+    pub missing: PathBuilder,
 }
 
-impl GlyphPath {
+impl Lettering {
     /// Writes one line from the left end of its baseline, leaving out what is not within `0..right`.
-    pub fn write(&mut self, font: &Font, size: f32, text: &str, start: (f32, f32), right: f32) {
-        let own = font.face();
-        let squeezed = (USUAL_ADVANCE as f32 / FALLBACK_ADVANCE, FALLBACK_FLATTENING);
-        self.stretch = if own.is_some() { (1.0, 1.0) } else { squeezed };
-        let Some(face) = own.or_else(|| FontRef::new(epaint_default_fonts::HACK_REGULAR).ok())
-        else {
-            return;
-        };
-        let (glyphs, outlines, advance) = (face.charmap(), face.outline_glyphs(), font.advances());
-        self.at = start;
+    pub fn write(
+        &mut self,
+        font: &Font,
+        size: f32,
+        text: &str,
+        (mut x, y): (f32, f32),
+        right: f32,
+    ) {
+        let (own, advance) = (font.face(), font.advances());
         for character in text.chars() {
-            if self.at.0 > right || self.path.len() > MAX_SEGMENTS {
+            if x > right || self.segments() > MAX_SEGMENTS {
                 break;
             }
-            let is_seen = !character.is_control() && self.at.0 > -2.0 * size;
-            let outline = outlines.get(glyphs.map(character).unwrap_or_default());
-            if let Some(outline) = outline.filter(|_| is_seen) {
-                // A letter that is damaged stays blank.
-                let _ = outline.draw((Size::new(size), LocationRef::default()), self);
+            let (width, is_missing) = (advance(character) as f32, font.lacks(character));
+            let outline = match &own {
+                _ if is_blank(character) || x <= -2.0 * size => None,
+                Some(face) if !is_missing => Glyph::of(face, character).map(|glyph| glyph.path),
+                _ => fallback(character, width),
+            };
+            let place = Transform::from_row(size, 0.0, 0.0, size, x, y);
+            if let Some(outline) = outline.and_then(|outline| outline.transform(place)) {
+                if is_missing { &mut self.missing } else { &mut self.shown }.push_path(&outline);
             }
-            self.at.0 += advance(character) as f32 * size;
+            x += width * size;
         }
     }
 
-    pub fn finish(self) -> Option<Path> {
-        self.path.finish()
-    }
-
-    fn place(&self, x: f32, y: f32) -> (f32, f32) {
-        (self.at.0 + x * self.stretch.0, self.at.1 - y * self.stretch.1)
+    pub fn segments(&self) -> usize {
+        self.shown.len() + self.missing.len()
     }
 }
 
-impl OutlinePen for GlyphPath {
-    fn move_to(&mut self, x: f32, y: f32) {
-        let (x, y) = self.place(x, y);
-        self.path.move_to(x, y);
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        let (x, y) = self.place(x, y);
-        self.path.line_to(x, y);
-    }
-
-    fn quad_to(&mut self, control_x: f32, control_y: f32, x: f32, y: f32) {
-        let (control, end) = (self.place(control_x, control_y), self.place(x, y));
-        self.path.quad_to(control.0, control.1, end.0, end.1);
-    }
-
-    fn curve_to(&mut self, x0: f32, y0: f32, x1: f32, y1: f32, x: f32, y: f32) {
-        let (first, second, end) = (self.place(x0, y0), self.place(x1, y1), self.place(x, y));
-        self.path.cubic_to(first.0, first.1, second.0, second.1, end.0, end.1);
-    }
-
-    fn close(&mut self) {
-        self.path.close();
-    }
+/// A character from Hack or an installed font, or else a box, narrowed to `width`.
+fn fallback(character: char, width: f32) -> Option<Path> {
+    let hack = FontRef::new(epaint_default_fonts::HACK_REGULAR).ok()?;
+    let glyph = Glyph::of(&hack, character)
+        .or_else(|| Glyph::installed(character))
+        .or_else(|| Glyph::numbered(&hack, GlyphId::NOTDEF))?;
+    let narrowing = (width / glyph.advance).min(1.0);
+    glyph.path.transform(Transform::from_scale(narrowing, FALLBACK_FLATTENING))
 }
 
 fn paint([red, green, blue, alpha]: Colour) -> Paint<'static> {
@@ -104,9 +84,9 @@ pub fn stroke(picture: &mut Pixmap, path: &Path, colour: Colour, width: f32, pla
 
 /// One line in the fallback font, from the left end of its baseline.
 pub fn plain_line(text: &str, size: f32, start: (f32, f32)) -> Option<Path> {
-    let mut pen = GlyphPath::default();
+    let mut pen = Lettering::default();
     pen.write(&Font::default(), size, text, start, f32::INFINITY);
-    pen.finish()
+    pen.shown.finish()
 }
 
 /// A line of white letters on a dark strip.

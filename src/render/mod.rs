@@ -4,6 +4,7 @@
 
 mod camera;
 mod canvas;
+mod glyph;
 pub mod html;
 mod images;
 mod lettering;
@@ -31,6 +32,7 @@ pub struct Omissions {
     images: BTreeSet<String>,
     fonts: BTreeSet<String>,
     unreadable: BTreeSet<String>,
+    missing_characters: bool,
     shaders: bool,
     videos: bool,
     is_cut_short: bool,
@@ -56,6 +58,10 @@ impl Omissions {
             listed("Images not at hand, drawn as boxes or shapes", &self.images, ", "),
             listed("Fonts not at hand, drawn in a fallback", &self.fonts, ", "),
             listed("Could not be read", &self.unreadable, "; "),
+            said(
+                self.missing_characters,
+                "Characters that their font lacks are drawn faint; the game leaves them out",
+            ),
             said(self.shaders, "Shaders are not drawn"),
             said(self.videos, "Videos are not drawn"),
             said(self.is_cut_short, "A frame had too much to draw, and its top layers are missing"),

@@ -1,8 +1,8 @@
 //! `FlxText`: letters and their border in a picture of their own, which is then a sprite.
 
-use tiny_skia::{Path, Pixmap, PixmapPaint, Transform};
+use tiny_skia::{Pixmap, PixmapPaint, Transform};
 
-use super::lettering::{self, GlyphPath};
+use super::lettering::{self, Lettering};
 use super::sprite::PlacedSprite;
 use super::{Scene, channels, point, with_alpha};
 use crate::host::Obj;
@@ -15,6 +15,8 @@ const MAX_LETTER_SIZE: f64 = 8_192.0;
 const MAX_BORDER_STEPS: f32 = 8.0;
 /// Filling one segment of a path takes about as long as drawing this many pixels.
 const PIXELS_PER_SEGMENT: usize = 30;
+/// Of a character that the game leaves out.
+const MISSING_ALPHA: f32 = 0.5;
 
 const AROUND: [(f32, f32); 8] = [
     (-1.0, -1.0),
@@ -44,14 +46,15 @@ pub fn draw(scene: &mut Scene, placed: &PlacedSprite, layout: &Layout) -> Option
     }
     let mut picture = Pixmap::new(size.0.ceil() as u32, size.1.ceil() as u32)?;
     let (copies, shift) = border(text);
-    let work = picture.pixels().len() / 4 + letters.len() * PIXELS_PER_SEGMENT;
+    let work = picture.pixels().len() / 4 + letters.segments() * PIXELS_PER_SEGMENT;
     scene.canvas.spend(work * (copies.len() + 1));
-    if !copies.is_empty() {
+    let (shown, missing) = (letters.shown.finish(), letters.missing.finish());
+    if let Some(letters) = shown.as_ref().filter(|_| !copies.is_empty()) {
         let (mut edge, colour) = (picture.clone(), channels(text.int("borderColor")));
         for (x, y) in copies {
             lettering::fill(
                 &mut edge,
-                &letters,
+                letters,
                 with_alpha(colour, 1.0),
                 Transform::from_translate(x, y),
             );
@@ -59,13 +62,27 @@ pub fn draw(scene: &mut Scene, placed: &PlacedSprite, layout: &Layout) -> Option
         let paint = PixmapPaint { opacity: colour[3], ..PixmapPaint::default() };
         picture.draw_pixmap(0, 0, edge.as_ref(), &paint, Transform::identity(), None);
     }
-    let colour = with_alpha(channels(text.int("color")), 1.0);
-    lettering::fill(&mut picture, &letters, colour, Transform::from_translate(shift.0, shift.1));
+    scene.omissions.missing_characters |= missing.is_some();
+    for (letters, alpha) in [(shown, 1.0), (missing, MISSING_ALPHA)] {
+        let Some(letters) = letters else { continue };
+        let colour = with_alpha(channels(text.int("color")), alpha);
+        lettering::fill(
+            &mut picture,
+            &letters,
+            colour,
+            Transform::from_translate(shift.0, shift.1),
+        );
+    }
     placed.show_all(scene, &picture, Transform::from_translate(corner.0, corner.1))
 }
 
 /// The letters within a window of the text's frame, measured from the window's corner.
-fn outline(text: &Obj, layout: &Layout, corner: (f32, f32), window: (f32, f32)) -> Option<Path> {
+fn outline(
+    text: &Obj,
+    layout: &Layout,
+    corner: (f32, f32),
+    window: (f32, f32),
+) -> Option<Lettering> {
     let size = Some(text.num("size")).filter(|size| (1.0..=MAX_LETTER_SIZE).contains(size))?;
     let (ascent, line_height) = layout.font.ascent_and_line_height();
     let slack_before = match &*text.text("alignment") {
@@ -73,7 +90,7 @@ fn outline(text: &Obj, layout: &Layout, corner: (f32, f32), window: (f32, f32)) 
         "right" => 1.0,
         _ => 0.0,
     };
-    let mut pen = GlyphPath::default();
+    let mut pen = Lettering::default();
     for (index, line) in layout.lines.iter().enumerate() {
         let slack = (layout.size.0 - GUTTER - line.width * size).max(0.0);
         let x = (GUTTER / 2.0 + slack * slack_before).round() as f32 - corner.0;
@@ -90,7 +107,7 @@ fn outline(text: &Obj, layout: &Layout, corner: (f32, f32), window: (f32, f32)) 
             );
         }
     }
-    pen.finish()
+    Some(pen).filter(|pen| pen.segments() > 0)
 }
 
 /// Where Flixel stamps copies of the letters to make the border, and where it then puts the letters.

@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "users see none of these paths")]
 
 mod bridge;
+mod characters;
 mod check;
 mod check_input;
 mod engine;

@@ -254,6 +254,16 @@ fn a_text_is_measured_and_drawn_in_the_mod_s_font() {
 }
 
 #[test]
+fn a_character_that_the_font_lacks_is_faint() {
+    // The built-in fallback has this letter, so no installed font is needed.
+    let sandbox = scene("text('a', 'H', 0, 0, 0) text('b', 'Г', 0, 600, 0)");
+    let (picture, output) = shoot(&sandbox);
+    assert!(picture.bounds(WHITE)[0] + picture.bounds(WHITE)[2] < 100);
+    assert!((600..640).any(|x| (0..40).any(|y| (120..136).contains(&picture.at(x, y)[0]))));
+    assert!(output.stderr.contains("drawn faint; the game leaves them out"), "{}", output.stderr);
+}
+
+#[test]
 fn damaged_files_are_named_and_their_boxes_hide_nothing() {
     let sandbox = scene(
         "box('floor', '0000FF', 0, 0, 1280, 720)

@@ -82,6 +82,7 @@ mod idle_tween;
 mod impossible_comparison;
 mod ineffective_stop;
 mod missing_asset;
+mod missing_character;
 mod never_added;
 mod never_loaded;
 mod newer_psych;
@@ -154,6 +155,7 @@ pub static RULES: &[Rule] = &[
     unknown_haxe_name::RULE,
     unknown_haxe_field::RULE,
     missing_asset::RULE,
+    missing_character::RULE,
     never_added::RULE,
     idle_tween::RULE,
     every_frame::RULE,

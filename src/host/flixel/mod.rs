@@ -11,6 +11,7 @@ mod game;
 pub mod graphics;
 mod group;
 pub mod input;
+mod missing_characters;
 pub mod sound;
 pub mod sprite;
 mod sprite_group;

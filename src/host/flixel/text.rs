@@ -5,9 +5,9 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::{TEXT, basic, sprite};
+use super::{TEXT, basic, missing_characters, sprite};
 use crate::host::{Definitions, Host, Obj, Outcome, Text, Value};
-use crate::project::{Font, Line};
+use crate::project::{FLIXEL_FONT, Font, Line};
 
 /// The margins of a text field, both sides together.
 pub const GUTTER: f64 = 4.0;
@@ -26,11 +26,8 @@ pub struct Layout {
 struct Fonts(RefCell<FxHashMap<Text, Font>>);
 
 impl Host {
-    fn font(&self, path: Text) -> Font {
-        let load = |path: &Text| {
-            let files = self.files();
-            files.file(path).and_then(|file| files.font(&file).ok()).unwrap_or_default()
-        };
+    pub(super) fn font(&self, path: Text) -> Font {
+        let load = |path: &Text| self.files().font_at(path);
         self.state::<Fonts>().0.borrow_mut().entry(path).or_insert_with_key(load).clone()
     }
 
@@ -65,7 +62,11 @@ fn regenerate(host: &Host, text: &Obj) -> Outcome {
 
 pub(super) fn update(host: &Host, text: &Obj, elapsed: f64) -> Outcome {
     basic::update_object(host, text, elapsed)?;
-    if text.flag("visible") { regenerate(host, text) } else { Ok(()) }
+    if !text.flag("visible") {
+        return Ok(());
+    }
+    missing_characters::warn(host, text);
+    regenerate(host, text)
 }
 
 fn set_field_width(text: &Obj, width: f64) {
@@ -89,10 +90,13 @@ fn set_border(host: &Host, text: &Obj, style: &Value, settings: [Value; 3]) {
 pub(super) fn define(classes: &mut Definitions) {
     let text = classes.class(TEXT);
     for field in ["text", "size", "font", "wordWrap"] {
-        text.setter(field, move |_, this, value| {
+        text.setter(field, move |host, this, value| {
             if this.field(field) != value {
                 this.store(field, value);
                 this.store("_regen", true);
+                if matches!(field, "text" | "font") {
+                    missing_characters::note_change(host, this);
+                }
             }
             Ok(())
         });
@@ -102,7 +106,7 @@ pub(super) fn define(classes: &mut Definitions) {
     }
     text.init(|host, this| {
         this.store("size", 8);
-        this.store("font", "Nokia Cellphone FC Small");
+        this.store("font", FLIXEL_FONT);
         this.store("alignment", "left");
         this.store("autoSize", true);
         this.store("moves", false);
@@ -115,6 +119,7 @@ pub(super) fn define(classes: &mut Definitions) {
         set_field_width(this, args.num(2));
         this.store("text", args.str(3));
         this.store("size", &args[4]);
+        missing_characters::note_change(host, this);
         regenerate(host, this)
     })
     .update(update)

@@ -21,13 +21,6 @@ impl Host {
         self.files().find_in_mods(key).map_or_else(|| format!("assets/{key}"), |file| file.path)
     }
 
-    fn font_key(&self, name: &str) -> Option<String> {
-        ["", ".ttf", ".otf"]
-            .into_iter()
-            .map(|extension| format!("fonts/{name}{extension}"))
-            .find(|key| self.has_asset(key))
-    }
-
     fn audio_or_warning(&self, folder: &str, name: &str) -> Option<Obj> {
         let key = format!("{folder}/{name}.ogg");
         self.audio(&key).or_else(|| {
@@ -88,15 +81,12 @@ fn define_names(classes: &mut Definitions) {
             |host, _, args| Ok(host.asset_path(&format!("videos/{}.mp4", args.str(0)))),
         )
         .method("font", |host, _, args| {
-            Ok(host.asset_path(
-                &host.font_key(args.str(0)).unwrap_or(format!("fonts/{}", args.str(0))),
-            ))
+            let name = args.str(0);
+            Ok(host.files().font_path(name).unwrap_or(format!("assets/fonts/{name}")))
         })
         // The game gives the family name; the path stands for it here, and is what a screenshot needs.
         .method("fontName", |host, _, args| {
-            Ok(host
-                .font_key(args.str(0))
-                .map_or(args[0].clone(), |key| host.asset_path(&key).into()))
+            Ok(host.files().font_path(args.str(0)).map_or(args[0].clone(), Into::into))
         })
         .method("formatToSongPath", |_, _, args| Ok(song_path(args.str(0))));
 }
