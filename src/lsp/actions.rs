@@ -3,6 +3,7 @@
 use gen_lsp_types::{
     CodeAction, CodeActionKind, CodeActionParams, CodeActionTriggerKind, Command, WorkspaceEdit,
 };
+use serde_json::json;
 
 use super::diagnostics::{convert, input};
 use super::document::Document;
@@ -17,6 +18,8 @@ const QUICK_FIX: &str = "quickfix";
 const FIX_ALL: &str = "source.fixAll.lscriptc";
 const MIGRATE: &str = "source.migrate.lscriptc";
 pub const KINDS: [&str; 3] = [QUICK_FIX, FIX_ALL, MIGRATE];
+/// Takes a document's URI, its version, and a `WorkspaceEdit` for that version.
+pub const APPLY_FIX: &str = "lscriptc.applyFix";
 
 pub struct Offers<'a> {
     pub params: &'a CodeActionParams,
@@ -31,6 +34,24 @@ impl Offers<'_> {
         actions.extend(self.is_wanted(FIX_ALL).then(|| self.fix_all()).flatten());
         actions.extend(self.is_wanted(MIGRATE).then(|| self.migrate()).flatten());
         actions
+    }
+
+    /// The same for a client that takes only commands. Fixes need one that can be asked to edit.
+    pub fn as_commands(&self, with_fixes: bool) -> Vec<Command> {
+        let command = |action: CodeAction| match action.edit {
+            None => action.command,
+            Some(edit) => with_fixes.then(|| Command {
+                title: action.title,
+                tooltip: None,
+                command: APPLY_FIX.into(),
+                arguments: Some(vec![
+                    json!(self.params.text_document.uri),
+                    json!(self.document.version),
+                    json!(edit),
+                ]),
+            }),
+        };
+        self.all().into_iter().filter_map(command).collect()
     }
 
     /// Editors ask at each move of the cursor, and then show no action on the whole file.

@@ -4,6 +4,7 @@
 //! are worked out when no event waits, so a burst of keystrokes costs one check.
 
 mod actions;
+mod capabilities;
 mod completion;
 mod cursor;
 mod definition;

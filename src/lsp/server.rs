@@ -14,6 +14,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::actions::{self, Offers};
+use super::capabilities::Capabilities;
 use super::cursor::Site;
 use super::document::Document;
 use super::migration::{self, Finished, Migrator, Outcome};
@@ -55,8 +56,7 @@ pub struct Server<'a> {
     migrator: Arc<Migrator>,
     phase: Phase,
     unit: Unit,
-    has_snippets: bool,
-    shows_documents: bool,
+    capabilities: Capabilities,
     is_migrating: bool,
     due: FxHashMap<Uri, Due>,
     mod_files: ModFiles,
@@ -71,8 +71,7 @@ impl<'a> Server<'a> {
             migrator: options.migrator,
             phase: Phase::Starting,
             unit: Unit::default(),
-            has_snippets: false,
-            shows_documents: false,
+            capabilities: Capabilities::default(),
             is_migrating: false,
             due: FxHashMap::default(),
             mod_files: ModFiles::default(),
@@ -117,8 +116,9 @@ impl<'a> Server<'a> {
     fn take(&mut self, event: Event) -> Result<(), Refusal> {
         match event {
             Event::Message(Message::Request(request)) => {
-                let id = request.id.clone();
-                if let Some(answer) = contained(|| self.answer(request)).transpose() {
+                let (id, method) = (request.id.clone(), request.method.clone());
+                if let Some(mut answer) = contained(|| self.answer(request)).transpose() {
+                    answer.iter_mut().for_each(|it| self.capabilities.fit_result(&method, it));
                     self.respond(id, answer);
                 }
             }
@@ -130,7 +130,7 @@ impl<'a> Server<'a> {
             Event::Migrated(finished) => self.finish_migration(finished),
             Event::FilesChecked(found) if self.phase == Phase::Serving => {
                 for params in self.mod_files.replace(found) {
-                    self.client.notify::<lsp::PublishDiagnosticsNotification>(params);
+                    self.publish(params);
                 }
             }
             Event::Message(_) | Event::FilesChecked(_) | Event::EndOfInput => {}
@@ -165,7 +165,8 @@ impl<'a> Server<'a> {
             }
             (_, "textDocument/completion") => {
                 let is_triggered = params["context"]["triggerCharacter"].is_string();
-                let style = completion::Style { has_snippets: self.has_snippets, is_triggered };
+                let has_snippets = self.capabilities.has_snippets();
+                let style = completion::Style { has_snippets, is_triggered };
                 self.at_cursor(params, |site| completion::complete(site, style))
             }
             (_, "completionItem/resolve") => Ok(Some(json!(completion::resolve(read(params)?)))),
@@ -173,6 +174,9 @@ impl<'a> Server<'a> {
             (_, "textDocument/signatureHelp") => self.at_cursor(params, signature::help),
             (_, "textDocument/definition") => self.at_cursor(params, definition::find),
             (_, "textDocument/codeAction") => Ok(Some(json!(self.actions(&read(params)?)))),
+            (_, "workspace/executeCommand") if params["command"] == actions::APPLY_FIX => {
+                self.apply_fix(read(params["arguments"].clone())?).map(|()| Some(Value::Null))
+            }
             (_, "workspace/executeCommand") => {
                 self.start_migration(id, read(params)?).map(|()| None)
             }
@@ -180,13 +184,12 @@ impl<'a> Server<'a> {
         }
     }
 
-    /// Reads only what it needs, so that no odd capability can spoil the start.
     fn initialize(&mut self, client: &Value) -> Value {
         let mut units = client["general"]["positionEncodings"].as_array().into_iter().flatten();
         self.unit = units.find_map(|name| Unit::named(name.as_str()?)).unwrap_or_default();
-        self.has_snippets =
-            client["textDocument"]["completion"]["completionItem"]["snippetSupport"] == true;
-        self.shows_documents = client["window"]["showDocument"]["support"] == true;
+        self.capabilities = Capabilities(client.clone());
+        let mut commands = vec![migration::COMMAND];
+        commands.extend(self.capabilities.fixes_by_command().then_some(actions::APPLY_FIX));
         self.phase = Phase::Serving;
         json!({
             "serverInfo": {"name": "lscriptc", "version": env!("CARGO_PKG_VERSION")},
@@ -198,8 +201,8 @@ impl<'a> Server<'a> {
                 "hoverProvider": true,
                 "signatureHelpProvider": {"triggerCharacters": ["(", ","]},
                 "definitionProvider": true,
-                "codeActionProvider": {"codeActionKinds": actions::KINDS},
-                "executeCommandProvider": {"commands": [migration::COMMAND]},
+                "codeActionProvider": self.capabilities.action_provider(),
+                "executeCommandProvider": {"commands": commands},
             },
         })
     }
@@ -229,13 +232,26 @@ impl<'a> Server<'a> {
         Ok(Some(json!(answer)))
     }
 
-    fn actions(&mut self, params: &lsp::CodeActionParams) -> Option<Vec<lsp::CodeAction>> {
+    fn actions(&mut self, params: &lsp::CodeActionParams) -> Option<Value> {
         let uri = &params.text_document.uri;
         self.publish_if_due(uri);
         let situation = &self.workspace.situation(uri)?;
         let document = &self.workspace.documents[uri];
         let positions = Positions::new(document.text(), self.unit);
-        Some(Offers { params, document, situation, positions }.all())
+        let offers = Offers { params, document, situation, positions };
+        Some(match self.capabilities.has_action_literals() {
+            true => json!(offers.all()),
+            false => json!(offers.as_commands(self.capabilities.fixes_by_command())),
+        })
+    }
+
+    fn apply_fix(&mut self, (uri, version, edit): (Uri, i32, Value)) -> Result<(), Refusal> {
+        if self.workspace.documents.get(&uri).is_none_or(|it| it.version != version) {
+            let why = "The text has changed since this fix was offered.";
+            return Err(Refusal(ErrorCode::ContentModified, why.into()));
+        }
+        self.client.ask::<lsp::ApplyWorkspaceEditRequest>(read(json!({ "edit": edit }))?);
+        Ok(())
     }
 
     fn hear(&mut self, Notification { method, params }: Notification) -> Result<(), Refusal> {
@@ -341,11 +357,18 @@ impl<'a> Server<'a> {
         let document = self.workspace.documents.get(uri);
         let positions = Positions::new(document.map_or("", Document::text), self.unit);
         let findings = document.into_iter().flat_map(|document| document.findings.all());
-        self.client.notify::<lsp::PublishDiagnosticsNotification>(lsp::PublishDiagnosticsParams {
+        let params = lsp::PublishDiagnosticsParams {
             uri: uri.clone(),
             version: document.map(|document| document.version),
             diagnostics: findings.map(|it| diagnostics::convert(it, uri, &positions)).collect(),
-        });
+        };
+        self.publish(params);
+    }
+
+    fn publish(&mut self, params: lsp::PublishDiagnosticsParams) {
+        let mut params = json!(params);
+        self.capabilities.fit_diagnostics(&mut params);
+        self.client.send(Notification::new("textDocument/publishDiagnostics".into(), params));
     }
 
     /// A replay can take a minute, so it runs beside the loop.
@@ -358,10 +381,8 @@ impl<'a> Server<'a> {
         let document = uri.as_ref().and_then(|uri| self.workspace.documents.get(uri));
         let (migration::COMMAND, Some(uri), Some(document)) = (&*params.command, uri, document)
         else {
-            let usage = format!(
-                "the only command is {}, with the URI of an open document",
-                migration::COMMAND
-            );
+            let usage =
+                format!("the command is {}, with the URI of an open document", migration::COMMAND);
             return Err(Refusal(ErrorCode::InvalidParams, usage));
         };
         let refuse = |why: &str| Err(Refusal(ErrorCode::RequestFailed, why.to_owned()));
@@ -400,7 +421,9 @@ impl<'a> Server<'a> {
             document.findings.obstacles = outcome.findings(document.text());
             self.send_findings(uri);
         }
-        if let Some(output) = outcome.output.as_ref().filter(|_| self.shows_documents) {
+        if let Some(output) =
+            outcome.output.as_ref().filter(|_| self.capabilities.shows_documents())
+        {
             let params = lsp::ShowDocumentParams {
                 uri: uri_of(output),
                 external: None,

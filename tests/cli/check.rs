@@ -219,6 +219,18 @@ fn standard_input_takes_its_role_from_a_file_name() {
 }
 
 #[test]
+fn sarif_describes_every_rule_and_doubles_braces() {
+    let sandbox = Sandbox::with(&[("a.lua", "function onBeatHit() setProperty('dad.{0}', 1) end")]);
+    let run = sandbox.run(&["check", "a.lua", "--format", "sarif"]).json()["runs"][0].take();
+    assert!(run["results"][0]["message"]["text"].as_str().unwrap().contains("{{0}}"), "{run}");
+    for rule in run["tool"]["driver"]["rules"].as_array().unwrap() {
+        let [short, full] =
+            ["shortDescription", "fullDescription"].map(|it| rule[it]["text"].as_str().unwrap());
+        assert!(full.starts_with(short) && full.len() <= 1024, "{rule}");
+    }
+}
+
+#[test]
 fn watch_checks_again_after_a_change() {
     let sandbox = broken_mod();
     let mut child = sandbox

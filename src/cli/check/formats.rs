@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::report::{Finding, Report};
 use super::songs::ModSongs;
-use crate::check::RULES;
+use crate::check::{RULES, Rule};
 use crate::cli::annotation::annotation;
 use crate::cli::json::json_text;
-use crate::source::{Safety, Severity, one_line, uri};
+use crate::source::{Safety, Severity, clip, one_line, uri};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -117,12 +117,29 @@ fn json_report(report: &Report, statistics: bool) -> Value {
     value
 }
 
+/// SARIF reads `{0}` in a message as a placeholder, and `[a](b)` as a link.
+fn sarif_text(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}").replace("](", "] (")
+}
+
+/// The prose before a rule's first example or table. GitHub takes 1,024 characters at most.
+fn full_description(rule: &Rule) -> String {
+    let page = rule.documentation();
+    let prose = page
+        .split("\n\n")
+        .take_while(|part| !part.starts_with(['|', '-']) && !part.starts_with("```"));
+    let words: Vec<_> = prose.flat_map(str::split_whitespace).collect();
+    sarif_text(&clip(&words.join(" "), 900))
+}
+
 fn sarif(report: &Report) -> Value {
     let rules = RULES.iter().map(|rule| {
+        let help = sarif_text(&rule.documentation());
         json!({
             "id": rule.name,
-            "shortDescription": { "text": rule.summary() },
-            "help": { "text": rule.documentation(), "markdown": rule.documentation() },
+            "shortDescription": { "text": sarif_text(&rule.summary()) },
+            "fullDescription": { "text": full_description(rule) },
+            "help": { "text": help, "markdown": help },
             "defaultConfiguration": { "level": rule.levels[0].name() },
         })
     });
@@ -132,7 +149,7 @@ fn sarif(report: &Report) -> Value {
         json!({
             "ruleId": finding.rule,
             "level": finding.severity.name(),
-            "message": { "text": format!("{}\nhelp: {}", finding.message, finding.help) },
+            "message": { "text": sarif_text(&format!("{}\nhelp: {}", finding.message, finding.help)) },
             "locations": [{ "physicalLocation": { "artifactLocation": { "uri": uri::from_path(path.as_ref()) }, "region": region } }],
         })
     });

@@ -1,6 +1,6 @@
 //! Checking again after each change.
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -30,7 +30,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     loop {
         if std::io::stdout().is_terminal() {
             // The styled stream would drop this where colours are off.
-            print!("\x1b[2J\x1b[H");
+            clear_screen(&mut std::io::stdout())?;
         }
         if let Err(error) = run_once(arguments) {
             note_error(&error);
@@ -39,6 +39,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         changes.recv().context("cannot watch for changes any more")?;
         while changes.recv_timeout(QUIET).is_ok() {}
     }
+}
+
+/// Clears the screen and the lines that have scrolled off it. A check that finds nothing writes only
+/// to standard error, so nothing else would flush this.
+fn clear_screen(terminal: &mut impl Write) -> std::io::Result<()> {
+    terminal.write_all(b"\x1b[H\x1b[2J\x1b[3J")?;
+    terminal.flush()
 }
 
 /// A script's findings depend on its whole mod.
@@ -58,4 +65,14 @@ fn watched_folders(arguments: &Arguments) -> anyhow::Result<Vec<(PathBuf, Recurs
             (Path::new(".").join(selection.game_mod.folder()), mode)
         });
     Ok(mods.chain(given).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_screen_is_cleared_without_waiting_for_a_line() {
+        let mut terminal = std::io::LineWriter::new(Vec::new());
+        super::clear_screen(&mut terminal).unwrap();
+        assert!(String::from_utf8_lossy(terminal.get_ref()).contains("\x1b[2J"));
+    }
 }

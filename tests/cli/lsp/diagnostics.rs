@@ -13,11 +13,11 @@ fn columns_are_in_the_unit_that_the_client_chose() {
     for (offered, column) in
         [(json!(null), 38), (json!(["utf-8", "utf-16"]), 44), (json!(["ebcdic", "utf-32"]), 37)]
     {
-        let mut editor = Editor::launch(&[]);
-        editor.request(
-            "initialize",
-            json!({"capabilities": {"general": {"positionEncodings": offered}}}),
-        );
+        let capabilities = json!({
+            "general": {"positionEncodings": offered},
+            "textDocument": {"publishDiagnostics": {"versionSupport": true}},
+        });
+        let mut editor = Editor::start_with(&[], capabilities);
         let found = editor.open("scripts/a.lua", SLIP);
         let range = json!({"start": {"line": 1, "character": column}, "end": {"line": 1, "character": column + 5}});
         assert_eq!((each(&found, "code"), &found[0]["range"]), (vec!["unknown-field"], &range));

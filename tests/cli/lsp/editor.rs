@@ -41,14 +41,30 @@ impl Editor {
         Self { sandbox, server, incoming, unread: VecDeque::new(), counter: 0 }
     }
 
+    /// With a client that understands everything.
     pub fn start(files: &[(&str, &str)]) -> Self {
-        let mut editor = Self::launch(files);
-        let snippets = json!({"completion": {"completionItem": {"snippetSupport": true}}});
+        let (formats, tags) = (json!(["markdown", "plaintext"]), json!({"valueSet": [1, 2]}));
+        let text_document = json!({
+            "hover": {"contentFormat": formats},
+            "completion": {
+                "completionItem": {"snippetSupport": true, "documentationFormat": formats, "tagSupport": tags},
+                "completionItemKind": {"valueSet": Vec::from_iter(1..=25)},
+            },
+            "signatureHelp": {"signatureInformation": {
+                "documentationFormat": formats, "parameterInformation": {"labelOffsetSupport": true},
+            }},
+            "codeAction": {
+                "codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}, "isPreferredSupport": true,
+            },
+            "publishDiagnostics": {"relatedInformation": true, "tagSupport": tags, "versionSupport": true},
+        });
         let window = json!({"showDocument": {"support": true}});
-        editor.request(
-            "initialize",
-            json!({"capabilities": {"textDocument": snippets, "window": window}}),
-        );
+        Self::start_with(files, json!({"textDocument": text_document, "window": window}))
+    }
+
+    pub fn start_with(files: &[(&str, &str)], capabilities: Value) -> Self {
+        let mut editor = Self::launch(files);
+        editor.request("initialize", json!({"capabilities": capabilities}));
         editor.notify("initialized", json!({}));
         editor
     }

@@ -1,6 +1,7 @@
 //! `lscriptc lsp`, over the protocol.
 
 mod actions;
+mod capabilities;
 mod cursor;
 mod diagnostics;
 mod editor;
