@@ -110,7 +110,7 @@ pub(in crate::cli) fn move_file(from: &Path, to: &Path) -> anyhow::Result<()> {
 
 /// Moves a file over another in one step.
 pub(super) fn replace_file(from: &Path, to: &Path) -> anyhow::Result<()> {
-    // Windows deletes a read-only file, but does not replace one.
+    // Windows does not replace a read-only file.
     if cfg!(windows) && to.metadata().is_ok_and(|old| old.permissions().readonly()) {
         remove_file(to)?;
     }
@@ -119,6 +119,15 @@ pub(super) fn replace_file(from: &Path, to: &Path) -> anyhow::Result<()> {
 
 /// A file that is gone already is no error.
 pub(super) fn remove_file(path: &Path) -> anyhow::Result<()> {
+    // On a disk such as a FAT stick, Windows does not delete a read-only file.
+    #[cfg(windows)]
+    if let Ok(mut permissions) = path.symlink_metadata().map(|it| it.permissions())
+        && permissions.readonly()
+    {
+        #[allow(clippy::permissions_set_readonly_false, reason = "that warning is for Unix")]
+        permissions.set_readonly(false);
+        let _ = std::fs::set_permissions(path, permissions);
+    }
     match std::fs::remove_file(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         outcome => outcome.with_context(|| format!("{}: cannot remove it", path.shown())),
