@@ -75,7 +75,7 @@ jobs:
       - name: Gather the licences of what the binaries and the extension embed
         run: |
           mkdir dist
-          mv editors/vscode/lscriptc.vsix dist
+          cp editors/vscode/lscriptc.vsix examples/build-test.lua dist
           cargo vendor --locked --quiet
           find vendor editors/vscode/node_modules \( -iname '*licen[cs]e*' -o -name Hack-Regular.txt \) -type f \
             -exec tail -v -n +1 {} + >dist/lscriptc-notices.txt

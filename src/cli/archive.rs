@@ -1,7 +1,7 @@
 //! A `.zip` in place of a folder. It is unpacked to a temporary folder while the command runs.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
@@ -10,7 +10,7 @@ use zip::ZipArchive;
 
 use super::note_line;
 use super::progress::Progress;
-use crate::project::normalize_path;
+use crate::project::{DiskNames, normalize_path};
 use crate::source::{ShowPath, Source, show_as};
 
 /// Enough for a mod that comes with a whole game.
@@ -65,12 +65,14 @@ impl Archives {
         // A mod without a folder of its own gets the zip's name, as it does from "Extract All".
         let name = zip.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
         let name = Some(name.trim_matches(['.', ' '])).filter(|it| !it.is_empty()).unwrap_or("mod");
-        let folder = temporary.path().join(name);
+        // Mods are found by the disk's own names, and `%TEMP%` often has one such as `JOHNSM~1`.
+        let top = DiskNames::default().spell(temporary.path());
+        let folder = top.join(name);
         std::fs::create_dir(&folder)?;
         // On Windows, only below a canonical path is a name such as `COM1` a plain file's.
         extract(zip, &folder.canonicalize()?)?;
         show_as(&folder, zip);
-        show_as(temporary.path(), zip);
+        show_as(&top, zip);
         self.0.push(Unpacked { zip: zip.into(), folder: folder.clone(), _temporary: temporary });
         Ok(folder)
     }
@@ -107,10 +109,15 @@ fn extract(zip: &Path, folder: &Path) -> anyhow::Result<()> {
                     folder.iter().chain(key.split('/').map(AsRef::as_ref)).collect();
                 let size = entry.size();
                 let written = match name.ends_with(['/', '\\']) {
-                    true => std::fs::create_dir_all(path).map_err(Into::into),
+                    true => std::fs::create_dir_all(path),
                     false => write(&mut entry, size, &path),
                 };
-                written.with_context(|| format!("cannot unpack {name}"))?;
+                match written {
+                    Err(error) if error.kind() == ErrorKind::InvalidFilename => {
+                        leave_out("this system allows no such name")
+                    }
+                    written => written.with_context(|| format!("cannot unpack {name}"))?,
+                }
             }
         }
         progress.advance();
@@ -119,9 +126,12 @@ fn extract(zip: &Path, folder: &Path) -> anyhow::Result<()> {
 }
 
 /// The limit on the size holds only if no file is larger than the zip says.
-fn write(entry: &mut impl Read, size: u64, path: &Path) -> anyhow::Result<()> {
+fn write(entry: &mut impl Read, size: u64, path: &Path) -> io::Result<()> {
     std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let written = std::io::copy(&mut entry.take(size + 1), &mut File::create(path)?)?;
-    ensure!(written == size, "its size is not what the zip says");
-    Ok(())
+    let written = io::copy(&mut entry.take(size + 1), &mut File::create(path)?)?;
+    if written == size {
+        Ok(())
+    } else {
+        Err(io::Error::other("its size is not what the zip says"))
+    }
 }

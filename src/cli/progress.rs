@@ -13,7 +13,8 @@ impl Progress {
         let style =
             ProgressStyle::with_template("{spinner} {bar:20} {pos}/{len} {prefix} {wide_msg:.dim}");
         let bar = ProgressBar::new(length as u64).with_finish(ProgressFinish::AndClear);
-        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        // The font of Windows 10's console lacks the dots of the usual spinner.
+        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).tick_chars("|/-\\ "));
         bar.enable_steady_tick(Duration::from_millis(120));
         Self(bar)
     }

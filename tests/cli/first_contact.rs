@@ -11,6 +11,8 @@ use crate::support::{Output, Sandbox};
 fn run(sandbox: &Sandbox, arguments: &[&str]) -> Output {
     let temp = sandbox.path("temp");
     std::fs::create_dir_all(&temp).unwrap();
+    // On Windows, the variable need not spell the folder as the disk does.
+    let temp = if cfg!(windows) { sandbox.path("TEMP") } else { temp };
     let variables = ["TMPDIR", "TMP", "TEMP"].map(|name| (name, &temp));
     Output::of(sandbox.command().envs(variables).args(arguments))
 }
@@ -160,6 +162,18 @@ fn names_from_a_chinese_windows_are_read() {
     replace(&mut zip, b"xxxxxxxxxxxx", &name);
     sandbox.write("a.zip", zip);
     assert!(run(&sandbox, &["test", "a.zip"]).stdout.contains("a.zip/scripts/我的模组脚本.lua:1"));
+}
+
+#[test]
+fn a_name_that_the_system_refuses_costs_only_its_file() {
+    let sandbox = Sandbox::with(&[]);
+    let refused = if cfg!(windows) { "why?".into() } else { "long".repeat(100) };
+    let names = [format!("images/{refused}.png"), "images/COM1".into(), "scripts/a.lua".into()];
+    sandbox.write("a.zip", zip_of(names.map(|name| (name, b"nothing()".to_vec()))));
+    let output = run(&sandbox, &["check", "a.zip"]);
+    assert_eq!(output.stderr.matches("is left out: this system allows no such name").count(), 1);
+    assert!(output.stdout.contains("a.zip/scripts/a.lua:1"), "{}", output.stdout);
+    assert!(files(&sandbox, "temp").is_empty());
 }
 
 #[test]

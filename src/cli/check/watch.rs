@@ -29,8 +29,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     }
     loop {
         if std::io::stdout().is_terminal() {
-            // The styled stream would drop this where colours are off.
-            clear_screen(&mut std::io::stdout())?;
+            // Also where colours are off. This stream makes Windows' console obey the codes.
+            clear_screen(&mut anstream::AutoStream::always_ansi(std::io::stdout()))?;
         }
         if let Err(error) = run_once(arguments) {
             note_error(&error);
