@@ -1,3 +1,5 @@
+use proptest::test_runner::{Config, RngSeed};
+
 use super::*;
 use crate::catalog::Moment;
 use crate::source::ast::ExprId;
@@ -97,4 +99,26 @@ fn the_summary_lists_tags() {
         found,
         ["Make Sprite ab", "Make Function onTimerCompleted", "Listen Timer d", "Show Object c"]
     );
+}
+
+const ANY_TOKENS: &str = concat!(
+    "((function|local|if|then|else|elseif|end|for|in|do|while|repeat|until|return|type|continue|",
+    r#"a|setProperty|1|'é.x'|\.\.|\+=|::|--|[-(){}\[\],;:.=<>`'@\\\n]) ?){0,30}"#
+);
+
+proptest::proptest! {
+    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn any_text_gives_a_sound_tree(text in ANY_TOKENS) {
+        let (ast, error) = crate::source::parse_tolerant(&text);
+        let analysis = Analysis::new(&ast, Dialect::Lua, &Role::Global);
+        for expr in ast.exprs() {
+            assert!(ast[expr].parent.is_none_or(|up| ast[up].span.contains(ast[expr].span)));
+            assert!(ast[ast[expr].stmt].span.contains(ast[expr].span));
+            let is_variable = matches!(ast[expr].kind, ExprKind::Name | ExprKind::Declared);
+            assert_eq!(analysis.scopes.id_of(expr).is_some(), is_variable);
+        }
+        assert!(error.is_none_or(|error| error.rejected_by_luau));
+    }
 }

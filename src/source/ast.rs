@@ -231,7 +231,7 @@ pub enum StmtKind {
     Return(Vec<ExprId>),
     Break,
     Continue,
-    /// A type declaration; in a broken script also `goto` and labels.
+    /// A type declaration.
     Other,
 }
 

@@ -9,7 +9,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use rustc_hash::FxHashMap;
 
-/// The largest script that is read. Parsing takes over 100 bytes of memory for each byte.
+/// The largest script that is read. Checking takes about 40 bytes of memory for each byte.
 pub const MAX_SCRIPT_BYTES: usize = 2 << 20;
 
 const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";

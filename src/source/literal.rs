@@ -7,11 +7,19 @@ pub const KEYWORDS: [&str; 21] = [
     "nil", "not", "or", "repeat", "return", "then", "true", "until", "while",
 ];
 
+pub(super) fn is_keyword(word: &str) -> bool {
+    // Most names differ from every keyword in their length or first letter.
+    let first = word.as_bytes().first();
+    KEYWORDS
+        .iter()
+        .any(|it| it.len() == word.len() && it.as_bytes().first() == first && *it == word)
+}
+
 /// Whether the text can stand as a variable's name, or after a dot.
 pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-        && !KEYWORDS.contains(&text)
+        && !is_keyword(text)
 }
 
 /// A string literal for `value` between two `mark`s, which is `'` or `"`.
@@ -56,6 +64,9 @@ pub(super) fn string_value(literal: &str) -> String {
 /// The value between one-character delimiters: quotes, backticks or braces.
 pub(super) fn delimited_value(literal: &str) -> String {
     let mut rest = literal.get(1..literal.len().saturating_sub(1)).unwrap_or_default();
+    if !rest.bytes().any(|byte| byte == b'\\') {
+        return rest.to_owned();
+    }
     let mut value = Vec::with_capacity(rest.len());
     while let Some((plain, escape)) = rest.split_once('\\') {
         value.extend(plain.bytes());

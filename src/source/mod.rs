@@ -1,13 +1,13 @@
 //! A script as text: decoding, parsing, positions, edits and diagnostics.
 
 pub mod ast;
-mod convert;
 mod diagnostic;
 mod edit;
 mod encoding;
 pub mod haxe_numbers;
 mod literal;
 mod parse;
+mod parser;
 mod path;
 mod span;
 mod terminal;

@@ -1,19 +1,13 @@
-//! Validity by Luau's own compiler, then the tree by full_moon.
+//! Validity by Luau's own compiler, then the tree.
 
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
-use full_moon::LuaVersion;
-
+use super::LineIndex;
 use super::ast::Ast;
-use super::convert::convert;
-use super::tokens::{TokenKind, tokens};
-
-/// Luau's limit on nesting. Luau stops at a script's first error, so the rest of a broken script
-/// is checked against this before full_moon, which would overflow its stack, sees it.
-const MAX_DEPTH: usize = 1000;
+use super::parser::parse_tree;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {message}")]
@@ -21,7 +15,7 @@ pub struct SyntaxError {
     pub line: usize,
     /// In Luau's words, when `rejected_by_luau`.
     pub message: String,
-    /// False for the rare valid script that full_moon cannot read.
+    /// False for the rare valid script that has syntax which our parser lacks.
     pub rejected_by_luau: bool,
 }
 
@@ -48,37 +42,20 @@ fn error_in(input: &str) -> Option<SyntaxError> {
 
 /// The tree of a valid script. Deep nesting needs the large stacks that `cli` gives its workers.
 pub fn parse(text: &str) -> Result<Ast, SyntaxError> {
-    let input = parser_input(text);
-    if let Some(error) = error_in(&input) {
-        return Err(error);
-    }
-    let unsupported = |line, message: &str| SyntaxError {
-        line,
-        message: format!("lscriptc cannot read this code, although Luau can: {message}"),
-        rejected_by_luau: false,
-    };
-    let parsed = contain_panic(|| {
-        let result = full_moon::parse_fallible(&input, LuaVersion::luau());
-        match result.errors().first() {
-            Some(error) => Err(unsupported(error.range().0.line(), &error.error_message())),
-            None => Ok(convert(text, Some(result.ast()))),
-        }
-    });
-    parsed.unwrap_or_else(|cause| Err(unsupported(1, &cause)))
+    let (ast, error) = parse_tolerant(text);
+    error.map_or(Ok(ast), Err)
 }
 
-/// As much of a tree as a broken script allows, which may be none, and the first error.
+/// As much of a tree as a broken script allows, and the first error.
 pub fn parse_tolerant(text: &str) -> (Ast, Option<SyntaxError>) {
-    let error = match parse(text) {
-        Ok(ast) => return (ast, None),
-        Err(error) => error,
+    let input = parser_input(text);
+    let (ast, unread) = parse_tree(text, &input);
+    let unsupported = |offset| SyntaxError {
+        line: LineIndex::new(text).line(offset),
+        message: "lscriptc cannot read this code, although Luau can".to_owned(),
+        rejected_by_luau: false,
     };
-    let recover = || {
-        let version = LuaVersion::luau().with_luajit();
-        convert(text, Some(full_moon::parse_fallible(&parser_input(text), version).ast()))
-    };
-    let recovered = is_shallow(text).then(|| contain_panic(recover).ok()).flatten();
-    (recovered.unwrap_or_else(|| convert(text, None)), Some(error))
+    (ast, error_in(&input).or_else(|| unread.map(unsupported)))
 }
 
 /// The text up to a zero byte, with the same offsets, and white space that both parsers agree on.
@@ -95,36 +72,6 @@ fn parser_input(text: &str) -> Cow<'_, str> {
         _ => c,
     });
     plain.collect()
-}
-
-/// Whether open blocks, brackets and chains of operators stay within [`MAX_DEPTH`].
-fn is_shallow(text: &str) -> bool {
-    let mut open = Vec::new();
-    let (mut depth, mut after_operand) = (0, false);
-    for token in tokens(text).filter(|token| token.kind != TokenKind::Comment) {
-        let base = open.last().map_or(0, |&(_, depth)| depth);
-        match token.text {
-            "(" | "[" | "{" | "function" | "do" | "if" | "repeat" => {
-                depth += 1;
-                open.push((token.text, depth));
-            }
-            ")" | "]" | "}" | "end" | "until" => {
-                let closed = open.pop_if(|(opener, _)| closer_of(opener) == token.text);
-                depth = closed.map_or(depth, |(_, depth)| depth);
-            }
-            "," | ";" | "=" | "local" | "then" | "else" | "elseif" => depth = base,
-            // An interpolation nests without a token of its own.
-            text if text.starts_with('`') => depth += text.matches(['{', '(', '-', '#']).count(),
-            _ if token.kind == TokenKind::Name && after_operand => depth = base,
-            _ => depth += usize::from(token.kind != TokenKind::Name),
-        }
-        after_operand = !matches!(token.kind, TokenKind::Symbol | TokenKind::Keyword)
-            || matches!(token.text, ")" | "]" | "}" | "end" | "true" | "false" | "nil");
-        if depth > MAX_DEPTH {
-            return false;
-        }
-    }
-    true
 }
 
 /// The token that closes a bracket or a block.
@@ -182,13 +129,5 @@ mod tests {
         let (ast, error) = parse_tolerant("a = 1\nfunction f()\n  g(2)\n");
         assert!(error.is_some());
         assert!(ast.exprs().any(|expr| ast.text(ast[expr].span) == "g(2)"));
-    }
-
-    #[test]
-    fn deep_broken_text_is_not_parsed() {
-        for piece in ["(", "{", "- ", "not ", "a..", "f(function() "] {
-            assert!(!is_shallow(&format!("x = ) {}", piece.repeat(2000))), "{piece}");
-        }
-        assert!(is_shallow(&"f(a.b + 1) if x then y = 2 end\n".repeat(2000)));
     }
 }

@@ -1,7 +1,7 @@
-//! A lexer that accepts any text, for scripts that do not parse.
+//! A lexer that accepts any text.
 
 use super::Span;
-use super::literal::KEYWORDS;
+use super::literal::is_keyword;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
@@ -23,61 +23,66 @@ pub struct Token<'a> {
     pub span: Span,
 }
 
-/// Longest first. Includes operators of other languages, so that they can be explained.
-const LONG_SYMBOLS: [&str; 23] = [
-    "...", "..=", "//=", "===", "!==", "..", "==", "~=", "<=", ">=", "+=", "-=", "*=", "/=", "%=",
-    "^=", "//", "::", "->", "!=", "&&", "||", "++",
-];
-
 pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     let mut done = 0;
     std::iter::from_fn(move || {
-        let rest = text[done..].trim_ascii_start();
-        let start = text.len() - rest.len();
-        let (kind, length) = first_token(rest)?;
-        done = start + length;
-        Some(Token { kind, text: &rest[..length], span: Span::new(start, done) })
+        let token = token_at(text, done)?;
+        done = token.span.end();
+        Some(token)
     })
 }
 
-/// The comments among [`tokens`]. Only they and strings can hide a `--`, so all else is skipped.
-pub(super) fn comments(text: &str) -> Vec<Span> {
-    let (mut comments, mut done) = (Vec::new(), 0);
-    let end = text.rfind("--").map_or(0, |last| last + 1);
-    let may_hide = |byte: &u8| matches!(byte, b'-' | b'[' | b'\'' | b'"' | b'`');
-    while let Some(skipped) =
-        text.as_bytes().get(done..end).and_then(|rest| rest.iter().position(may_hide))
-    {
-        let start = done + skipped;
-        let Some((kind, length)) = first_token(&text[start..]) else { break };
-        done = start + length;
-        comments.extend((kind == TokenKind::Comment).then(|| Span::new(start, done)));
-    }
-    comments
+/// The first token at or after an offset.
+#[inline]
+pub(super) fn token_at(text: &str, offset: usize) -> Option<Token<'_>> {
+    let rest = text[offset..].trim_ascii_start();
+    let start = text.len() - rest.len();
+    let (kind, length) = first_token(rest)?;
+    Some(Token { kind, text: &rest[..length], span: Span::new(start, start + length) })
 }
 
 fn first_token(text: &str) -> Option<(TokenKind, usize)> {
-    let first = text.chars().next()?;
-    let length_until = |stop: fn(char) -> bool| text.find(stop).unwrap_or(text.len());
-    Some(if let Some(comment) = text.strip_prefix("--") {
-        match long_bracket(comment, TokenKind::Comment) {
-            Some((kind, length)) => (kind, length + 2),
-            None => (TokenKind::Comment, length_until(|c| c == '\n' || c == '\r')),
+    let bytes = text.as_bytes();
+    Some(match bytes {
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+            let length = length_while(bytes, is_in_word);
+            (if is_keyword(&text[..length]) { TokenKind::Keyword } else { TokenKind::Name }, length)
         }
-    } else if let Some(long) = long_bracket(text, TokenKind::String) {
-        long
-    } else if matches!(first, '\'' | '"' | '`') {
-        quoted(text.as_bytes())
-    } else if first.is_ascii_digit() {
-        (TokenKind::Number, length_until(|c| !c.is_ascii_alphanumeric() && c != '_' && c != '.'))
-    } else if first.is_ascii_alphabetic() || first == '_' {
-        let length = length_until(|c| !c.is_ascii_alphanumeric() && c != '_');
-        let is_keyword = KEYWORDS.contains(&&text[..length]);
-        (if is_keyword { TokenKind::Keyword } else { TokenKind::Name }, length)
-    } else {
-        let long = LONG_SYMBOLS.iter().find(|symbol| text.starts_with(**symbol));
-        (TokenKind::Symbol, long.map_or(first.len_utf8(), |symbol| symbol.len()))
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number_length(bytes)),
+        [mark @ (b'\'' | b'"' | b'`'), ..] => quoted(bytes, |byte| byte == *mark),
+        [b'-', b'-', ..] => match long_bracket(&text[2..], TokenKind::Comment) {
+            Some((kind, length)) => (kind, length + 2),
+            None => (TokenKind::Comment, length_while(bytes, |it| it != b'\n' && it != b'\r')),
+        },
+        [b'[', ..] => long_bracket(text, TokenKind::String).unwrap_or((TokenKind::Symbol, 1)),
+        // Operators of other languages are among them, so that they can be explained.
+        [b'.', b'.', b'.' | b'=', ..] | [b'/', b'/', b'=', ..] | [b'=' | b'!', b'=', b'=', ..] => {
+            (TokenKind::Symbol, 3)
+        }
+        [b'=' | b'~' | b'!' | b'<' | b'>' | b'+' | b'-' | b'*' | b'/' | b'%' | b'^', b'=', ..]
+        | [b'-', b'>', ..] => (TokenKind::Symbol, 2),
+        [first @ (b'.' | b'/' | b':' | b'&' | b'|' | b'+'), second, ..] if first == second => {
+            (TokenKind::Symbol, 2)
+        }
+        _ => (TokenKind::Symbol, text.chars().next()?.len_utf8()),
     })
+}
+
+fn length_while(bytes: &[u8], goes_on: impl Fn(u8) -> bool) -> usize {
+    bytes.iter().position(|&byte| !goes_on(byte)).unwrap_or(bytes.len())
+}
+
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// As in Luau, a number takes in all that touches it: `1..x` is one malformed number.
+fn number_length(bytes: &[u8]) -> usize {
+    let mut length = length_while(bytes, |byte| matches!(byte, b'0'..=b'9' | b'.' | b'_'));
+    if let [b'e' | b'E', b'+' | b'-', ..] = bytes[length..] {
+        length += 2;
+    }
+    length + length_while(&bytes[length..], is_in_word)
 }
 
 fn long_bracket(text: &str, kind: TokenKind) -> Option<(TokenKind, usize)> {
@@ -89,15 +94,20 @@ fn long_bracket(text: &str, kind: TokenKind) -> Option<(TokenKind, usize)> {
     })
 }
 
-fn quoted(bytes: &[u8]) -> (TokenKind, usize) {
+/// A backtick string's text from its start or a hole's `}`, to its end or the next hole's `{`.
+pub(super) fn interpolated_piece(text: &str) -> (TokenKind, usize) {
+    quoted(text.as_bytes(), |byte| byte == b'`' || byte == b'{')
+}
+
+fn quoted(bytes: &[u8], closes: impl Fn(u8) -> bool) -> (TokenKind, usize) {
     let mut at = 1;
     loop {
         match &bytes[at..] {
             [] | [b'\n' | b'\r', ..] => return (TokenKind::Unclosed, at),
             [b'\\', b'z', rest @ ..] => at = bytes.len() - rest.trim_ascii_start().len(),
-            [b'\\', b'\r', b'\n', ..] => at += 3,
+            [b'\\', b'\r', b'\n', ..] | [b'\\', b'u', b'{', ..] => at += 3,
             [b'\\', _, ..] => at += 2,
-            [mark, ..] if *mark == bytes[0] => return (TokenKind::String, at + 1),
+            [mark, ..] if closes(*mark) => return (TokenKind::String, at + 1),
             _ => at += 1,
         }
     }
@@ -105,20 +115,8 @@ fn quoted(bytes: &[u8]) -> (TokenKind, usize) {
 
 #[cfg(test)]
 mod tests {
-    use proptest::test_runner::{Config, RngSeed};
-
     use super::TokenKind::*;
     use super::*;
-
-    proptest::proptest! {
-        #![proptest_config(Config { cases: 4000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
-        #[test]
-        fn the_search_for_comments_agrees_with_the_lexer(text in r#"(--|[-\[\]='"`\\\n az1.é>]){0,40}"#) {
-            let lexed = tokens(&text).filter(|token| token.kind == Comment).map(|token| token.span);
-            assert_eq!(comments(&text), lexed.collect::<Vec<_>>());
-        }
-    }
 
     #[test]
     fn broken_text_still_splits() {
