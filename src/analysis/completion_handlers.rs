@@ -21,8 +21,8 @@ pub struct Wait {
 
 impl Analysis<'_> {
     /// The completions of sounds, timers and tweens that a `.lua` reacts to.
-    pub fn waits(&self) -> Vec<Wait> {
-        waits(self)
+    pub fn waits(&self) -> &[Wait] {
+        self.waits.get_or_init(|| waits(self))
     }
 }
 

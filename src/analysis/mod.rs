@@ -63,6 +63,7 @@ pub struct Analysis<'a> {
     values: Vec<types::Value>,
     /// For each function.
     moments: Vec<(Moment, Moment)>,
+    waits: OnceLock<Vec<Wait>>,
     words: OnceLock<Words>,
     haxe_words: OnceLock<Words>,
 }
@@ -86,6 +87,7 @@ impl<'a> Analysis<'a> {
             summary: Summary::default(),
             values: Vec::new(),
             moments: Vec::new(),
+            waits: OnceLock::new(),
             words: OnceLock::new(),
             haxe_words: OnceLock::new(),
         };

@@ -18,6 +18,9 @@ impl<'a> Analysis<'a> {
 
     /// The one expression that the value comes from, or else the expression itself.
     pub fn origin(&self, expr: ExprId) -> ExprId {
+        if matches!(self.ast[expr].kind, ExprKind::String(_)) {
+            return expr;
+        }
         match self.origins(expr)[..] {
             [only] => only,
             _ => expr,
@@ -254,6 +257,9 @@ impl<'a> Analysis<'a> {
     /// The strings that one concatenation or backtick string can give.
     fn spell(&self, origin: ExprId, budget: &mut usize, depth: usize) -> Vec<Pattern> {
         const MAX_DEPTH: usize = 3;
+        if let Some(text) = self.ast.string(origin) {
+            return vec![Pattern::exactly(text)];
+        }
         let mut patterns = vec![Pattern::default()];
         for piece in self.template(origin) {
             let endings = match piece {

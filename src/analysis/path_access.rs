@@ -105,11 +105,7 @@ impl Finder<'_, '_> {
             return (Root::Class, span, class.map_or(Ty::Unknown, Ty::Class), Vec::new());
         }
         let mut steps = self.steps(arg, path);
-        let first = path
-            .split('.')
-            .next()
-            .and_then(|segment| segment.split('[').next())
-            .unwrap_or_default();
+        let first = path.first_name();
         let is_bare = steps.len() == 1 && matches!(meaning, Meaning::Property | Meaning::Group);
         let own = self.tags.get(&first).copied().filter(|&ty| ty == Ty::Unknown || !is_bare);
         let sees_state = !matches!(

@@ -8,6 +8,10 @@ use crate::source::ast::ExprId;
 const ANY: char = '\0';
 const NUMBER: char = '\u{1}';
 
+fn is_hole(byte: u8) -> bool {
+    byte <= NUMBER as u8
+}
+
 /// Known text with holes for any text or for a number. Displays a hole as `*`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Pattern(String);
@@ -31,22 +35,22 @@ impl Pattern {
 
     /// The text, if all of it is known.
     pub fn exact(&self) -> Option<&str> {
-        (!self.0.contains([ANY, NUMBER])).then_some(&self.0)
+        (!self.0.bytes().any(is_hole)).then_some(&self.0)
     }
 
     /// Whether none of the text is known.
     pub fn is_anything(&self) -> bool {
-        self.0.contains(ANY) && self.0.chars().all(|c| c == ANY || c == NUMBER)
+        self.0.bytes().all(is_hole) && self.has_open_hole()
     }
 
     /// Whether a hole could hold a dot or a bracket, and so more of a path.
     pub fn has_open_hole(&self) -> bool {
-        self.0.contains(ANY)
+        self.0.bytes().any(|byte| byte == ANY as u8)
     }
 
     /// The text before the first hole.
     pub fn prefix(&self) -> &str {
-        self.known_parts().next().unwrap_or_default()
+        &self.0[..self.0.bytes().position(is_hole).unwrap_or(self.0.len())]
     }
 
     /// The known stretches between the holes.
@@ -56,8 +60,16 @@ impl Pattern {
 
     /// Its text, with `hole` for each unknown part.
     pub(super) fn pieces(&self, hole: ExprId) -> Vec<Piece> {
+        if let Some(text) = self.exact() {
+            return vec![Piece::Text(text.to_owned())];
+        }
         let parts = self.known_parts().map(|text| Piece::Text(text.to_owned()));
         parts.flat_map(|text| [Piece::Hole(hole), text]).skip(1).collect()
+    }
+
+    /// What comes before its first dot or bracket.
+    pub(super) fn first_name(&self) -> Self {
+        Self::exactly(self.0.split(['.', '[']).next().unwrap_or_default())
     }
 
     pub fn split(&self, separator: char) -> impl Iterator<Item = Self> {
@@ -84,7 +96,6 @@ impl Pattern {
 
     /// Whether the text fits.
     pub fn matches(&self, text: &str) -> bool {
-        let is_hole = |byte: u8| byte <= NUMBER as u8;
         let (a, b) = (self.0.as_bytes(), text.as_bytes());
         let same = a.iter().zip(b).take_while(|&(&a, &b)| a == b && !is_hole(a)).count();
         let (a, b) = (&a[same..], &b[same..]);
@@ -92,13 +103,18 @@ impl Pattern {
             return a.is_empty() && b.is_empty();
         }
         const TOO_LONG_TO_TELL: usize = 1 << 16;
-        a.len() * b.len() > TOO_LONG_TO_TELL || overlap(a, b)
+        if a.len() * b.len() > TOO_LONG_TO_TELL || a == [ANY as u8] || b == [ANY as u8] {
+            return true;
+        }
+        let ends = a.iter().rev().zip(b.iter().rev());
+        ends.take_while(|&(&a, &b)| !is_hole(a) && !is_hole(b)).all(|(a, b)| a == b)
+            && overlap(a, b)
     }
 }
 
 /// Walks both patterns at once; `row[j]` says whether `a[..i]` and `b[..j]` can be the same text.
 fn overlap(a: &[u8], b: &[u8]) -> bool {
-    let is_hole = |byte: Option<&u8>| byte.is_some_and(|&byte| byte <= NUMBER as u8);
+    let is_hole = |byte: Option<&u8>| byte.copied().is_some_and(is_hole);
     let absorbs = |hole: Option<&u8>, byte: u8| match hole.map(|&hole| char::from(hole)) {
         Some(ANY) => true,
         Some(NUMBER) => byte.is_ascii_digit() || byte == b'-',

@@ -1,7 +1,8 @@
 //! The names that a script shares with the rest of its mod.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::words::hash;
 use super::{
     Access, Analysis, COMPLETIONS, Form, Key, Pattern, PsychCall, Root, Step, Ty, Usage, VarKind,
     Write,
@@ -90,6 +91,10 @@ pub struct Summary {
     pub mentions: Vec<Mention>,
     /// Places in `mentions`: those with holes, then the exact ones by name.
     by_name: Vec<usize>,
+    /// How many of those have holes.
+    open: usize,
+    /// For the hash of each exact name, its first place in `by_name`.
+    starts: FxHashMap<u64, usize>,
 }
 
 impl Summary {
@@ -101,13 +106,21 @@ impl Summary {
         };
         let mut by_name: Vec<usize> = (0..mentions.len()).filter(is_first).collect();
         by_name.sort_by_cached_key(|&index| mentions[index].name.exact());
-        Self { mentions, by_name }
+        let open = by_name.partition_point(|&index| mentions[index].name.exact().is_none());
+        let exact = by_name.iter().enumerate().skip(open).rev();
+        let starts = exact.map(|(at, &index)| (hash(mentions[index].name.prefix()), at)).collect();
+        Self { mentions, by_name, open, starts }
     }
 
     /// The mentions that may be of this name, the exact ones first.
     /// Of equal uses, only the first is given.
     pub fn matching<'s>(&'s self, name: &Pattern) -> impl Iterator<Item = &'s Mention> {
         self.near(name).filter(|mention| mention.name.may_equal(name))
+    }
+
+    /// The first of [`Self::matching`] that passes the test.
+    pub fn find(&self, name: &Pattern, test: impl Fn(&Mention) -> bool) -> Option<&Mention> {
+        self.near(name).find(|mention| test(mention) && mention.name.may_equal(name))
     }
 
     /// The names that the script may give to a new thing of this kind and name.
@@ -123,14 +136,16 @@ impl Summary {
 
     /// The mentions whose names start as this one does, and all that are not exact.
     fn near<'s>(&'s self, name: &Pattern) -> impl Iterator<Item = &'s Mention> {
-        let before = |name: &str| {
-            self.by_name.partition_point(|&index| self.mentions[index].name.exact() < Some(name))
-        };
-        let (open, exact) = (&self.by_name[..before("")], &self.by_name[before(name.prefix())..]);
         let mention = |index: &usize| &self.mentions[*index];
-        let near = exact.iter().map(mention).take_while(|mention| match name.exact() {
-            Some(_) => mention.name == *name,
-            None => mention.name.prefix().starts_with(name.prefix()),
+        let (prefix, is_exact) = (name.prefix(), name.exact().is_some());
+        let (open, exact) = self.by_name.split_at(self.open);
+        let later = match is_exact {
+            true => self.starts.get(&hash(prefix)).map_or(&[][..], |&at| &self.by_name[at..]),
+            false => &exact[exact.partition_point(|it| mention(it).name.prefix() < prefix)..],
+        };
+        let near = later.iter().map(mention).take_while(move |mention| match is_exact {
+            true => mention.name == *name,
+            false => mention.name.prefix().starts_with(prefix),
         });
         near.chain(open.iter().map(mention))
     }
@@ -276,7 +291,7 @@ impl Analysis<'_> {
             self.summarise_proxy_animations(&mut mentions);
         }
         self.summarise_listeners(&mut mentions);
-        Summary { mentions, by_name: Vec::new() }
+        Summary { mentions, ..Summary::default() }
     }
 
     /// `sprite.animation:addByPrefix(name, …)` and its kin. A proxy does not tell its tag.

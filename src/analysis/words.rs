@@ -1,6 +1,8 @@
 //! The names and strings in a piece of code, without its comments.
 
-use rustc_hash::FxHashSet;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Act, Analysis, Namespace};
 use crate::hscript::{self, Token};
@@ -11,16 +13,21 @@ pub(super) const LONGEST_NAME: usize = 80;
 /// Stands in Haxe code for a value that Lua joins into it.
 const HOLE: &str = "\u{1}";
 
+/// Stands for a word in sets that are too many to keep the words themselves.
+pub(super) fn hash(word: &str) -> u64 {
+    FxBuildHasher.hash_one(word.as_bytes())
+}
+
 #[derive(Debug, Default)]
 pub struct Words {
     /// Variables and classes.
-    names: FxHashSet<String>,
+    names: FxHashSet<u64>,
     /// What follows a dot, in code or in a path string.
-    members: FxHashSet<String>,
+    members: FxHashSet<u64>,
     /// See [`each_name_in_string`].
-    strings: FxHashSet<String>,
+    strings: FxHashSet<u64>,
     /// Functions, and variables that are assigned without `var`.
-    defined: FxHashSet<String>,
+    defined: FxHashSet<u64>,
     /// Each call whose first argument is a string: the function, and the string.
     calls: FxHashSet<(String, String)>,
     /// See [`Self::changes`].
@@ -30,22 +37,22 @@ pub struct Words {
 impl Words {
     /// Whether a string holds this name.
     pub fn quotes(&self, name: &str) -> bool {
-        self.strings.contains(name)
+        self.strings.contains(&hash(name))
     }
 
     /// Whether it is a variable, a class, or in a string.
     pub fn mentions(&self, name: &str) -> bool {
-        self.names.contains(name) || self.quotes(name)
+        self.names.contains(&hash(name)) || self.quotes(name)
     }
 
     /// Whether a field or a method of this name is used, on any object.
     pub fn uses_member(&self, name: &str) -> bool {
-        self.members.contains(name) || self.names.contains(name)
+        self.members.contains(&hash(name)) || self.names.contains(&hash(name))
     }
 
     /// Whether the Haxe code leaves this name in the interpreter for later snippets.
     pub fn defines(&self, name: &str) -> bool {
-        self.defined.contains(name)
+        self.defined.contains(&hash(name))
     }
 
     /// Whether the Haxe code has `function('first', …)`.
@@ -67,9 +74,9 @@ impl Words {
                 Token::String(ref text) => self.add_string(text),
                 Token::Word(word) => {
                     let is_member = matches!(before, "." | "?.");
-                    if is_member { &mut self.members } else { &mut self.names }.insert(word.into());
+                    if is_member { &mut self.members } else { &mut self.names }.insert(hash(word));
                     if before == "function" || (after == "=" && !is_member && before != "var") {
-                        self.defined.insert(word.into());
+                        self.defined.insert(hash(word));
                     }
                     if after == "." && word.starts_with(char::is_uppercase) {
                         let mut rest = (at + 1..).step_by(2).map(|at| symbol(Some(at)));
@@ -94,9 +101,9 @@ impl Words {
     }
 
     fn add_string(&mut self, text: &str) {
-        each_name_in_string(text, |name| _ = self.strings.insert(name.into()));
+        each_name_in_string(text, |name| _ = self.strings.insert(hash(name)));
         if text.len() <= LONGEST_NAME && !text.contains(char::is_whitespace) {
-            self.members.extend(text.split(['.', '[']).map(String::from));
+            self.members.extend(text.split(['.', '[']).map(hash));
         }
     }
 }
@@ -126,13 +133,11 @@ impl Analysis<'_> {
             self.strings().for_each(|text| words.add_string(text));
             for expr in ast.exprs() {
                 match &ast[expr].kind {
-                    ExprKind::Field { name, .. } => {
-                        _ = words.members.insert(ast.text(*name).into())
-                    }
+                    ExprKind::Field { name, .. } => _ = words.members.insert(hash(ast.text(*name))),
                     // `pairs` turns a key into a string.
                     ExprKind::Table(fields) => {
                         words.strings.extend(fields.iter().filter_map(|field| match field.key {
-                            TableKey::Name(key) => Some(ast.text(key).to_owned()),
+                            TableKey::Name(key) => Some(hash(ast.text(key))),
                             _ => None,
                         }))
                     }
@@ -152,7 +157,8 @@ impl Analysis<'_> {
     pub fn haxe_words(&self) -> &Words {
         self.haxe_words.get_or_init(|| {
             let mut words = Words::default();
-            let mut is_partly_unknown = self.words().members.contains("hscript");
+            let mut is_partly_unknown = self.ast.source.contains("hscript")
+                && self.words().members.contains(&hash("hscript"));
             for snippet in self.summary.all(Namespace::Haxe, Act::Use) {
                 words.add_haxe(&snippet.name.known_parts().collect::<Vec<_>>().join(HOLE));
                 is_partly_unknown |= snippet.name.has_open_hole();

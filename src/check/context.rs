@@ -139,7 +139,7 @@ impl<'a> Context<'a> {
 
     /// A mention that may be of this name, from this script or else from another of the mod.
     pub fn in_mod(&self, name: &Pattern, test: impl Fn(&Mention) -> bool) -> Option<&'a Mention> {
-        let own = self.analysis.summary.matching(name).find(|mention| test(mention));
+        let own = self.analysis.summary.find(name, &test);
         own.or_else(|| self.in_other_scripts(name, test))
     }
 
@@ -147,7 +147,7 @@ impl<'a> Context<'a> {
     pub fn is_named_in_mod(&self, name: &str, test: impl Fn(&Mention) -> bool) -> bool {
         let pattern = Pattern::exactly(name);
         let mut scripts = [self.script].into_iter().chain(self.script.scripts_quoting(name));
-        scripts.any(|script| script.analysis().summary.matching(&pattern).any(&test))
+        scripts.any(|script| script.analysis().summary.find(&pattern, &test).is_some())
     }
 
     pub fn in_other_scripts(
@@ -155,7 +155,7 @@ impl<'a> Context<'a> {
         name: &Pattern,
         test: impl Fn(&Mention) -> bool,
     ) -> Option<&'a Mention> {
-        self.script.mentions_elsewhere(name).map(|(_, mention)| mention).find(|it| test(it))
+        self.script.others_naming(name).find_map(|other| other.analysis().summary.find(name, &test))
     }
 
     /// Whether something in the mod makes this name in one of the namespaces.

@@ -55,7 +55,7 @@ pub fn grade(cx: &Context, findings: &mut [Diagnostic]) {
     let index = fixed.map(|text| cx.script.index.with_texts([(&cx.input.script, &*text)]));
     let script = index.as_ref().and_then(|it| it.get(&cx.input.script)).unwrap_or(cx.script);
     let (suspects, mut harmless, mut verdicts) =
-        (suspects(script), Places::default(), FxHashMap::default());
+        (suspects(cx, script), Places::default(), FxHashMap::default());
     for finding in waking {
         let earlier = edits.iter().take_while(|edit| edit.span.start() < finding.span.start());
         let at = earlier.fold(finding.span.start(), |at, it| {
@@ -82,12 +82,13 @@ fn mends_a_value(finding: &Diagnostic) -> bool {
     }
 }
 
-fn suspects(script: ScriptContext) -> Vec<ScriptContext> {
-    let words: Vec<_> = telltale_words().collect();
-    let is_suspect = |other: &ScriptContext| {
-        other.script().dialect == Dialect::LScript || words.iter().any(|word| other.has_word(word))
-    };
-    script.index.scripts().filter(|&other| other != script).filter(is_suspect).collect()
+/// The scripts besides this one that may do harm. `script` has its text after the fixes.
+fn suspects<'a>(cx: &Context, script: ScriptContext<'a>) -> Vec<ScriptContext<'a>> {
+    let (before, words) = (cx.script.index, Vec::from_iter(telltale_words()));
+    let is_lua = |other: &ScriptContext| other.script().dialect == Dialect::Lua;
+    let all =
+        before.holding(&words).filter(is_lua).chain(before.scripts().filter(|it| !is_lua(it)));
+    all.filter_map(|other| script.index.get(other.script())).filter(|&it| it != script).collect()
 }
 
 /// The code that a fix at this offset changes.

@@ -151,8 +151,9 @@ impl<'a> Lexer<'a> {
 
     fn symbol(&mut self) -> Parsed<Token<'a>> {
         let symbols = LEVELS.iter().copied().flatten().chain(PUNCTUATION);
-        let longest =
-            symbols.filter(|symbol| self.rest().starts_with(**symbol)).max_by_key(|s| s.len());
+        let rest = self.rest().as_bytes();
+        let alike = symbols.filter(|symbol| symbol.as_bytes().first() == rest.first());
+        let longest = alike.filter(|it| rest.starts_with(it.as_bytes())).max_by_key(|it| it.len());
         let symbol = *longest.ok_or_else(|| self.invalid_char(self.at))?;
         if symbol == "." && self.rest().starts_with("..") {
             return Err(self.invalid_char(self.at + 2));

@@ -82,7 +82,7 @@ impl<'a> ScriptContext<'a> {
 
     /// The scripts of any song that have this word in their code or strings, this one included.
     pub fn scripts_with_word(self, word: &str) -> impl Iterator<Item = Self> {
-        self.index.scripts().filter(move |&it| it.has_word(word) && self.counts(it))
+        self.index.holding(&[word]).filter(move |&it| self.counts(it))
     }
 
     /// The scripts of any song that quote this very name, this one included.
@@ -90,15 +90,20 @@ impl<'a> ScriptContext<'a> {
         self.index.quoting(name).filter(move |&other| self.counts(other))
     }
 
-    /// What other scripts of any song do with a name. Only those are read that quote the name, or a
-    /// start or an end from which it could be joined. To be sure of every script, use [`Self::beside`].
-    pub fn mentions_elsewhere(self, name: &Pattern) -> impl Iterator<Item = (Self, &'a Mention)> {
+    /// The other scripts of any song that quote the name, or a start or an end from which it could
+    /// be joined. To be sure of every script, use [`Self::beside`].
+    pub fn others_naming(self, name: &Pattern) -> impl Iterator<Item = Self> {
         let text = name.prefix();
         let cuts = text.char_indices().rev().take(LONGEST_NAME).filter(|&(at, _)| at > 0);
         let parts = [text].into_iter().chain(cuts.flat_map(|(at, _)| [&text[..at], &text[at..]]));
         let mut seen = FxHashSet::from_iter([self.place]);
         let others = parts.flat_map(move |part| self.scripts_quoting(part));
-        others.filter(move |other| seen.insert(other.place)).flat_map(move |other| {
+        others.filter(move |other| seen.insert(other.place))
+    }
+
+    /// What [`Self::others_naming`] do with the name.
+    pub fn mentions_elsewhere(self, name: &Pattern) -> impl Iterator<Item = (Self, &'a Mention)> {
+        self.others_naming(name).flat_map(move |other| {
             other.analysis().summary.matching(name).map(move |mention| (other, mention))
         })
     }
@@ -115,7 +120,8 @@ impl<'a> ScriptContext<'a> {
 
     /// Whether a script may put this name into the Haxe interpreter, which all scripts share.
     pub fn is_given_to_haxe(self, name: &str) -> bool {
-        let uses_haxe = |it: &Self| it.may_have_haxe() || it.has_word("addHaxeLibrary");
+        const WORDS: [&str; 3] = ["runHaxeCode", "hscript", "addHaxeLibrary"];
+        let uses_haxe = |it: &Self| WORDS.iter().any(|word| it.has_word(word));
         let gives = |it: Self| {
             let analysis = it.analysis();
             analysis.quotes_class(name)
@@ -123,8 +129,9 @@ impl<'a> ScriptContext<'a> {
                 || analysis.haxe_words().defines(name)
                 || analysis.names(Namespace::Haxe, Act::Use).any(Pattern::is_anything)
         };
-        let likeliest_first = self.index.quoting(name).chain(self.index.scripts());
-        likeliest_first.filter(uses_haxe).filter(|&it| self.counts(it)).any(gives)
+        let likeliest_first =
+            self.index.quoting(name).filter(uses_haxe).chain(self.index.holding(&WORDS));
+        likeliest_first.filter(|&it| self.counts(it)).any(gives)
     }
 
     /// Whether a script that shares its globals through `require` may assign this one.

@@ -12,6 +12,8 @@ pub(super) struct Reference {
     /// Its place among the script's mentions.
     mention: usize,
     name: Pattern,
+    /// Whether the name may start above the mod's folder.
+    is_from_above: bool,
 }
 
 /// A name may be written with dots, as in `require`, or with either slash.
@@ -30,14 +32,14 @@ impl ModIndex {
             };
             let functions = catalog::functions().map(|it| it.name).filter(names_a_script);
             let words: Vec<_> = functions.chain(SCRIPT_MEMBERS).collect();
-            let scripts = self.scripts().filter(|it| words.iter().any(|w| it.has_word(w)));
-            let references = scripts.flat_map(|script| {
+            let references = self.holding(&words).flat_map(|script| {
                 let mentions = script.parsed().alone().summary.mentions.iter().enumerate();
                 mentions.filter(|(_, it)| it.namespace == Namespace::Script).map(
-                    move |(mention, it)| Reference {
-                        script: script.place,
-                        mention,
-                        name: without_separators(&it.name),
+                    move |(mention, it)| {
+                        let name = without_separators(&it.name);
+                        let is_from_above =
+                            name.prefix().starts_with("mods") || name.prefix().is_empty();
+                        Reference { script: script.place, mention, name, is_from_above }
                     },
                 )
             });
@@ -53,7 +55,14 @@ impl<'a> ScriptContext<'a> {
         let references = self.index.references();
         let places = self.entry().named_by.get_or_init(|| {
             let names = self.spellings().map(|it| without_separators(&Pattern::exactly(it)));
-            let is_own = |&place: &usize| self.may_be_named(&references[place], &names);
+            let from_above = names.each_ref().map(|it| Pattern::anything().followed_by(it));
+            let is_own = |&place: &usize| {
+                let reference = &references[place];
+                self.may_be_named(
+                    reference,
+                    if reference.is_from_above { &from_above } else { &names },
+                )
+            };
             (0..references.len()).filter(is_own).collect()
         });
         places.iter().map(move |&place| {
@@ -83,12 +92,8 @@ impl<'a> ScriptContext<'a> {
         {
             return false;
         }
-        let is_from_above = name.prefix().starts_with("mods") || name.prefix().is_empty();
-        let fits = |own: &Pattern| match is_from_above {
-            true => Pattern::anything().followed_by(own).may_equal(name),
-            false => own.may_equal(name),
-        };
-        own_names.iter().any(fits) && (name.exact().is_some() || namer.may_be_told_of(self))
+        own_names.iter().any(|own| own.may_equal(name))
+            && (name.exact().is_some() || namer.may_be_told_of(self))
     }
 
     /// An event's script that computes a script's name gets it from a chart, or from a script's strings.
@@ -102,7 +107,7 @@ impl<'a> ScriptContext<'a> {
             (it == self || triggered.any(|name| name.matches(event)))
                 && analysis.lists_in_a_string(stem)
         };
-        let triggers = self.index.scripts().filter(|it| it.has_word("triggerEvent"));
+        let triggers = self.index.holding(&["triggerEvent"]);
         charts.readable.is_empty()
             || !charts.unreadable.is_empty()
             || charts.events_name_file(stem)

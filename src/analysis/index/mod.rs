@@ -14,16 +14,18 @@ mod tags;
 mod tests;
 mod unused;
 
-use std::sync::{Arc, OnceLock};
+use std::hash::BuildHasher;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use charts::Charts;
 pub use context::ScriptContext;
 pub use lookup::{Holder, Search};
 
 use super::Words;
+use super::words::hash;
 use crate::project::{Chart, File, Mod, Role, Script};
 use parsed::{Cache, Parsed, WithCallers};
 
@@ -37,6 +39,8 @@ pub struct ModIndex {
     by_engine_path: FxHashMap<String, usize>,
     /// For the hash of each quoted name, the places of the scripts that hold it.
     quoted: OnceLock<FxHashMap<u64, Vec<usize>>>,
+    /// The answers of [`Self::holding`] so far, by the hash of their words.
+    holding: Mutex<FxHashMap<u64, Arc<[usize]>>>,
     /// Each mention of a script by another.
     references: OnceLock<Vec<loading::Reference>>,
 }
@@ -108,8 +112,8 @@ impl ModIndex {
                 None => scripts.push(entry),
             }
         }
-        let (quoted, references) = Default::default();
-        Self { disk, cache, scripts, by_engine_path, quoted, references }
+        let (quoted, holding, references) = Default::default();
+        Self { disk, cache, scripts, by_engine_path, quoted, holding, references }
     }
 
     pub fn game_mod(&self) -> &Mod {
@@ -139,7 +143,21 @@ impl ModIndex {
             }
             quoted
         });
-        quoted.get(&parsed::hash(name)).into_iter().flatten().map(|&place| self.at(place))
+        quoted.get(&hash(name)).into_iter().flatten().map(|&place| self.at(place))
+    }
+
+    /// The scripts that have any of these words in their code or strings.
+    pub fn holding<'s>(
+        &'s self,
+        words: &[&str],
+    ) -> impl Iterator<Item = ScriptContext<'s>> + use<'s> {
+        let search = || {
+            let holds = |script: &ScriptContext| words.iter().any(|word| script.has_word(word));
+            self.scripts().filter(holds).map(|script| script.place).collect()
+        };
+        let mut known = self.holding.lock().unwrap_or_else(PoisonError::into_inner);
+        let places = known.entry(FxBuildHasher.hash_one(words)).or_insert_with(search).clone();
+        (0..places.len()).map(move |at| self.at(places[at]))
     }
 
     /// Reads every chart of the mod, the first time.

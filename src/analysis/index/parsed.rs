@@ -1,13 +1,12 @@
 //! One text of one script, with its tree and its analysis. Each is made once, when first needed.
 
-use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Analysis;
 use crate::analysis::summary::registry;
-use crate::analysis::words::each_name_in_string;
+use crate::analysis::words::{each_name_in_string, hash};
 use crate::project::Script;
 use crate::source::ast::Ast;
 use crate::source::tokens::{TokenKind, tokens};
@@ -42,10 +41,6 @@ impl WithCallers {
     pub fn analysis(&self) -> &Analysis<'_> {
         self.0.borrow_dependent()
     }
-}
-
-pub(super) fn hash(text: &str) -> u64 {
-    FxBuildHasher.hash_one(text.as_bytes())
 }
 
 impl Parsed {
