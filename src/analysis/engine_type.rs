@@ -59,7 +59,7 @@ impl Ty {
             .unwrap_or((written, ""));
         let element = if parameter == "T" { owner_element } else { parameter };
         match name {
-            _ if written.contains("->") => Self::Callback,
+            _ if written.as_bytes().windows(2).any(|pair| pair == b"->") => Self::Callback,
             "" | "Dynamic" | "Any" => Self::Unknown,
             "Int" | "UInt" => Self::Int,
             "Float" => Self::Float,

@@ -29,6 +29,8 @@ mod words;
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashSet;
+
 pub use access::{Access, Form, Key, Root, Step, Usage};
 pub use calls::{CallGraph, Entries};
 pub use completion_handlers::{COMPLETIONS, Wait};
@@ -66,6 +68,7 @@ pub struct Analysis<'a> {
     waits: OnceLock<Vec<Wait>>,
     words: OnceLock<Words>,
     haxe_words: OnceLock<Words>,
+    quoted_classes: OnceLock<FxHashSet<u64>>,
 }
 
 impl<'a> Analysis<'a> {
@@ -90,6 +93,7 @@ impl<'a> Analysis<'a> {
             waits: OnceLock::new(),
             words: OnceLock::new(),
             haxe_words: OnceLock::new(),
+            quoted_classes: OnceLock::new(),
         };
         // Each step reads the ones before it.
         analysis.moments = ast.funcs().map(|func| analysis.moments_of(func)).collect();
@@ -99,7 +103,7 @@ impl<'a> Analysis<'a> {
         analysis.values = analysis.infer_values();
         let proxies = analysis.find_proxy_accesses();
         analysis.accesses.extend(proxies);
-        analysis.accesses.sort_by_key(|access| access.expr);
+        analysis.accesses.sort_by_cached_key(|access| access.expr);
         let mut mentions = std::mem::take(&mut analysis.summary.mentions);
         mentions.extend(analysis.summarise_accesses());
         analysis.summary = Summary::new(mentions);

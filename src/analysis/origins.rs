@@ -272,10 +272,7 @@ impl<'a> Analysis<'a> {
             };
             let too_many = patterns.len() * endings.len() > MAX_PATTERNS;
             let endings = if too_many { vec![Pattern::anything()] } else { endings };
-            patterns = patterns
-                .iter()
-                .flat_map(|start| endings.iter().map(|end| start.followed_by(end)))
-                .collect();
+            patterns = Pattern::each_followed_by(patterns, &endings);
         }
         patterns
     }

@@ -1,5 +1,7 @@
 //! A path such as `'star' .. i .. '.scale.x'`, cut into its steps. The holes stay the script's expressions.
 
+use std::mem::take;
+
 use super::{Analysis, Constant, Key, Pattern, Piece, Step, Types};
 use crate::source::Span;
 
@@ -35,13 +37,23 @@ impl Step {
 
 /// `a.b[2].c` gives the steps `a`, `b`, `[2]` and `c`. There is always a first one, which is a name.
 pub fn path_steps(path: &[Piece], span: Span) -> Vec<Step> {
-    let (mut steps, mut written, mut is_index) = (Vec::new(), Vec::new(), false);
+    let cuts = |piece: &Piece| match piece {
+        Piece::Text(text) => text.bytes().filter(|byte| matches!(byte, b'.' | b'[')).count(),
+        Piece::Hole(_) => 0,
+    };
+    // A mod's steps are most of its analysis, so none is reserved in vain.
+    let mut steps = Vec::with_capacity(1 + path.iter().map(cuts).sum::<usize>());
+    let (mut written, mut is_index) = (Vec::new(), false);
     let mut finish = |written: &mut Vec<Piece>, is_index| {
-        let written = std::mem::take(written);
-        steps.push(match is_index {
-            true => Step { written, ..Step::new(Key::Index(None), span, None) },
-            false => Step::named(written, span),
-        });
+        let step = match &mut written[..] {
+            _ if is_index => {
+                Step { written: take(written), ..Step::new(Key::Index(None), span, None) }
+            }
+            [Piece::Text(name)] => Step::new(Key::Name(take(name)), span, None),
+            _ => Step::named(take(written), span),
+        };
+        written.clear();
+        steps.push(step);
     };
     for piece in path {
         let Piece::Text(text) = piece else {
@@ -77,10 +89,7 @@ impl Analysis<'_> {
             if starts.len() * endings.len() > MAX_PATTERNS {
                 endings = vec![Pattern::anything()];
             }
-            starts
-                .iter()
-                .flat_map(|start| endings.iter().map(|end| start.followed_by(end)))
-                .collect()
+            Pattern::each_followed_by(starts, &endings)
         })
     }
 

@@ -29,7 +29,9 @@ impl Analysis<'_> {
                 .or_insert(ty);
         }
         let finder = Finder { analysis: self, tags, game: self.game_type() };
-        self.psych_calls.iter().flat_map(|call| finder.accesses(call)).collect()
+        let mut accesses = Vec::with_capacity(self.psych_calls.len());
+        self.psych_calls.iter().for_each(|call| finder.add_accesses(call, &mut accesses));
+        accesses
     }
 }
 
@@ -50,8 +52,7 @@ impl Finder<'_, '_> {
         }
     }
 
-    fn accesses(&self, call: &PsychCall) -> Vec<Access> {
-        let mut accesses = Vec::new();
+    fn add_accesses(&self, call: &PsychCall, accesses: &mut Vec<Access>) {
         for (meaning, arg) in call.meaningful().filter(|&(meaning, _)| starts_access(meaning, call))
         {
             if self.is_alias(call, arg) {
@@ -78,12 +79,12 @@ impl Finder<'_, '_> {
                 if meaning == Meaning::Group {
                     self.enter_group(&mut access, call, moment);
                 }
+                access.steps.reserve_exact(member.len());
                 access.steps.extend(member.iter().cloned());
                 access.resolve(root_type, moment);
                 accesses.push(access);
             }
         }
-        accesses
     }
 
     /// The paths that a further argument adds; one empty path if there is none.

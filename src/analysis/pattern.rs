@@ -33,6 +33,15 @@ impl Pattern {
         Self([self.0.as_str(), &other.0].concat())
     }
 
+    /// Every start with every ending.
+    pub(super) fn each_followed_by(mut starts: Vec<Self>, endings: &[Self]) -> Vec<Self> {
+        if let [only] = endings {
+            starts.iter_mut().for_each(|start| start.0.push_str(&only.0));
+            return starts;
+        }
+        starts.iter().flat_map(|start| endings.iter().map(|end| start.followed_by(end))).collect()
+    }
+
     /// The text, if all of it is known.
     pub fn exact(&self) -> Option<&str> {
         (!self.0.bytes().any(is_hole)).then_some(&self.0)

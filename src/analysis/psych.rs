@@ -50,10 +50,15 @@ impl<'a> Analysis<'a> {
 
     pub(super) fn find_psych_calls(&self) -> Vec<PsychCall<'a>> {
         let ast = self.ast;
+        // A script calls the same few functions again and again.
+        let mut known = vec![None; self.scopes.variables().len()];
         let calls = ast.exprs().filter_map(|expr| {
             let ExprKind::Call { callee, args, .. } = &ast[expr].kind else { return None };
-            let function = self.psych_function(*callee)?;
-            let other = catalog::form(function.name);
+            let entry = known[self.scopes.id_of(*callee)?.index()].get_or_insert_with(|| {
+                let function = self.psych_function(*callee)?;
+                Some((function, catalog::form(function.name), catalog::meanings(function.name)))
+            });
+            let (function, other, meanings) = (*entry)?;
             let applies = other.map_or(Some(false), |form| self.selects(form, args));
             let form = other.filter(|_| applies == Some(true));
             Some(PsychCall {
@@ -63,7 +68,7 @@ impl<'a> Analysis<'a> {
                 args,
                 form,
                 is_form_certain: applies.is_some(),
-                meanings: form.map_or(catalog::meanings(function.name), |form| &form.meanings),
+                meanings: form.map_or(meanings, |form| &form.meanings),
             })
         });
         calls.collect()

@@ -187,7 +187,9 @@ impl Analysis<'_> {
 
     /// Whether one of its strings is this name, alone or after a package.
     pub fn quotes_class(&self, name: &str) -> bool {
-        self.strings().any(|text| text.rsplit('.').next() == Some(name))
+        let last_name = |text: &str| hash(text.rsplit('.').next().unwrap_or(text));
+        let classes = self.quoted_classes.get_or_init(|| self.strings().map(last_name).collect());
+        classes.contains(&hash(name))
     }
 
     fn strings(&self) -> impl Iterator<Item = &str> {

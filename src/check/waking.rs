@@ -55,7 +55,7 @@ pub fn grade(cx: &Context, findings: &mut [Diagnostic]) {
     let index = fixed.map(|text| cx.script.index.with_texts([(&cx.input.script, &*text)]));
     let script = index.as_ref().and_then(|it| it.get(&cx.input.script)).unwrap_or(cx.script);
     let (suspects, mut harmless, mut verdicts) =
-        (suspects(cx, script), Places::default(), FxHashMap::default());
+        (suspects(script), Places::default(), FxHashMap::default());
     for finding in waking {
         let earlier = edits.iter().take_while(|edit| edit.span.start() < finding.span.start());
         let at = earlier.fold(finding.span.start(), |at, it| {
@@ -82,13 +82,13 @@ fn mends_a_value(finding: &Diagnostic) -> bool {
     }
 }
 
-/// The scripts besides this one that may do harm. `script` has its text after the fixes.
-fn suspects<'a>(cx: &Context, script: ScriptContext<'a>) -> Vec<ScriptContext<'a>> {
-    let (before, words) = (cx.script.index, Vec::from_iter(telltale_words()));
-    let is_lua = |other: &ScriptContext| other.script().dialect == Dialect::Lua;
-    let all =
-        before.holding(&words).filter(is_lua).chain(before.scripts().filter(|it| !is_lua(it)));
-    all.filter_map(|other| script.index.get(other.script())).filter(|&it| it != script).collect()
+/// The other scripts that may do harm, in the order of the index.
+fn suspects(script: ScriptContext) -> Vec<ScriptContext> {
+    let telltale: Vec<_> = script.index.holding(&Vec::from_iter(telltale_words())).collect();
+    let is_suspect = |other: &ScriptContext| {
+        other.script().dialect == Dialect::LScript || other.is_among(&telltale)
+    };
+    script.index.scripts().filter(|&other| other != script).filter(is_suspect).collect()
 }
 
 /// The code that a fix at this offset changes.
@@ -317,11 +317,11 @@ impl<'a> Search<'_, 'a> {
             COMPLETIONS.into_iter().find(|(namespace, _)| *namespace == mention.namespace);
         // A script that does not hold the name can still react to it, but matters only if it can do harm.
         let others = |word: &str| {
-            let naming = own.scripts_with_word(name.prefix()).filter(|&it| it != own);
-            naming
-                .chain(self.suspects.iter().copied())
-                .filter(|it| it.has_word(word))
-                .collect::<Vec<_>>()
+            let naming: Vec<_> =
+                own.scripts_with_word(name.prefix()).filter(|&it| it != own).collect();
+            let matters =
+                |it: &ScriptContext<'a>| it.is_among(&naming) || it.is_among(self.suspects);
+            own.index.holding(&[word]).filter(matters).collect::<Vec<_>>()
         };
         match (mention.namespace, mention.act, completion) {
             (namespace, Act::Make, Some((_, callback))) => {

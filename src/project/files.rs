@@ -5,6 +5,7 @@
 
 use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -43,7 +44,7 @@ pub(super) struct Disk {
     pub global_mods: Vec<String>,
     /// Sorted by engine path, longest first, so that the most specific mount is found first.
     mounts: Vec<Mount>,
-    listings: Mutex<FxHashMap<PathBuf, Arc<Listing>>>,
+    listings: Mutex<FxHashMap<OsString, Arc<Listing>>>,
     parsed: Mutex<FxHashMap<(PathBuf, TypeId), Arc<dyn Any + Send + Sync>>>,
 }
 
@@ -218,7 +219,8 @@ impl Files {
     /// The file at an engine path. Absolute paths and paths that leave the game find nothing.
     pub fn file(&self, path: &str) -> Option<File> {
         let asked = normalize(path)?;
-        let (path, contents) = match self.overlay.changes.get(&fold_case(&asked)) {
+        let overlay = Some(&self.overlay).filter(|overlay| !overlay.is_empty());
+        let (path, contents) = match overlay.and_then(|it| it.changes.get(&fold_case(&asked))) {
             Some((path, contents)) => (path.clone(), Contents::Memory(contents.clone()?)),
             None => {
                 let found = self.disk.resolve(&asked).filter(|found| !found.is_folder)?;
@@ -245,16 +247,18 @@ impl Files {
         let Some(folder) = normalize(folder) else { return Vec::new() };
         let mut entries = match self.disk.resolve(&folder) {
             Some(found) if found.is_folder && self.accepts_case(&folder, &found.path) => {
-                Listing::clone(&self.disk.listing(&found.disk))
+                self.disk.listing(&found.disk)
             }
-            _ => Listing::new(),
+            _ => Arc::default(),
         };
         let mounts = self.disk.mounts.iter().map(|m| (m.at.as_str(), true, Some(&m.disk)));
         let changes = self.overlay.changes.values().map(|(at, to)| (&**at, to.is_some(), None));
         let written = self.overlay.changes.values().map(|(path, _)| path);
         for name in written.chain(&self.overlay.folders).filter_map(|it| strip_folder(it, &folder))
         {
-            if let Some([only]) = entries.get_mut(&fold_case(name)).map(Vec::as_mut_slice) {
+            if let Some([only]) =
+                Arc::make_mut(&mut entries).get_mut(&fold_case(name)).map(Vec::as_mut_slice)
+            {
                 only.name = name.to_owned();
             }
         }
@@ -266,12 +270,12 @@ impl Files {
             if exists {
                 let is_folder = deeper || disk.is_some_and(|disk| or_working_folder(disk).is_dir());
                 let entry = Entry { name: name.to_owned(), is_folder, is_link: false };
-                entries.entry(fold_case(name)).or_insert_with(|| vec![entry]);
+                Arc::make_mut(&mut entries).entry(fold_case(name)).or_insert_with(|| vec![entry]);
             } else if !deeper {
-                entries.remove(&fold_case(name));
+                Arc::make_mut(&mut entries).remove(&fold_case(name));
             }
         }
-        entries.into_values().flatten().collect()
+        entries.values().flatten().cloned().collect()
     }
 
     /// The paths of the files below the folder at an engine path, relative to it. `enters` is
@@ -345,7 +349,7 @@ impl Disk {
 
     fn listing(&self, folder: &Path) -> Arc<Listing> {
         let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = listings.get(folder) {
+        if let Some(known) = listings.get(folder.as_os_str()) {
             return known.clone();
         }
         let mut listing = Listing::new();
@@ -354,7 +358,7 @@ impl Disk {
             same_name.push(entry);
             same_name.sort_by(|a, b| a.name.cmp(&b.name));
         }
-        listings.entry(folder.to_owned()).or_insert(Arc::new(listing)).clone()
+        listings.entry(folder.into()).or_insert(Arc::new(listing)).clone()
     }
 
     /// Leaves out links that lead outside the mounts, and devices and pipes, which can block.
@@ -389,7 +393,7 @@ pub(super) fn fold_case(name: &str) -> String {
 }
 
 pub(super) fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+    if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
 }
 
 /// The rest of `path` if it is `folder` or below it.
@@ -397,7 +401,8 @@ pub(super) fn strip_folder<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let mut rest = path;
     for name in folder.split('/').filter(|name| !name.is_empty()) {
         let (first, below) = rest.split_once('/').unwrap_or((rest, ""));
-        if first != name && fold_case(first) != fold_case(name) {
+        let is_ascii = first.is_ascii() && name.is_ascii();
+        if !first.eq_ignore_ascii_case(name) && (is_ascii || fold_case(first) != fold_case(name)) {
             return None;
         }
         rest = below;
@@ -418,6 +423,9 @@ pub fn respelt(path: String, folder: &str) -> String {
 pub fn normalize(path: &str) -> Option<String> {
     if path.starts_with(['/', '\\']) || path.contains(':') {
         return None;
+    }
+    if !path.contains('\\') && path.split('/').all(|name| !matches!(name, "" | "." | "..")) {
+        return Some(path.to_owned());
     }
     let mut names = Vec::new();
     for name in path.split(['/', '\\']) {

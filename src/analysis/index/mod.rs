@@ -13,12 +13,12 @@ mod tags;
 #[cfg(test)]
 mod tests;
 mod unused;
+mod word_index;
 
-use std::hash::BuildHasher;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use charts::Charts;
 pub use context::ScriptContext;
@@ -28,6 +28,7 @@ use super::Words;
 use super::words::hash;
 use crate::project::{Chart, File, Mod, Role, Script};
 use parsed::{Cache, Parsed, WithCallers};
+use word_index::WordIndex;
 
 /// A text that stands in for a script's file.
 pub type ScriptText<'a> = (&'a Script, &'a str);
@@ -37,10 +38,7 @@ pub struct ModIndex {
     cache: Arc<Cache>,
     scripts: Vec<Entry>,
     by_engine_path: FxHashMap<String, usize>,
-    /// For the hash of each quoted name, the places of the scripts that hold it.
-    quoted: OnceLock<FxHashMap<u64, Vec<usize>>>,
-    /// The answers of [`Self::holding`] so far, by the hash of their words.
-    holding: Mutex<FxHashMap<u64, Arc<[usize]>>>,
+    words: WordIndex,
     /// Each mention of a script by another.
     references: OnceLock<Vec<loading::Reference>>,
 }
@@ -80,7 +78,7 @@ impl ModIndex {
         let texts: Vec<_> = texts.into_iter().collect();
         let changed: Vec<_> = texts.par_iter().map(|(it, text)| self.cache.get(it, text)).collect();
         let known = self.scripts.iter().map(|entry| entry.parsed.clone());
-        Self::of(self.disk.clone(), self.cache.clone(), known.chain(changed))
+        Self::of(self.disk.clone(), self.cache.clone(), known.chain(changed), Some(&self.words))
     }
 
     fn read(game_mod: &Mod, cache: Arc<Cache>, texts: Vec<ScriptText>) -> Self {
@@ -96,11 +94,16 @@ impl ModIndex {
         let read: Vec<_> = read.collect();
         let (other_words, charts) = Default::default();
         let disk = Disk { game_mod: game_mod.clone(), other_languages, other_words, charts };
-        Self::of(Arc::new(disk), cache, read.into_iter().chain(given))
+        Self::of(Arc::new(disk), cache, read.into_iter().chain(given), None)
     }
 
     /// Of two texts for one script, the later counts.
-    fn of(disk: Arc<Disk>, cache: Arc<Cache>, texts: impl Iterator<Item = Arc<Parsed>>) -> Self {
+    fn of(
+        disk: Arc<Disk>,
+        cache: Arc<Cache>,
+        texts: impl Iterator<Item = Arc<Parsed>>,
+        earlier: Option<&WordIndex>,
+    ) -> Self {
         let (mut scripts, mut by_engine_path) = (Vec::<Entry>::new(), FxHashMap::default());
         for parsed in texts {
             let path = parsed.script.engine_path.clone();
@@ -112,8 +115,8 @@ impl ModIndex {
                 None => scripts.push(entry),
             }
         }
-        let (quoted, holding, references) = Default::default();
-        Self { disk, cache, scripts, by_engine_path, quoted, holding, references }
+        let words = WordIndex::new(scripts.iter().map(|entry| &entry.parsed), earlier);
+        Self { disk, cache, scripts, by_engine_path, words, references: OnceLock::new() }
     }
 
     pub fn game_mod(&self) -> &Mod {
@@ -136,14 +139,7 @@ impl ModIndex {
 
     /// The scripts that quote this very name.
     pub fn quoting<'s>(&'s self, name: &str) -> impl Iterator<Item = ScriptContext<'s>> + use<'s> {
-        let quoted = self.quoted.get_or_init(|| {
-            let mut quoted = FxHashMap::<u64, Vec<usize>>::default();
-            for (place, Entry { parsed, .. }) in self.scripts.iter().enumerate() {
-                parsed.quoted.iter().for_each(|&hash| quoted.entry(hash).or_default().push(place));
-            }
-            quoted
-        });
-        quoted.get(&hash(name)).into_iter().flatten().map(|&place| self.at(place))
+        self.words.quoting(hash(name)).map(|place| self.at(place))
     }
 
     /// The scripts that have any of these words in their code or strings.
@@ -151,13 +147,11 @@ impl ModIndex {
         &'s self,
         words: &[&str],
     ) -> impl Iterator<Item = ScriptContext<'s>> + use<'s> {
-        let search = || {
-            let holds = |script: &ScriptContext| words.iter().any(|word| script.has_word(word));
-            self.scripts().filter(holds).map(|script| script.place).collect()
-        };
-        let mut known = self.holding.lock().unwrap_or_else(PoisonError::into_inner);
-        let places = known.entry(FxBuildHasher.hash_one(words)).or_insert_with(search).clone();
-        (0..places.len()).map(move |at| self.at(places[at]))
+        let holders = |word| self.words.naming(word).chain(self.words.quoting(word));
+        let mut places: Vec<_> = words.iter().map(|word| hash(word)).flat_map(holders).collect();
+        places.sort();
+        places.dedup();
+        places.into_iter().map(|place| self.at(place))
     }
 
     /// Reads every chart of the mod, the first time.

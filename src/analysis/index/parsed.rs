@@ -28,7 +28,7 @@ pub(super) struct Parsed {
     /// The hashes of the names in its strings, and of the keys in `game.modchartSprites.key`.
     pub quoted: FxHashSet<u64>,
     /// The hashes of the names in its code.
-    names: FxHashSet<u64>,
+    pub names: FxHashSet<u64>,
     alone: OnceLock<Analysed>,
     /// With the functions that other scripts call, by their names.
     with_callers: OnceLock<(Vec<String>, Arc<WithCallers>)>,
@@ -45,7 +45,9 @@ impl WithCallers {
 
 impl Parsed {
     fn new(script: &Script, text: &str) -> Self {
-        let (mut quoted, mut names) = (FxHashSet::default(), FxHashSet::default());
+        const TYPICAL_WORDS: usize = 28;
+        let set = || FxHashSet::with_capacity_and_hasher(TYPICAL_WORDS, Default::default());
+        let (mut quoted, mut names) = (set(), set());
         let mut earlier = ["", ""];
         for token in tokens(text) {
             match token.kind {

@@ -100,3 +100,20 @@ fn only_a_changed_script_is_analysed_again() {
     assert!(is_shared(&second, "scripts/a.lua") && !is_shared(&second, "scripts/b.lua"));
     assert!(is_shared(&third, "scripts/b.lua"));
 }
+
+#[test]
+fn an_index_with_a_changed_text_finds_its_new_words_in_order() {
+    let keys = |found: &mut dyn Iterator<Item = ScriptContext>| {
+        found.map(|it| &it.script().key["scripts/".len()..][..1]).collect::<String>()
+    };
+    let index = index_of(&[
+        ("scripts/a.lua", "f('moon')"),
+        ("scripts/b.lua", "f('sun')"),
+        ("scripts/c.lua", "g('moon')"),
+    ]);
+    let changed = index.with_texts([(script(&index, "scripts/b.lua").script(), "g('moon')")]);
+    assert_eq!(keys(&mut changed.quoting("moon")), "abc");
+    assert_eq!(keys(&mut changed.holding(&["sun", "g"])), "bc");
+    assert_eq!(keys(&mut changed.holding(&["sun", "f"])), "a");
+    assert_eq!(keys(&mut index.quoting("moon")), "ac");
+}

@@ -112,16 +112,18 @@ fn check(cx: &Context, out: &mut Findings) {
 
 /// `playSound` also looks in `music/`, and `setSpriteShader` among the tags of `makeShader`.
 fn is_found_elsewhere(cx: &Context, call: &PsychCall, meaning: Meaning, arg: ExprId) -> bool {
-    names(cx, arg).iter().any(|(_, name)| match (call.function.name, meaning) {
-        ("playSound", Meaning::Sound) => {
+    let any_name =
+        |is_there: &dyn Fn(&str) -> bool| names(cx, arg).iter().any(|it| is_there(&it.1));
+    match (call.function.name, meaning) {
+        ("playSound", Meaning::Sound) => any_name(&|name| {
             let key = format!("music/{name}.ogg");
             is_base_asset(&key) || cx.game_mod().files().find_asset(&key).is_some()
-        }
-        ("setSpriteShader", Meaning::Shader) => {
+        }),
+        ("setSpriteShader", Meaning::Shader) => any_name(&|name| {
             cx.analysis.names(Namespace::Shader, Act::Make).any(|tag| tag.matches(name))
-        }
+        }),
         _ => false,
-    })
+    }
 }
 
 /// The name, if it is fixed; or each name that is handed to a helper.

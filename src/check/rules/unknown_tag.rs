@@ -59,22 +59,16 @@ fn check(cx: &Context, out: &mut Findings) {
         }
     }
     let mut seen = FxHashSet::default();
-    for used in cx
-        .summary
-        .mentions
-        .iter()
-        .filter(|used| matches!(used.act, Act::Use | Act::Listen) && is_checkable(&used.name))
-    {
-        if cx.patterns(used.expr).len() == 1
-            && seen.insert((used.namespace, &used.name, &used.owner))
-        {
-            match used.namespace {
-                Namespace::Tween | Namespace::Timer | Namespace::Sound => {
-                    check_activity(cx, out, used)
-                }
-                Namespace::Animation => check_animation(cx, out, used),
-                _ => {}
-            }
+    for used in cx.summary.mentions.iter().filter(|it| matches!(it.act, Act::Use | Act::Listen)) {
+        let check = match used.namespace {
+            Namespace::Tween | Namespace::Timer | Namespace::Sound => check_activity,
+            Namespace::Animation => check_animation,
+            _ => continue,
+        };
+        let key = (used.namespace, &used.name, &used.owner);
+        if !seen.contains(&key) && is_checkable(&used.name) && cx.patterns(used.expr).len() == 1 {
+            seen.insert(key);
+            check(cx, out, used);
         }
     }
 }

@@ -9,7 +9,8 @@ use crate::source::{Edit, Safety};
 
 /// A literal string in a typed parameter or field.
 pub fn check_slot(cx: &Context, out: &mut Findings, value: ExprId, slot: Ty, name: &str) {
-    let Some(text) = cx.ast.string(value) else { return };
+    let is_typed = matches!(slot, Ty::Bool | Ty::Int | Ty::Float | Ty::Color);
+    let Some(text) = cx.ast.string(value).filter(|_| is_typed) else { return };
     let (span, code) = (cx.span(value), cx.show(value));
     match slot {
         Ty::Bool if text.trim().eq_ignore_ascii_case("true") => {

@@ -1,5 +1,7 @@
 //! Arguments that must be one of a list of words.
 
+use std::sync::LazyLock;
+
 use crate::analysis::{Namespace, Pattern};
 use crate::catalog::{self, Meaning};
 use crate::check::context::{Context, Findings};
@@ -8,7 +10,7 @@ use crate::source::ast::ExprId;
 
 struct Vocabulary {
     what: &'static str,
-    words: Vec<&'static str>,
+    words: &'static [&'static str],
     ignores_case: bool,
     /// Unknown words that end up meaning what their authors want.
     harmless: &'static [&'static str],
@@ -25,47 +27,50 @@ fn members(class: &str) -> Vec<&'static str> {
 }
 
 fn vocabulary(meaning: Meaning) -> Option<Vocabulary> {
-    let listed = |list| catalog::words(list).to_vec();
-    let (what, words, ignores_case, harmless, effect): (_, _, _, &[&str], _) = match meaning {
+    static EASES: LazyLock<Vec<&str>> = LazyLock::new(|| catalog::eases().collect());
+    static BLEND_MODES: LazyLock<Vec<&str>> = LazyLock::new(|| members("openfl.display.BlendMode"));
+    static KEYS: LazyLock<Vec<&str>> =
+        LazyLock::new(|| members("flixel.input.keyboard.FlxKeyList"));
+    let (what, words, ignores_case, harmless, effect): (_, &[&str], _, &[&str], _) = match meaning {
         Meaning::Ease => (
             "ease",
-            catalog::eases().collect(),
+            EASES.as_slice(),
             true,
             &["none", "linearin", "linearout", "linearinout"],
             "the tween is linear",
         ),
         Meaning::ExactEase => {
-            ("ease", catalog::eases().collect(), false, &["linear"], "the change is linear")
+            ("ease", EASES.as_slice(), false, &["linear"], "the change is linear")
         }
         Meaning::Camera => (
             "camera",
-            listed("camera"),
+            catalog::words("camera"),
             true,
             &["camera", "cam", "default", "main"],
             "the game camera is used",
         ),
-        Meaning::Blend => (
-            "blend mode",
-            members("openfl.display.BlendMode"),
-            true,
-            &["none"],
-            "the normal mode is used",
-        ),
+        Meaning::Blend => {
+            ("blend mode", BLEND_MODES.as_slice(), true, &["none"], "the normal mode is used")
+        }
         Meaning::Alignment => {
-            ("alignment", listed("alignment"), true, &[], "the text is aligned left")
+            ("alignment", catalog::words("alignment"), true, &[], "the text is aligned left")
         }
         Meaning::Key => (
             "key",
-            members("flixel.input.keyboard.FlxKeyList"),
+            KEYS.as_slice(),
             false,
             &[],
             "this gives 0, which is true in Lua, on every frame",
         ),
-        Meaning::Control => ("control", listed("control"), false, &[], "this is always false"),
-        Meaning::HeldControl => {
-            ("control", listed("held-control"), false, &[], "this is always false")
+        Meaning::Control => {
+            ("control", catalog::words("control"), false, &[], "this is always false")
         }
-        Meaning::Modifier => ("modifier", listed("modifier"), false, &[], "this call fails"),
+        Meaning::HeldControl => {
+            ("control", catalog::words("held-control"), false, &[], "this is always false")
+        }
+        Meaning::Modifier => {
+            ("modifier", catalog::words("modifier"), false, &[], "this call fails")
+        }
         _ => return None,
     };
     Some(Vocabulary { what, words, ignores_case, harmless, effect })
@@ -73,7 +78,7 @@ fn vocabulary(meaning: Meaning) -> Option<Vocabulary> {
 
 /// The words that such an argument can be; none if it is no word.
 pub fn words_for(meaning: Meaning) -> Vec<&'static str> {
-    vocabulary(meaning).map(|vocabulary| vocabulary.words).unwrap_or_default()
+    vocabulary(meaning).map(|vocabulary| vocabulary.words.to_vec()).unwrap_or_default()
 }
 
 pub fn check_word(cx: &Context, out: &mut Findings, meaning: Meaning, arg: ExprId) {
@@ -90,7 +95,7 @@ pub fn check_word(cx: &Context, out: &mut Findings, meaning: Meaning, arg: ExprI
         let is_harmless = word.is_empty() || harmless.contains(&&word.to_ascii_lowercase()[..]);
         if is_harmless
             || words.iter().any(is_word)
-            || (meaning == Meaning::Modifier && is_modifier(cx, word, &words))
+            || (meaning == Meaning::Modifier && is_modifier(cx, word, words))
         {
             continue;
         }
