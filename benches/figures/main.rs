@@ -4,6 +4,7 @@
 
 #![allow(clippy::disallowed_methods, reason = "users see none of these paths")]
 
+mod checking;
 mod editing;
 mod measure;
 mod scaling;
@@ -11,20 +12,13 @@ mod testing;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
-use measure::{Cost, best_of, lscriptc, median, once};
-
-const RUNS: usize = 7;
+use measure::{Cost, lscriptc, median, once};
 
 /// A song that stops sooner than this many seconds would measure only the start-up.
 const SHORTEST_PLAY: f64 = 10.0;
-
-/// Printing their findings would slow selene down.
-const SELENE_SETTINGS: &str = "std = \"luau\"\n[lints]\nundefined_variable = \"allow\"\n\
-                               unused_variable = \"allow\"\nunscoped_variables = \"allow\"\n";
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
@@ -57,7 +51,7 @@ fn main() -> Result<()> {
     let (folder, every) = (std::path::absolute(&arguments.folder)?, arguments.every.get());
     let parts = if arguments.only.is_empty() { Part::value_variants() } else { &arguments.only };
     parts.iter().try_for_each(|part| match part {
-        Part::Check => check(&folder),
+        Part::Check => checking::measure(&folder),
         Part::Run => run(&folder, every),
         Part::Test => testing::measure(mods(&folder).into_iter().step_by(every)),
         Part::Migrate => migrate(&folder, every),
@@ -82,48 +76,6 @@ fn songs(folder: &Path) -> BTreeSet<PathBuf> {
             .then(|| song.to_owned())
     };
     files(folder, "json").into_iter().filter_map(song_of).collect()
-}
-
-fn check(folder: &Path) -> Result<()> {
-    let scripts = files(folder, "lua");
-    let checking = |path: &Path| {
-        let mut command = lscriptc(["check", "--format", "concise"]);
-        command.arg(path);
-        command
-    };
-    let mut on_one_core = checking(folder);
-    on_one_core.env("RAYON_NUM_THREADS", "1");
-    let [all, single_core] = best_of(RUNS, [&mut checking(folder), &mut on_one_core])?;
-    println!("check, {} .lua files: {all}", scripts.len());
-    println!("check, all cores against one: {:.2} times as fast", single_core.wall / all.wall);
-
-    let scratch = tempfile::tempdir()?;
-    std::fs::write(scratch.path().join("selene.toml"), SELENE_SETTINGS)?;
-    let mut selene = Command::new("selene");
-    selene.current_dir(&scratch).args(["--display-style", "quiet"]).arg(folder);
-    match best_of(RUNS, [&mut selene, &mut checking(folder)]) {
-        Ok([selene, all]) => {
-            println!("selene: {selene}; check takes {:.2} of its CPU time", all.cpu / selene.cpu)
-        }
-        Err(error) => println!("selene was not measured: {error}"),
-    }
-
-    let game_mod = |script: &PathBuf| Some(script.ancestors().nth(2)?.to_owned());
-    let size = |script: &PathBuf| {
-        game_mod(script)
-            .map(|game_mod| scripts.iter().filter(|other| other.starts_with(&game_mod)).count())
-    };
-    let stages = scripts
-        .iter()
-        .filter(|script| script.parent().is_some_and(|parent| parent.ends_with("stages")));
-    if let Some(script) = stages.max_by_key(|script| size(script)) {
-        let scripts = size(script).unwrap_or(1);
-        println!(
-            "check, one stage script in a mod of {scripts}: {}",
-            best_of(RUNS, [&mut checking(script)])?[0]
-        );
-    }
-    Ok(())
 }
 
 fn run(folder: &Path, every: usize) -> Result<()> {
