@@ -76,6 +76,11 @@ fn compute_velocity(velocity: f64, acceleration: f64, drag: f64, max: f64, elaps
     if max == 0.0 { velocity } else { velocity.min(max).max(-max) }
 }
 
+#[inline(always)]
+fn point_or_zero(this: &Obj, field: &'static str) -> (f64, f64) {
+    this.read(field, |point| point.as_object().map_or((0.0, 0.0), Obj::xy))
+}
+
 pub fn update_object(host: &Host, this: &Obj, elapsed: f64) -> Outcome {
     if !this.flag("moves") {
         return Ok(());
@@ -95,14 +100,19 @@ pub fn update_object(host: &Host, this: &Obj, elapsed: f64) -> Outcome {
         return Ok(());
     }
     let velocity = this.child("velocity").or_else(|_| host.get(this, "velocity")?.object())?;
-    for axis in ["x", "y"] {
-        let along = |field| this.try_child(field).map_or(0.0, |point| point.num(axis));
-        let (next, distance) =
-            step(velocity.num(axis), along("acceleration"), along("drag"), along("maxVelocity"));
-        velocity.store(axis, next);
-        if distance != 0.0 {
-            host.set(this, axis, this.num(axis) + distance)?;
-        }
+    let (speed, push, drag, max) = (
+        velocity.xy(),
+        point_or_zero(this, "acceleration"),
+        point_or_zero(this, "drag"),
+        point_or_zero(this, "maxVelocity"),
+    );
+    let (x, y) = (step(speed.0, push.0, drag.0, max.0), step(speed.1, push.1, drag.1, max.1));
+    velocity.store_xy(x.0, y.0);
+    if x.1 != 0.0 {
+        host.set(this, "x", this.num("x") + x.1)?;
+    }
+    if y.1 != 0.0 {
+        host.set(this, "y", this.num("y") + y.1)?;
     }
     Ok(())
 }

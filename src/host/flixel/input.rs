@@ -119,10 +119,11 @@ impl Host {
 
 /// The name of a `FlxKey`, from its code or from the name itself.
 fn key_name(key: &Value) -> Option<&'static str> {
-    let is_wanted = |(name, code): &(&str, i32)| {
-        key.as_str().map_or(*code == key.int(), |given| given.eq_ignore_ascii_case(name))
+    let found = match (key.as_str(), key.int()) {
+        (Some(given), _) => catalog::keys().find(|(name, _)| given.eq_ignore_ascii_case(name)),
+        (None, given) => catalog::keys().find(|&(_, code)| code == given),
     };
-    catalog::keys().find(is_wanted).map(|(name, _)| name)
+    found.map(|(name, _)| name)
 }
 
 fn define_keyboard(classes: &mut Definitions) {

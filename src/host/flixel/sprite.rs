@@ -125,7 +125,9 @@ pub fn update(host: &Host, this: &Obj, elapsed: f64) -> Outcome {
     animation::update(host, &this.child("animation")?, elapsed)?;
     // The game does these two things when it draws a sprite. It crashes if `scale` is null, which
     // assigning a table to it causes, and it gives a sprite without frames Flixel's logo.
-    if this.flag("visible") && this.child("scale").map(|_| this.lacks("frames"))? {
+    let is_whole = !this.lacks("frames") && this.read("scale", |it| it.as_object().is_some());
+    if this.flag("visible") && !is_whole {
+        this.child("scale")?;
         load_graphic(host, this, host.placeholder_graphic(), None)?;
     }
     Ok(())

@@ -39,12 +39,16 @@ thread_local! {
 impl Drop for Scope {
     fn drop(&mut self) {
         let Some(local) = self.0.take().and_then(Rc::into_inner) else { return };
-        let is_outermost = PENDING_DROPS.with_borrow_mut(|pending| {
-            let is_outermost = pending.is_none();
-            pending.get_or_insert_default().push(local);
-            is_outermost
+        let outermost = PENDING_DROPS.with_borrow_mut(|pending| {
+            let Some(waiting) = pending else {
+                *pending = Some(Vec::new());
+                return Some(local);
+            };
+            waiting.push(local);
+            None
         });
-        if is_outermost {
+        if let Some(outermost) = outermost {
+            drop(outermost);
             while let Some(local) = PENDING_DROPS.with_borrow_mut(|pending| pending.as_mut()?.pop())
             {
                 drop(local);
