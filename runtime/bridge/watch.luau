@@ -1,11 +1,14 @@
 --!strict
--- Evaluates one expression of `run --print`. A bare name is a field of the state, so `dad.x` is always live.
+-- Evaluates one expression of `run --print`. A bare name is a field of the state, a global or a tag, so `dad.x` is always live.
 
 local globals: { [string]: any } = _G :: any
 
 local function lookUp(_: any, name: string): any
 	local field = globals.this[name]
-	return if field == nil then globals[name] else field
+	if field ~= nil then
+		return field
+	end
+	return if globals[name] == nil then globals.getProperty(name) else globals[name]
 end
 
 local function watched(): any

@@ -20,9 +20,7 @@ pub(super) fn counted(number: usize, noun: &str) -> String {
 
 /// `1:05.25`, or `-0:02.40` in the countdown.
 pub(super) fn clock(seconds: f64) -> String {
-    let hundredths = (seconds.abs() * 100.0).round() as u64;
-    let sign = if seconds < 0.0 && hundredths > 0 { "-" } else { "" };
-    format!("{sign}{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+    crate::host::Time::Song(seconds).to_string()
 }
 
 /// A unified diff that is safe to show.

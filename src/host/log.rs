@@ -1,13 +1,13 @@
 //! The output of a run: messages, effects such as sounds, and the names of calls that are not
 //! simulated.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{Host, Value};
+use super::{Change, Host, Value};
 
 const MAX_MESSAGES: usize = 200_000;
 const MAX_MESSAGE_BYTES: usize = 4_000;
@@ -51,6 +51,9 @@ pub struct Message {
     pub text: String,
     /// How often it occurred: an error or warning that repeats is listed once.
     pub count: u64,
+    /// For a message of `--print`.
+    #[serde(flatten)]
+    pub change: Option<Box<Change>>,
 }
 
 impl Message {
@@ -91,6 +94,7 @@ pub struct Log {
     /// Of the current frame only.
     pub effects: RefCell<Vec<Effect>>,
     first_seen: RefCell<FxHashMap<(Location, String), usize>>,
+    is_muted: Cell<bool>,
 }
 
 impl Log {
@@ -125,22 +129,37 @@ impl Host {
         self.report(MessageKind::Warning, self.location(), text.into());
     }
 
-    fn message(&self, kind: MessageKind, location: Location, mut text: String) -> Message {
+    /// Runs code that only looks at the game, and drops whatever it reports.
+    pub(super) fn without_messages(&self, run: impl FnOnce()) {
+        let was_muted = self.log.is_muted.replace(true);
+        run();
+        self.log.is_muted.set(was_muted);
+    }
+
+    pub(super) fn message(
+        &self,
+        kind: MessageKind,
+        location: Location,
+        mut text: String,
+    ) -> Message {
         if text.len() > MAX_MESSAGE_BYTES {
             let end = (0..=MAX_MESSAGE_BYTES).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
             text.replace_range(end.., "...");
         }
         let song_time = self.song_position() / 1000.0;
-        Message { time: self.time(), song_time, location, kind, text, count: 1 }
+        Message { time: self.time(), song_time, location, kind, text, count: 1, change: None }
     }
 
     pub fn report(&self, kind: MessageKind, location: Location, text: String) {
-        let mut message = self.message(kind, location, text);
+        self.add_message(self.message(kind, location, text));
+    }
+
+    pub(super) fn add_message(&self, mut message: Message) {
         let mut messages = self.log.messages.borrow_mut();
-        if messages.len() > MAX_MESSAGES {
+        if messages.len() > MAX_MESSAGES || self.log.is_muted.get() {
             return;
         }
-        if kind != MessageKind::Print {
+        if message.kind != MessageKind::Print {
             let mut first_seen = self.log.first_seen.borrow_mut();
             let index = *first_seen
                 .entry((message.location.clone(), message.text.clone()))
@@ -151,7 +170,7 @@ impl Host {
             }
         }
         if messages.len() == MAX_MESSAGES {
-            message.kind = MessageKind::Warning;
+            (message.kind, message.change) = (MessageKind::Warning, None);
             message.text = format!("more than {MAX_MESSAGES} messages: the rest are left out");
         }
         messages.push(message);
@@ -168,6 +187,9 @@ impl Host {
 
     /// Records a call that has no behaviour here, and lists it in the summary.
     pub fn not_simulated(&self, name: &str, arguments: &[Value], affects_flow: bool) {
+        if self.log.is_muted.get() {
+            return;
+        }
         self.record(name, arguments);
         let mut names = self.log.not_simulated.borrow_mut();
         let unseen = || NotSimulated { name: name.to_owned(), count: 0, affects_flow };

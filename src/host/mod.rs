@@ -2,12 +2,14 @@
 
 mod crash;
 pub mod flixel;
+mod history;
 mod hscript;
 mod library;
 pub mod limits;
 mod log;
 mod modchart;
 mod model;
+mod names;
 mod platform;
 mod player;
 mod psych;
@@ -15,9 +17,11 @@ mod script;
 mod session;
 mod song;
 mod states;
+mod time;
 mod trace;
 mod watch;
 pub mod watchdog;
+mod writer;
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
@@ -28,6 +32,7 @@ use serde::Serialize;
 
 use crate::catalog::Dialect;
 use crate::project::{File, Files};
+pub use history::Deed;
 pub use library::random::Luck;
 pub use log::{Effect, Location, Message, MessageKind, NotSimulated};
 pub use model::{Args, Definitions, Kind, Obj, Outcome, Text, Thrown, Value};
@@ -37,9 +42,12 @@ pub use psych::FLX_VIDEO_SPRITE;
 use script::{LUA_CALLBACK, Script};
 pub use session::{Report, Session, Subject};
 pub use song::prefs::Preference;
-pub use song::{CHARACTER, Fired, ICON, NOTE, RECEPTOR, SPLASH, Song};
+pub use song::{CHARACTER, Death, Fired, ICON, NOTE, RECEPTOR, SPLASH, Song};
 pub use states::script_for_state;
+pub use time::Time;
 pub use trace::{Edge, Ran, Trace};
+pub use watch::{Change, can_watch};
+pub use writer::Writer;
 
 const PLAY_STATE: &str = "states.game.PlayState";
 const CONDUCTOR: &str = "backend.songs.Conductor";
@@ -68,6 +76,8 @@ pub struct Options {
     pub seed: u64,
     /// Counted from the first frame.
     pub seconds: Option<f64>,
+    /// The song position at which the run stops.
+    pub song_seconds: Option<f64>,
     pub play: Play,
     pub inputs: Vec<Input>,
     pub preferences: Vec<Preference>,
@@ -75,6 +85,8 @@ pub struct Options {
     pub platform: Platform,
     /// Expressions to show whenever they change.
     pub watched: Vec<String>,
+    /// Remembers who made, moved and hid each sprite, for [`Host::who`].
+    pub keeps_history: bool,
     /// The engine paths of `.lua` scripts that get each callback after the others, as a `.lscript` would.
     pub called_last: Vec<String>,
     /// Makes most of the scripts' random numbers extreme, so that rare branches run.
@@ -83,18 +95,31 @@ pub struct Options {
     pub extra_scripts: Vec<(File, Dialect)>,
 }
 
+impl Options {
+    /// These options, for a run that stops at `time`.
+    pub fn until(self, time: Option<Time>) -> Self {
+        match time {
+            Some(Time::Run(seconds)) => Self { seconds: Some(seconds), ..self },
+            Some(Time::Song(seconds)) => Self { song_seconds: Some(seconds), ..self },
+            None => self,
+        }
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {
             fps: 60,
             seed: 0,
             seconds: None,
+            song_seconds: None,
             play: Play::Perfect,
             inputs: Vec::new(),
             preferences: Vec::new(),
             story: false,
             platform: Platform::Windows,
             watched: Vec::new(),
+            keeps_history: false,
             called_last: Vec::new(),
             luck: None,
             extra_scripts: Vec::new(),
@@ -133,6 +158,7 @@ pub struct Host {
     depth: Cell<u32>,
     /// The scripts whose code is on the stack, innermost last.
     running: RefCell<Vec<Rc<Script>>>,
+    causes: writer::Causes,
     scripts_made: Cell<usize>,
     engine_calls: Cell<u64>,
     frames: Cell<u64>,
@@ -157,6 +183,7 @@ impl Host {
             budget: Rc::default(),
             depth: Cell::new(0),
             running: RefCell::default(),
+            causes: writer::Causes::default(),
             scripts_made: Cell::new(0),
             engine_calls: Cell::new(0),
             frames: Cell::new(0),

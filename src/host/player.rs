@@ -4,7 +4,7 @@
 use super::flixel::input::{MOUSE_BUTTONS, Polled, Status};
 use super::flixel::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use super::song::keys::{LANE_ACTIONS, is_hittable, key_event};
-use super::{Host, Obj, Outcome};
+use super::{Host, Obj, Outcome, Time};
 use crate::catalog;
 
 /// Seconds that a tapped key stays down.
@@ -25,10 +25,12 @@ pub enum Play {
     Miss,
 }
 
-/// A key or mouse button going down or up, at seconds since the first frame.
+/// A key or mouse button going down or up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Input {
+    /// Seconds since the first frame, or since the song reached `song_time`.
     pub time: f64,
+    pub song_time: Option<f64>,
     pub key: &'static str,
     pub is_down: bool,
 }
@@ -50,8 +52,8 @@ impl Input {
     /// A press, and a release after `seconds` or else a moment.
     pub fn hold(time: f64, key: &'static str, seconds: Option<f64>) -> [Self; 2] {
         [
-            Self { time, key, is_down: true },
-            Self { time: time + seconds.unwrap_or(TAP), key, is_down: false },
+            Self { time, song_time: None, key, is_down: true },
+            Self { time: time + seconds.unwrap_or(TAP), song_time: None, key, is_down: false },
         ]
     }
 }
@@ -59,6 +61,8 @@ impl Input {
 pub(super) struct Player {
     /// Latest first.
     pending: Vec<Input>,
+    /// Those whose `song_time` has not come yet.
+    later: Vec<Input>,
     /// When the perfect player pressed each lane that it still holds.
     pressed_at: [Option<f64>; 4],
     presses_while_waiting: usize,
@@ -85,10 +89,19 @@ fn click_position(number: usize) -> (f64, f64) {
 
 impl Player {
     pub fn new(inputs: &[Input]) -> Self {
-        let mut pending = inputs.to_vec();
-        pending.sort_by(|a, b| a.time.total_cmp(&b.time));
-        pending.reverse();
-        Self { pending, pressed_at: [None; 4], presses_while_waiting: 0 }
+        let (later, timed) = inputs.iter().partition(|input| input.song_time.is_some());
+        let mut player =
+            Self { pending: Vec::new(), later, pressed_at: [None; 4], presses_while_waiting: 0 };
+        player.schedule(timed);
+        player
+    }
+
+    /// Inputs of the same time keep their order.
+    fn schedule(&mut self, inputs: Vec<Input>) {
+        if !inputs.is_empty() {
+            self.pending.splice(..0, inputs.into_iter().rev());
+            self.pending.sort_by(|a, b| b.time.total_cmp(&a.time));
+        }
     }
 
     pub fn has_inputs_left(&self) -> bool {
@@ -97,6 +110,11 @@ impl Player {
 
     /// Sends the key events that arrive before the next frame.
     pub fn press_keys(&mut self, host: &Host) -> Outcome {
+        let is_due =
+            |input: &mut Input| input.song_time.is_some_and(|at| host.has_reached(Time::Song(at)));
+        let due = self.later.extract_if(.., is_due);
+        let due = due.map(|input| Input { time: host.time() + input.time, ..input }).collect();
+        self.schedule(due);
         while let Some(input) = self.pending.pop_if(|input| input.time <= host.time() + 1e-9) {
             send(host, input.key, input.is_down)?;
         }

@@ -7,9 +7,10 @@ use serde::Serialize;
 use super::log::MessageKind;
 use super::player::Player;
 use super::song::{self, Song};
-use super::watch::Watch;
+use super::watch::Watches;
 use super::{
-    End, Host, Message, NotSimulated, Obj, Options, Outcome, Platform, Trace, flixel, states,
+    Death, End, Host, Message, NotSimulated, Obj, Options, Outcome, Platform, Time, Trace, flixel,
+    states,
 };
 use crate::project::Files;
 
@@ -41,6 +42,7 @@ pub struct Report {
     /// The script that keeps the countdown from starting, or the song from ending.
     #[serde(skip)]
     pub held_by: Option<String>,
+    pub death: Option<Death>,
     pub engine_calls: u64,
     pub messages: Vec<Message>,
     pub not_simulated: Vec<NotSimulated>,
@@ -55,7 +57,7 @@ impl Report {
 pub struct Session {
     host: Rc<Host>,
     player: Player,
-    watches: Vec<Watch>,
+    watches: Watches,
     /// When the song last moved on by itself.
     moved_at: f64,
     /// The song's latest position so far, and when it got there.
@@ -74,16 +76,17 @@ impl Session {
         mut options: Options,
         trace: Option<Trace>,
     ) -> Self {
-        if matches!(subject, Subject::State(_)) {
+        if matches!(subject, Subject::State(_)) && options.song_seconds.is_none() {
             options.seconds.get_or_insert(states::DEFAULT_SECONDS);
         }
         let files =
             if options.platform == Platform::Android { files.with_exact_case() } else { files };
         let player = Player::new(&options.inputs);
+        let host = Host::new(files, options, trace);
         let mut session = Self {
             player,
-            host: Host::new(files, options, trace),
-            watches: Vec::new(),
+            watches: Watches::new(&host),
+            host,
             moved_at: 0.0,
             furthest: (f64::MIN, 0.0),
         };
@@ -91,10 +94,7 @@ impl Session {
             Subject::Song(song) => song::create(&session.host, song),
             Subject::State(name) => states::enter(&session.host, name),
         });
-        let host = &*session.host;
-        session.watches =
-            host.options.watched.iter().filter_map(|text| Watch::new(host, text).ok()).collect();
-        session.watches.iter_mut().for_each(|watch| watch.refresh(host));
+        session.watches.refresh(&session.host);
         session
     }
 
@@ -104,7 +104,7 @@ impl Session {
 
     /// Each watched expression with the text of its value.
     pub fn watched(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
-        self.watches.iter().map(Watch::latest)
+        self.host.options.watched.iter().map(String::as_str).zip(self.watches.latest())
     }
 
     fn crash_on(&self, outcome: Outcome) {
@@ -118,7 +118,10 @@ impl Session {
     /// Plays one frame, unless the run has ended, and tells whether it did.
     pub fn step(&mut self) -> bool {
         let host = &*self.host.clone();
-        if host.time() >= host.options.seconds.unwrap_or(MAX_SECONDS) {
+        let is_late = |seconds| host.has_reached(Time::Song(seconds));
+        if host.time() >= host.options.seconds.unwrap_or(MAX_SECONDS)
+            || host.options.song_seconds.is_some_and(is_late)
+        {
             host.finish(End::TimeLimit, format!("{} s have passed", host.time().round()));
         }
         if host.end.borrow().is_some() {
@@ -131,7 +134,7 @@ impl Session {
         let pressed = self.player.press_keys(host);
         host.frames.set(host.frames.get() + 1);
         self.crash_on(pressed.and_then(|()| flixel::run_frame(host)));
-        self.watches.iter_mut().for_each(|watch| watch.refresh(host));
+        self.watches.refresh(host);
         self.watch_for_waiting(host);
         true
     }
@@ -171,7 +174,7 @@ impl Session {
     /// Plays what is left, leaves the state as the game would, and reports.
     pub fn finish(mut self) -> Report {
         while self.step() {}
-        let song_time = self.host.song_position() / 1000.0;
+        let song_time = self.host.song_seconds();
         let is_held = |game: Obj| game.flag("endingSong") || !game.flag("startedCountdown");
         let held_by = self.host.held_by().filter(|_| self.host.game().is_ok_and(is_held));
         self.leave();
@@ -185,6 +188,7 @@ impl Session {
             cause,
             song_time,
             held_by,
+            death: host.death(),
             engine_calls: host.engine_calls.get(),
             messages: host.log.take_all_messages(),
             not_simulated: host.log.not_simulated.take().into_values().collect(),

@@ -23,6 +23,11 @@ pub struct View {
 impl View {
     /// `None` for a camera that shows nothing.
     pub fn of(camera: &Obj) -> Option<Self> {
+        Self::placed(camera).filter(|view| view.tint[3] > 0.0)
+    }
+
+    /// `None` for a camera that has no size.
+    pub fn placed(camera: &Obj) -> Option<Self> {
         let number = |field| camera.num(field) as f32;
         let (width, height, initial) = (number("width"), number("height"), number("initialZoom"));
         let (half_width, half_height) = (width * initial / 2.0, height * initial / 2.0);
@@ -34,31 +39,44 @@ impl View {
         let onto_screen = Transform::from_scale(stretch("scaleX"), stretch("scaleY"))
             .post_rotate(number("angle"))
             .post_translate(number("x") + half_width, number("y") + half_height);
-        let view = Self {
+        Some(Self {
             camera: camera.clone(),
             scroll: point(camera, "scroll")?,
             to_screen: into_window.post_concat(onto_screen),
             visible: window.transform(into_window.invert()?)?,
             clip: window.transform(onto_screen)?,
             tint: with_alpha(channels(camera.int("color")), number("alpha")),
-        };
-        (view.tint[3] > 0.0).then_some(view)
+        })
     }
 
     pub fn draw(&self, scene: &mut Scene, sprites: &[Obj]) {
         let camera = &self.camera;
         let has_filters = camera.try_child("filters").is_some_and(|filters| filters.len() > 0);
         scene.omissions.shaders |= has_filters && camera.flag("filtersEnabled");
-        self.fill(scene, channels(camera.int("bgColor")));
+        self.draw_background(scene);
         for object in sprites {
             if scene.canvas.is_exhausted() {
                 return;
-            } else if object.is_a(SUBSTATE) {
-                self.fill(scene, channels(object.int("_bgColor")));
-            } else {
-                sprite::draw(scene, self, object);
             }
+            self.draw_object(scene, object);
         }
+        self.draw_effects(scene);
+    }
+
+    pub fn draw_background(&self, scene: &mut Scene) {
+        self.fill(scene, channels(self.camera.int("bgColor")));
+    }
+
+    pub fn draw_object(&self, scene: &mut Scene, object: &Obj) {
+        if object.is_a(SUBSTATE) {
+            self.fill(scene, channels(object.int("_bgColor")));
+        } else {
+            sprite::draw(scene, self, object);
+        }
+    }
+
+    pub fn draw_effects(&self, scene: &mut Scene) {
+        let camera = &self.camera;
         for (colour, strength) in
             [("_fxFlashColor", "_fxFlashAlpha"), ("_fxFadeColor", "_fxFadeAlpha")]
         {

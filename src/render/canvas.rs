@@ -2,7 +2,9 @@
 
 use tiny_skia::{Pixmap, Rect, Transform};
 
+use super::coverage::Coverage;
 use super::quad::{Quad, Shading, Texture};
+use crate::host::flixel::{SCREEN_HEIGHT, SCREEN_WIDTH};
 
 /// Pixels drawn or decoded for one frame: some 600 layers over the whole screen.
 const WORK_LIMIT: usize = 600_000_000;
@@ -13,11 +15,23 @@ pub struct Canvas {
     width: usize,
     pixels: Vec<[u8; 3]>,
     work: usize,
+    /// If there is one, it takes the quads in place of `pixels`.
+    coverage: Option<Coverage>,
 }
 
 impl Canvas {
     pub(super) fn new(width: usize, height: usize) -> Self {
-        Self { width, pixels: vec![[0; 3]; width * height], work: 0 }
+        Self { width, pixels: vec![[0; 3]; width * height], work: 0, coverage: None }
+    }
+
+    /// A screen that only measures what covers what.
+    pub(super) fn measuring() -> Self {
+        let (width, height) = (SCREEN_WIDTH as usize, SCREEN_HEIGHT as usize);
+        Self { coverage: Some(Coverage::new(width, height)), ..Self::new(width, height) }
+    }
+
+    pub(super) fn coverage(&mut self) -> Option<&mut Coverage> {
+        self.coverage.as_mut()
     }
 
     pub(super) fn width(&self) -> usize {
@@ -51,6 +65,9 @@ impl Canvas {
         let columns = within(bounds.left(), self.width)..within(bounds.right(), self.width);
         let rows = within(bounds.top(), self.height())..within(bounds.bottom(), self.height());
         self.spend(columns.len() * rows.len());
+        if let Some(coverage) = &mut self.coverage {
+            return rows.for_each(|y| coverage.add(quad, &sampler, columns.clone(), y));
+        }
         for y in rows {
             let row = &mut self.pixels[y * self.width..][columns.clone()];
             sampler.draw_row(row, columns.start, y);

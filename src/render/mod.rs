@@ -4,10 +4,12 @@
 
 mod camera;
 mod canvas;
+mod coverage;
 mod glyph;
 pub mod html;
 mod images;
 mod lettering;
+pub mod listing;
 mod quad;
 pub mod report;
 mod sprite;

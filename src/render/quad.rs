@@ -131,19 +131,26 @@ pub struct Sampler<'a> {
 }
 
 impl Sampler<'_> {
+    /// The texture's colour at a pixel of the screen, if the quad lies there.
+    #[inline(always)]
+    fn colour_at(&self, x: usize, y: usize) -> Option<Colour> {
+        let (to, area) = (self.from_screen, self.quad.area);
+        // A little past the centre, so that a pixel on an edge between two quads is in just one.
+        let (x, y) = (x as f32 + 0.502, y as f32 + 0.502);
+        let (u, v) = (to.sx * x + to.kx * y + to.tx, to.ky * x + to.sy * y + to.ty);
+        (area.left() <= u && u < area.right() && area.top() <= v && v < area.bottom())
+            .then(|| self.sample(u, v))
+    }
+
+    pub fn alpha_at(&self, x: usize, y: usize) -> f32 {
+        self.colour_at(x, y).map_or(0.0, |colour| colour[3] * self.quad.shading.multiply[3])
+    }
+
     /// `row` starts at column `left` of the screen's line `y`.
     pub fn draw_row(&self, row: &mut [[u8; 3]], left: usize, y: usize) {
-        let (to, area, shading) = (self.from_screen, self.quad.area, &self.quad.shading);
-        let (across, down) = (area.left()..area.right(), area.top()..area.bottom());
-        // A little past the centre, so that a pixel on an edge between two quads is in just one.
-        let (mut x, y) = (left as f32 - 0.498, y as f32 + 0.502);
-        for pixel in row {
-            x += 1.0;
-            let (u, v) = (to.sx * x + to.kx * y + to.tx, to.ky * x + to.sy * y + to.ty);
-            if !(across.start <= u && u < across.end && down.start <= v && v < down.end) {
-                continue;
-            }
-            let [red, green, blue, coverage] = self.sample(u, v);
+        let shading = &self.quad.shading;
+        for (x, pixel) in (left..).zip(row) {
+            let Some([red, green, blue, coverage]) = self.colour_at(x, y) else { continue };
             if coverage == 0.0 && shading.blend != Blend::Darken {
                 continue;
             }

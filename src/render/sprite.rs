@@ -3,17 +3,19 @@
 use tiny_skia::{Pixmap, Rect, Transform};
 
 use super::camera::View;
+use super::coverage::Coverage;
 use super::quad::{Blend, Colour, Quad, Shading, Texture};
 use super::{Scene, channels, point, stand_in, text, with_alpha};
 use crate::host::flixel::bar::BarColours;
 use crate::host::flixel::graphics::{Picture, Sheet};
 use crate::host::flixel::sprite::{MULTIPLIERS, OFFSETS, frame_size};
+use crate::host::flixel::text::Layout;
 use crate::host::flixel::{BACKDROP, BAR, TEXT, current_animation};
 use crate::host::{FLX_VIDEO_SPRITE, Obj};
 use crate::project::Frame;
 
 /// A lower alpha changes no pixel. The engine uses such an alpha to hide preloaded sprites.
-const LEAST_ALPHA: f32 = 0.002;
+pub const LEAST_ALPHA: f32 = 0.002;
 const LOGO_SIZE: f32 = 16.0;
 
 /// A sprite on one camera. Its own coordinates are those of its untrimmed frame.
@@ -25,32 +27,56 @@ pub struct PlacedSprite<'a> {
     pub shading: Shading,
 }
 
+/// Where a sprite lands, which may be off the screen. A text comes with its layout.
+pub fn place<'a>(
+    view: &'a View,
+    sprite: &'a Obj,
+    layout: Option<&Layout>,
+) -> Option<PlacedSprite<'a>> {
+    let narrow = |(width, height): (f64, f64)| (width as f32, height as f32);
+    let (frame, origin) = (narrow(frame_size(sprite)), point(sprite, "origin")?);
+    let has_frame =
+        sprite.is_a(BAR) || sprite.is_a(FLX_VIDEO_SPRITE) || Sheet::of(sprite).is_some();
+    let (size, is_centred) = match layout.map(|layout| narrow(layout.size)) {
+        // Flixel resizes a changed text as it draws, which centres the origin.
+        Some(fitted) => (fitted, sprite.flag("_regen") && fitted != frame),
+        None if has_frame => (frame, false),
+        None => ((LOGO_SIZE, LOGO_SIZE), true),
+    };
+    let origin = if is_centred { (size.0 / 2.0, size.1 / 2.0) } else { origin };
+    PlacedSprite::new(sprite, view, size, origin)
+}
+
 pub fn draw(scene: &mut Scene, view: &View, sprite: &Obj) -> Option<()> {
     scene.canvas.spend(0);
-    let shading = shading_of(sprite, view);
-    if shading.multiply[3] < LEAST_ALPHA || shading.multiply[3].is_nan() {
+    let alpha = shading_of(sprite, view).multiply[3];
+    if alpha < LEAST_ALPHA || alpha.is_nan() {
         return None;
     }
-    let (width, height) = frame_size(sprite);
-    let place = |size, origin| PlacedSprite::new(sprite, view, size, origin, shading);
-    let (size, origin) = ((width as f32, height as f32), point(sprite, "origin")?);
-    scene.omissions.shaders |= has_other_shader(sprite);
-    if sprite.is_a(TEXT) {
-        let layout = scene.host.lay_out(sprite);
-        let fitted = (layout.size.0 as f32, layout.size.1 as f32);
-        // Flixel resizes a changed text as it draws, which centres the origin.
-        let is_resized = sprite.flag("_regen") && fitted != size;
-        let origin = if is_resized { (fitted.0 / 2.0, fitted.1 / 2.0) } else { origin };
-        text::draw(scene, &place(fitted, origin)?, &layout)
+    let (has_shader, is_video) = (has_other_shader(sprite), sprite.is_a(FLX_VIDEO_SPRITE));
+    scene.omissions.shaders |= has_shader;
+    scene.omissions.videos |= is_video;
+    scene
+        .canvas
+        .coverage()
+        .into_iter()
+        .filter(|_| has_shader || is_video)
+        .for_each(Coverage::doubt);
+    let layout = sprite.is_a(TEXT).then(|| scene.host.lay_out(sprite));
+    let placed = &place(view, sprite, layout.as_ref())?;
+    if !placed.repeats_itself() {
+        placed.bounds()?.intersect(&view.clip)?;
+    }
+    if let Some(layout) = &layout {
+        text::draw(scene, placed, layout)
     } else if sprite.is_a(BAR) {
-        draw_bar(scene, &place(size, origin)?)
-    } else if sprite.is_a(FLX_VIDEO_SPRITE) {
-        scene.omissions.videos = true;
-        stand_in::draw_box(scene, &place(size, origin)?, "video")
+        draw_bar(scene, placed)
+    } else if is_video {
+        stand_in::draw_box(scene, placed, "video")
     } else if let Some(sheet) = Sheet::of(sprite) {
-        draw_graphic(scene, &place(size, origin)?, &sheet)
+        draw_graphic(scene, placed, &sheet)
     } else {
-        draw_logo(scene, &place((LOGO_SIZE, LOGO_SIZE), (LOGO_SIZE / 2.0, LOGO_SIZE / 2.0))?)
+        draw_logo(scene, placed)
     }
 }
 
@@ -92,14 +118,8 @@ fn shading_of(sprite: &Obj, view: &View) -> Shading {
 }
 
 impl<'a> PlacedSprite<'a> {
-    /// `FlxSprite.drawComplex`. `None` for a sprite that was destroyed or is off the screen.
-    fn new(
-        sprite: &'a Obj,
-        view: &'a View,
-        size: (f32, f32),
-        origin: (f32, f32),
-        shading: Shading,
-    ) -> Option<Self> {
+    /// `FlxSprite.drawComplex`. `None` for a sprite that was destroyed.
+    fn new(sprite: &'a Obj, view: &'a View, size: (f32, f32), origin: (f32, f32)) -> Option<Self> {
         let animation = current_animation(sprite).map(|(animation, _)| animation);
         let flip = |field, side: f32| {
             let is_flipped =
@@ -120,10 +140,18 @@ impl<'a> PlacedSprite<'a> {
         if sprite.flag("pixelPerfectRender") || view.camera.flag("pixelPerfectRender") {
             (to_view.tx, to_view.ty) = (to_view.tx.floor(), to_view.ty.floor());
         }
-        let placed =
-            Self { sprite, view, size, to_screen: to_view.post_concat(view.to_screen), shading };
-        let is_in_sight = placed.whole()?.transform(to_view)?.intersect(&view.visible).is_some();
-        (is_in_sight || sprite.is_a(BACKDROP)).then_some(placed)
+        let (to_screen, shading) = (to_view.post_concat(view.to_screen), shading_of(sprite, view));
+        Some(Self { sprite, view, size, to_screen, shading })
+    }
+
+    /// The upright box around it on the screen.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.whole()?.transform(self.to_screen)
+    }
+
+    /// Whether it is a backdrop, which is on the screen wherever it stands.
+    pub fn repeats_itself(&self) -> bool {
+        self.sprite.is_a(BACKDROP)
     }
 
     pub fn whole(&self) -> Option<Rect> {
@@ -171,7 +199,7 @@ impl<'a> PlacedSprite<'a> {
 
     /// Where the frame is drawn: once, or for a backdrop as often as covers the camera.
     fn repeats(&self) -> Option<impl Iterator<Item = (f32, f32)>> {
-        let axes = if self.sprite.is_a(BACKDROP) { self.sprite.int("repeatAxes") } else { 0 };
+        let axes = if self.repeats_itself() { self.sprite.int("repeatAxes") } else { 0 };
         let spacing = point(self.sprite, "spacing").unwrap_or_default();
         let step = (self.size.0 + spacing.0, self.size.1 + spacing.1);
         let seen = self.view.clip.transform(self.to_screen.invert()?)?;

@@ -26,6 +26,10 @@ const LABEL_SIZE: f32 = 13.0;
 type Painter = fn(&mut Pixmap, &Obj) -> Option<()>;
 
 pub fn draw(scene: &mut Scene, placed: &PlacedSprite, name: &str) -> Option<()> {
+    if let Some(coverage) = scene.canvas.coverage() {
+        coverage.doubt();
+        return placed.fill(scene, placed.whole()?, WHITE);
+    }
     scene.omissions.images.insert(name.to_owned());
     let sprite = placed.sprite;
     if sprite.flag("isSustainNote") {

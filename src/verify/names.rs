@@ -2,7 +2,7 @@
 
 use super::capture::{Category, KEY};
 use super::scene::{Reading, SceneObject};
-use crate::host::{Host, Obj, Value};
+use crate::host::{Host, Value};
 use crate::source::{clip, quote};
 
 const MAX_CHARACTERS: usize = 120;
@@ -15,27 +15,9 @@ pub(super) fn known_name(host: &Host, shown: &SceneObject) -> Option<String> {
         Category::Mouse => "mouse",
         Category::Preferences => "ClientPrefs",
         Category::Save => "save",
-        _ => return name_in_state(&host.current_state().ok()?, &shown.object),
+        _ => return host.names().remove(&shown.object.id()),
     };
     Some(fixed.to_owned())
-}
-
-fn name_in_state(state: &Obj, object: &Obj) -> Option<String> {
-    let fields = state.shape().members().filter(|member| member.is_field());
-    let fields: Vec<_> = fields.filter_map(|m| Some((m.name, state.try_child(m.name)?))).collect();
-    let itself = fields.iter().find(|(_, held)| held == object).map(|(name, _)| (*name).to_owned());
-    let is_it = |value: &Value| value.as_object() == Some(object);
-    let tag = || {
-        let mut entries = fields.iter().flat_map(|(_, held)| held.entries());
-        entries.find(|(_, value)| is_it(value)).map(|(tag, _)| tag.to_string())
-    };
-    let member = || {
-        fields.iter().find_map(|(name, held)| {
-            let index = held.try_child("members")?.items().iter().position(is_it)?;
-            Some(format!("{name}.members[{index}]"))
-        })
-    };
-    itself.or_else(tag).or_else(member)
 }
 
 /// What it is, for one that has no name.

@@ -1,6 +1,7 @@
 //! The `run` command: what it plays, how it reports, and how it refuses.
 
 mod newest;
+mod why;
 
 use serde_json::json;
 

@@ -1,37 +1,41 @@
-//! `--screenshot` and `--report`.
+//! `--screenshot`, `--scene` and `--report`.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use indexmap::IndexSet;
 
-use super::{inputs, output};
+use super::output;
 use crate::cli::note;
-use crate::host::{Report, Session};
+use crate::host::{Host, Report, Session, Time};
+use crate::render::listing::Listing;
 use crate::render::report::{Page, Recording};
 use crate::render::{Canvas, Omissions, Renderer, side_by_side};
 use crate::source::{ShowPath, printable};
 
 #[derive(Clone)]
 struct Screenshot {
-    seconds: f64,
+    time: Time,
     path: PathBuf,
 }
 
 #[derive(clap::Args)]
 pub(super) struct Requests {
-    /// Draw the screen at this time, counted like --seconds; may be repeated
-    #[arg(long = "screenshot", value_name = "SECONDS=FILE.png", value_parser = screenshot)]
+    /// Draw the screen at this time, written as for --seconds; may be repeated
+    #[arg(long = "screenshot", value_name = "TIME=FILE.png", allow_hyphen_values = true, value_parser = screenshot)]
     screenshots: Vec<Screenshot>,
+    /// List what is on the screen at this time, and why an object cannot be seen; may be repeated
+    #[arg(long = "scene", value_name = "TIME", allow_hyphen_values = true)]
+    scenes: Vec<Time>,
     /// Write a page with the run's timeline, plots and frames
     #[arg(long, value_name = "FILE.html", value_parser = html_path)]
     report: Option<PathBuf>,
 }
 
 fn screenshot(text: &str) -> Result<Screenshot, String> {
-    let (seconds, path) =
+    let (time, path) =
         text.split_once('=').ok_or("write a time and a file, such as 12=stage.png")?;
-    Ok(Screenshot { seconds: inputs::seconds(seconds)?, path: png_path(path)? })
+    Ok(Screenshot { time: time.parse()?, path: png_path(path)? })
 }
 
 pub fn png_path(text: &str) -> Result<PathBuf, String> {
@@ -85,17 +89,36 @@ fn note_omissions<const N: usize>(omissions: [&Omissions; N]) {
     }
 }
 
+fn note_early_end(host: &Host, wanted: Time) {
+    let end = match wanted {
+        Time::Run(_) => format!("{:.2} s", host.time()),
+        Time::Song(_) => Time::Song(host.song_seconds()).to_string(),
+    };
+    note(&format!("The run ended at {end}, so its last frame stands for {wanted}\n"));
+}
+
 impl Requests {
+    pub fn lists_scenes(&self) -> bool {
+        !self.scenes.is_empty()
+    }
+
     /// Plays the session to its end, and writes the pictures that were asked for.
-    pub fn play(&self, mut session: Session, description: &str) -> anyhow::Result<Report> {
+    pub fn play(
+        &self,
+        mut session: Session,
+        description: &str,
+    ) -> anyhow::Result<(Report, Vec<Listing>)> {
         let mut renderer = Renderer::default();
         let mut recording = self.report.as_ref().map(|path| (path, Recording::default()));
         let mut waiting: Vec<_> = self.screenshots.iter().collect();
+        let (mut waiting_scenes, mut scenes) = (self.scenes.clone(), Vec::new());
         loop {
             let host = session.host();
-            for shot in waiting.extract_if(.., |shot| shot.seconds <= host.time()) {
+            for shot in waiting.extract_if(.., |shot| host.has_reached(shot.time)) {
                 save_png(&shot.path, &renderer.draw(host))?;
             }
+            let due = waiting_scenes.extract_if(.., |time| host.has_reached(*time));
+            scenes.extend(due.map(|_| renderer.list(host)));
             recording.iter_mut().for_each(|(_, it)| it.observe(&session, &mut renderer));
             if !session.step() {
                 break;
@@ -103,11 +126,12 @@ impl Requests {
         }
         let host = session.host();
         for shot in waiting {
-            let (end, wanted) = (host.time(), shot.seconds);
-            note(&format!(
-                "The run ended at {end:.2} s, so its last frame stands for {wanted} s\n"
-            ));
+            note_early_end(host, shot.time);
             save_png(&shot.path, &renderer.draw(host))?;
+        }
+        for time in waiting_scenes {
+            note_early_end(host, time);
+            scenes.push(renderer.list(host));
         }
         recording.iter_mut().for_each(|(_, it)| it.end(host, &mut renderer));
         let report = session.finish();
@@ -119,6 +143,6 @@ impl Requests {
             save(path, page.to_html()?.as_bytes())?;
         }
         note_omissions([&renderer.omissions]);
-        Ok(report)
+        Ok((report, scenes))
     }
 }

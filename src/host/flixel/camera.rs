@@ -1,7 +1,7 @@
 //! `FlxCamera` with its effects, and the list in `FlxG.cameras`.
 
 use super::{BLACK, CAMERA, POINT, SCREEN_HEIGHT, SCREEN_WIDTH, WHITE, basic};
-use crate::host::{Args, Definitions, FLX_G, Host, Obj, Outcome, Value};
+use crate::host::{Args, Deed, Definitions, FLX_G, Host, Obj, Outcome, Value};
 
 const FRONT_END: &str = "flixel.system.frontEnds.CameraFrontEnd";
 
@@ -109,7 +109,8 @@ fn define_effects(classes: &mut Definitions) {
         camera.action(name, move |_, this, _| fields.iter().for_each(|field| this.store(field, 0)));
     }
     camera
-        .action("flash", |_, this, args| {
+        .action("flash", |host, this, args| {
+            host.remember(this, Deed::Faded);
             if args.flag(3) || this.num("_fxFlashAlpha") <= 0.0 {
                 store_all(
                     this,
@@ -121,7 +122,8 @@ fn define_effects(classes: &mut Definitions) {
                 );
             }
         })
-        .action("fade", |_, this, args| {
+        .action("fade", |host, this, args| {
+            host.remember(this, Deed::Faded);
             if args.flag(4) || this.num("_fxFadeDuration") <= 0.0 {
                 store_all(
                     this,

@@ -1,9 +1,8 @@
 //! `FlxG`, states and substates, and the order of one frame.
 
-use super::{SCREEN_HEIGHT, SCREEN_WIDTH, SUBSTATE, basic, camera, sound, timer, tween};
+use super::{SCREEN_HEIGHT, SCREEN_WIDTH, STATE, SUBSTATE, basic, camera, sound, timer, tween};
 use crate::host::{Definitions, End, FLX_G, Host, Obj, Outcome, Value};
 
-const STATE: &str = "flixel.FlxState";
 const SCALE_MODE: &str = "flixel.system.scaleModes.BaseScaleMode";
 
 /// Makes a state current on fresh cameras. Its `create` is the caller's to run.

@@ -1,7 +1,7 @@
 //! `FlxTypedGroup`: a list of members with empty slots.
 
 use super::{BASIC, GROUP, basic};
-use crate::host::{Definitions, Host, Obj, Outcome, Value};
+use crate::host::{Deed, Definitions, Host, Obj, Outcome, Value};
 
 /// Walks the members by index, as Haxe does, so that removing one skips the next.
 fn each(group: &Obj, mut visit: impl FnMut(&Obj) -> Outcome) -> Outcome {
@@ -180,6 +180,7 @@ pub(super) fn define(classes: &mut Definitions) {
         .method("insert", |host, this, args| insert(host, this, Some(args.int(0)), &args[1]))
         .method("remove", |host, this, args| {
             host.record_change(this, "members");
+            args[0].as_object().inspect(|member| host.remember(member, Deed::Removed));
             Ok(remove(this, &args[0], args.flag(1)))
         })
         .method("replace", |_, this, args| {

@@ -24,6 +24,7 @@ use super::Definitions;
 pub use animation::{current_animation, has_animation, play as play_animation};
 pub use basic::{destroy_object, lerp, midpoint, screen_position};
 pub use camera::default_camera;
+pub use draw_order::{Member, members_of};
 pub use game::{enter_state, leave_state, request_substate, run_frame};
 pub use group::{destroy_group, each_alive, update_members};
 
@@ -37,6 +38,7 @@ pub const SPRITE_GROUP: &str = "flixel.group.FlxTypedSpriteGroup";
 pub const TEXT: &str = "flixel.text.FlxText";
 pub const BAR: &str = "flixel.ui.FlxBar";
 pub const BACKDROP: &str = "flixel.addons.display.FlxBackdrop";
+pub const STATE: &str = "flixel.FlxState";
 pub const SUBSTATE: &str = "flixel.FlxSubState";
 
 pub const SCREEN_WIDTH: f64 = 1280.0;

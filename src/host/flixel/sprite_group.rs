@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{GROUP, SPRITE, SPRITE_GROUP, basic, group, sprite};
-use crate::host::{Definitions, Host, Obj, Outcome, Value};
+use crate::host::{Deed, Definitions, Host, Obj, Outcome, Value};
 
 const CALLBACK_POINT: &str = "flixel.math.FlxCallbackPoint";
 
@@ -199,6 +199,7 @@ fn define_members(classes: &mut Definitions) {
             host.add_to(&member, "x", -this.num("x"))?;
             host.add_to(&member, "y", -this.num("y"))?;
             host.set(&member, "cameras", Value::Null)?;
+            host.remember(&member, Deed::Removed);
             Ok(group::remove(&this.child("group")?, &args[0], args.flag(1)))
         });
 }

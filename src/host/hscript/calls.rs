@@ -48,12 +48,12 @@ impl Frame<'_> {
         let (code, variables, locals) =
             (function.clone(), self.variables.clone(), self.locals.clone());
         let script = self.host.current_script().map(|script| Rc::downgrade(&script));
-        let made_at = self.host.location();
+        let (made_at, snippet) = (self.host.location(), self.snippet.clone());
         let closure = Value::function(move |host, arguments| {
             let run = || {
                 let locals = bind(&code, locals.clone(), arguments)?;
-                Frame { host, variables: variables.clone(), locals, in_function: true }
-                    .run(&code.body)
+                let (variables, snippet) = (variables.clone(), snippet.clone());
+                Frame { host, variables, locals, in_function: true, snippet }.run(&code.body)
             };
             match script.as_ref().and_then(std::rc::Weak::upgrade) {
                 Some(script) if host.current_script().is_none() => {

@@ -1,9 +1,13 @@
 //! Evaluating the tree.
 
+use std::rc::Rc;
+
+use super::Snippet;
 use super::operators::is_true;
 use super::scope::Scope;
 use crate::host::library::{map, reflection};
-use crate::host::{Host, Kind, Obj, Outcome, Thrown, Value};
+use crate::host::writer::Cause;
+use crate::host::{Host, Kind, Obj, Outcome, Text, Thrown, Value};
 use crate::hscript::{Case, Expr, ExprKind, Name};
 
 /// Evaluating a node takes about as long as this many steps.
@@ -39,10 +43,12 @@ pub struct Frame<'a> {
     pub locals: Scope,
     /// A named function is a global only when it is declared outside any function.
     pub in_function: bool,
+    pub snippet: Option<Rc<Snippet>>,
 }
 
-pub fn execute(host: &Host, variables: Obj, program: &Expr) -> Outcome<Value> {
-    Frame { host, variables, locals: Scope::default(), in_function: false }.run(program)
+pub fn execute(host: &Host, variables: Obj, program: &Expr, code: &Text) -> Outcome<Value> {
+    let snippet = Snippet::of(host, code);
+    Frame { host, variables, locals: Scope::default(), in_function: false, snippet }.run(program)
 }
 
 impl Frame<'_> {
@@ -58,7 +64,27 @@ impl Frame<'_> {
 
     pub fn eval(&mut self, expr: &Expr) -> Evaluated {
         self.host.spend(NODE_STEPS)?;
+        if self.snippet.is_some() {
+            return self.eval_as_cause(expr);
+        }
         self.host.nested(|| Ok(self.eval_kind(&expr.kind)))?
+    }
+
+    /// Evaluates an expression so that what it changes is put down to its line.
+    #[cold]
+    #[inline(never)]
+    fn eval_as_cause(&mut self, expr: &Expr) -> Evaluated {
+        let may_write = match &expr.kind {
+            ExprKind::Binary(operator, ..) => operator.ends_with('='),
+            ExprKind::Prefix(..) | ExprKind::Postfix(..) => true,
+            kind => matches!(kind, ExprKind::Call(..) | ExprKind::New(..)),
+        };
+        let (host, snippet) = (self.host, self.snippet.clone().filter(|_| may_write));
+        let mut run = || host.nested(|| Ok(self.eval_kind(&expr.kind)))?;
+        match snippet {
+            Some(snippet) => host.caused_by(Cause::Haxe(snippet, expr.span.start()), run),
+            None => run(),
+        }
     }
 
     pub fn eval_all(&mut self, exprs: &[Expr]) -> Evaluated<Vec<Value>> {

@@ -5,6 +5,7 @@ mod eval;
 mod operators;
 mod scope;
 mod shared;
+mod snippet;
 #[cfg(test)]
 pub mod tests;
 
@@ -16,6 +17,7 @@ use rustc_hash::FxHashMap;
 use super::{Definitions, Host, Obj, Outcome, Text, Thrown, Value};
 use crate::hscript::{Dialect, Expr, ParseError, parse_as};
 pub use shared::{add_library, run_code};
+pub use snippet::Snippet;
 
 const INTERP: &str = "hscript.Interp";
 const PARSER: &str = "hscript.Parser";
@@ -48,7 +50,7 @@ fn parse(host: &Host, code: &Text, dialect: Dialect) -> Outcome<Rc<Expr>> {
 }
 
 /// What `parseString` gives a script.
-struct Program(Rc<Expr>);
+struct Program(Rc<Expr>, Text);
 
 pub fn define(classes: &mut Definitions) {
     shared::define(classes);
@@ -56,16 +58,14 @@ pub fn define(classes: &mut Definitions) {
         let [types, json, metadata] =
             ["allowTypes", "allowJSON", "allowMetadata"].map(|switch| this.flag(switch));
         let program = host.allocate("hscript.Expr")?;
-        program.set_native(Rc::new(Program(parse(
-            host,
-            &args[0].text(),
-            Dialect { types, json, metadata },
-        )?)));
+        let code = args[0].text();
+        let tree = parse(host, &code, Dialect { types, json, metadata })?;
+        program.set_native(Rc::new(Program(tree, code)));
         Ok(program)
     });
     classes.class(INTERP).init(define_constants).method("execute", |host, this, args| {
         let program = args.object(0)?.native::<Program>().ok_or_else(Thrown::null_reference)?;
-        eval::execute(host, this.child("variables")?, &program.0)
+        eval::execute(host, this.child("variables")?, &program.0, &program.1)
     });
 }
 

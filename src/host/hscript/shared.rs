@@ -25,7 +25,7 @@ fn variables(hscripts: &Obj) -> Outcome<Obj> {
 }
 
 pub(super) fn execute(host: &Host, hscripts: &Obj, code: &Text) -> Outcome<Value> {
-    eval::execute(host, variables(hscripts)?, &*parse(host, code, Dialect::ENGINE)?)
+    eval::execute(host, variables(hscripts)?, &*parse(host, code, Dialect::ENGINE)?, code)
 }
 
 /// `runHaxeCode`. The game shows its errors only in `luaDebugMode`.

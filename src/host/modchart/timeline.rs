@@ -1,12 +1,15 @@
 //! Sets, eases and functions, queued by step.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
 
 use super::values::{get_value, players, set_value};
 use super::{MANAGER, Manager};
 use crate::host::flixel::ease::{self, Ease};
 use crate::host::flixel::lerp;
-use crate::host::{Args, Definitions, Host, Location, Obj, Outcome, Text};
+use crate::host::writer::{Cause, Writer, WriterKind};
+use crate::host::{Args, Definitions, Host, Obj, Outcome, Text};
 
 /// A queued change of a modifier. `queueSet` makes one whose `end_step` is minus infinity, so that
 /// it ends at once.
@@ -21,10 +24,13 @@ struct Change {
     ease: Ease,
 }
 
+/// Each change comes with the line that queued it.
+type Queue = Vec<(Change, Rc<Writer>)>;
+
 #[derive(Default)]
 pub struct Timeline {
-    /// By modifier, with the line that first queued one.
-    changes: IndexMap<Text, (Vec<Change>, Location)>,
+    /// By modifier.
+    changes: IndexMap<Text, Queue>,
     /// The queued `CallbackEvent`s. Each is passed to its own callback.
     calls: Vec<Obj>,
 }
@@ -50,10 +56,11 @@ fn insert_by_step<T>(host: &Host, queue: &mut Vec<T>, event: T, step_of: fn(&T) 
 fn queue_change(host: &Host, manager: &Obj, name: &str, change: Change) -> Outcome {
     let manager = Manager::of(manager);
     let mut timeline = manager.timeline.borrow_mut();
-    let (queue, _) =
-        timeline.changes.entry(name.into()).or_insert_with(|| (Vec::new(), host.location()));
-    players(change.player)
-        .try_for_each(|player| insert_by_step(host, queue, Change { player, ..change }, |c| c.step))
+    let queue = timeline.changes.entry(name.into()).or_default();
+    let writer = host.writer_of(WriterKind::Modchart);
+    players(change.player).try_for_each(|player| {
+        insert_by_step(host, queue, (Change { player, ..change }, writer.clone()), |it| it.0.step)
+    })
 }
 
 fn queue_call(
@@ -70,18 +77,27 @@ fn queue_call(
     })
 }
 
-fn run_changes(manager: &Obj, name: &str, queue: &mut Vec<Change>, step: f64) -> Outcome {
+fn apply(host: &Host, manager: &Obj, name: &str, change: &mut Change, step: f64) -> Outcome {
+    host.remember_modchart_change();
+    if step > change.end_step {
+        return set_value(manager, name, change.target, change.player);
+    }
+    let start = *change.start.get_or_insert(get_value(manager, name, change.player)?);
+    let progress = (change.ease)((step - change.step) / (change.end_step - change.step));
+    set_value(manager, name, lerp(start, change.target, progress), change.player)
+}
+
+fn run_changes(host: &Host, manager: &Obj, name: &str, queue: &mut Queue, step: f64) -> Outcome {
     let mut index = 0;
-    while let Some(change) = queue.get_mut(index).filter(|change| step >= change.step) {
+    while let Some((change, writer)) = queue.get_mut(index).filter(|it| step >= it.0.step) {
+        let cause = Cause::Earlier(Some(writer.clone()));
+        host.caused_by(cause, || apply(host, manager, name, change, step))
+            .inspect_err(|_| host.blame(&writer.location))?;
         if step > change.end_step {
-            let finished = queue.remove(index);
-            set_value(manager, name, finished.target, finished.player)?;
-            continue;
+            queue.remove(index);
+        } else {
+            index += 1;
         }
-        let start = *change.start.get_or_insert(get_value(manager, name, change.player)?);
-        let progress = (change.ease)((step - change.step) / (change.end_step - change.step));
-        set_value(manager, name, lerp(start, change.target, progress), change.player)?;
-        index += 1;
     }
     Ok(())
 }
@@ -105,10 +121,9 @@ fn run(host: &Host, object: &Obj, step: f64) -> Outcome {
     let manager = Manager::of(object);
     let due: Vec<Obj> = {
         let mut timeline = manager.timeline.borrow_mut();
-        timeline.changes.iter_mut().try_for_each(|(name, (queue, queued_at))| {
-            run_changes(object, name, queue, step).inspect_err(|_| host.blame(queued_at))
-        })?;
-        timeline.changes.retain(|_, (queue, _)| !queue.is_empty());
+        let mut queues = timeline.changes.iter_mut();
+        queues.try_for_each(|(name, queue)| run_changes(host, object, name, queue, step))?;
+        timeline.changes.retain(|_, queue| !queue.is_empty());
         timeline
             .calls
             .iter()

@@ -232,7 +232,8 @@ fn register_built_in(host: &Host, manager: &Obj) -> Outcome {
     set_value(manager, "noteSpawnTime", 1250.0, BOTH_PLAYERS)
 }
 
-fn write_directly(object: &Obj, value: f64, player: i32) -> Outcome {
+fn write_directly(host: &Host, object: &Obj, value: f64, player: i32) -> Outcome {
+    host.remember_modchart_change();
     write(&object.child("modMgr")?, &*Modifier::of(object)?, value, player, false);
     Ok(())
 }
@@ -245,7 +246,8 @@ pub(super) fn define(classes: &mut Definitions) {
         classes
             .class(MANAGER)
             .method(get, move |_, this, args| Ok(get_value(this, args.str(0), args.int(1))? * unit))
-            .method(set, move |_, this, args| {
+            .method(set, move |host, this, args| {
+                host.remember_modchart_change();
                 set_value(this, args.str(0), args.num(1) / unit, args.int(2))
             });
         let submod = |this: &Obj, name: &str| {
@@ -254,13 +256,15 @@ pub(super) fn define(classes: &mut Definitions) {
         classes
             .class(MODIFIER)
             .method(get, move |_, this, args| Ok(Modifier::of(this)?.get(args.int(0)) * unit))
-            .method(set, move |_, this, args| write_directly(this, args.num(0) / unit, args.int(1)))
+            .method(set, move |host, this, args| {
+                write_directly(host, this, args.num(0) / unit, args.int(1))
+            })
             .method(get_submod, move |_, this, args| {
                 let modifier = submod(this, args.str(0)).and_then(|submod| Modifier::of(&submod));
                 Ok(modifier.map_or(0.0, |modifier| modifier.get(args.int(1)) * unit))
             })
-            .method(set_submod, move |_, this, args| {
-                write_directly(&submod(this, args.str(0))?, args.num(1) / unit, args.int(2))
+            .method(set_submod, move |host, this, args| {
+                write_directly(host, &submod(this, args.str(0))?, args.num(1) / unit, args.int(2))
             });
     }
     classes

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::object::{EnumName, Object};
 use super::{Kind, Obj, Outcome, Shape, Slot, Thrown, Value};
 use crate::catalog::{self, ClassKind};
-use crate::host::{CLIENT_PREFS, CONDUCTOR, FLX_G, Host, PLAY_STATE, limits};
+use crate::host::{CLIENT_PREFS, CONDUCTOR, Deed, FLX_G, Host, PLAY_STATE, limits};
 
 /// Classes that every frame reads many times.
 const HOT_CLASSES: [&str; 4] = [PLAY_STATE, CONDUCTOR, CLIENT_PREFS, FLX_G];
@@ -110,6 +110,7 @@ impl Host {
             Kind::Array => self.array([]),
             _ => self.instantiate(&template),
         };
+        self.remember(&object, Deed::Made);
         self.initialise(&object)?;
         Ok(object)
     }

@@ -46,6 +46,7 @@ impl Host {
                 if value.is_null() {
                     self.record_change(object, member.name);
                 }
+                self.remember_write(object, member.name, &value);
                 match &field.setter {
                     Some(setter) if through_setter => {
                         return self.nested(|| setter(self, object, value));

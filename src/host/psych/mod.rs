@@ -44,7 +44,7 @@ use crate::catalog::{self, Form, Passed};
 pub use es::before_callback;
 pub use platform::{add_touch_pad, remove_touch_pad};
 use scope::Scope;
-pub use scope::set_menu_state;
+pub use scope::{set_menu_state, tag_maps};
 pub use video::player::FLX_VIDEO_SPRITE;
 
 pub const FUNKIN_LUA: &str = "psych.script.FunkinLua";

@@ -41,6 +41,16 @@ pub fn set_menu_state(host: &Host, state: &Obj) {
     host.state::<Menu>().state.replace(Some(state.clone()));
 }
 
+/// The maps of the tags that give an object: the song's, or in a menu those of each script.
+pub fn tag_maps(host: &Host) -> Vec<Obj> {
+    let maps =
+        |owner: &Obj| ANY_TAG.iter().filter_map(|map| owner.try_child(map)).collect::<Vec<_>>();
+    match host.game() {
+        Ok(game) => maps(&game),
+        Err(_) => host.state::<Menu>().registries.borrow().values().flat_map(maps).collect(),
+    }
+}
+
 pub struct Scope<'a> {
     pub host: &'a Host,
     /// The object that holds the maps of tags: `PlayState`, or in a menu an object with the same fields.

@@ -37,6 +37,7 @@ pub fn remove_tagged(call: &Call, registry: Registry, tag: &str, destroy: bool) 
     if destroy {
         host.invoke(&object, "destroy", &[])?;
         call.scope.registry(registry)?.remove_entry(tag);
+        host.remember_destroyed(tag);
     }
     Ok(())
 }

@@ -177,6 +177,14 @@ impl Script {
         self.used_names.has(NameHash::of(name))
     }
 
+    pub fn text(&self) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(&self.bytes)
+    }
+
+    pub fn has_global(&self, name: &str) -> bool {
+        self.globals.raw_get(name).is_ok_and(|value: mlua::Value| !value.is_nil())
+    }
+
     pub fn has_function(&self, name: &str) -> bool {
         !self.is_closed() && self.function(name).is_some()
     }
@@ -291,6 +299,7 @@ impl Script {
         failure: impl FnOnce() -> String,
         run: impl FnOnce() -> mlua::Result<T>,
     ) -> Option<T> {
+        host.sample_watches();
         host.running.borrow_mut().push(self.clone());
         host.budget.heartbeat.enter(self.number);
         // Only while the script runs: under a limit, mlua guards each access to its globals, slowly.
@@ -361,6 +370,7 @@ impl Script {
         host: &Host,
         run: impl FnOnce() -> Outcome<T>,
     ) -> Outcome<T> {
+        host.sample_watches();
         host.running.borrow_mut().push(self.clone());
         host.budget.heartbeat.enter(self.number);
         let result = run();
@@ -397,7 +407,7 @@ impl Script {
         }
     }
 
-    fn at(&self, line: Option<usize>) -> Location {
+    pub fn at(&self, line: Option<usize>) -> Location {
         Location { script: Some(self.shown_path.clone()), line }
     }
 

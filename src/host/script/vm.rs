@@ -137,6 +137,7 @@ pub(super) fn enter_engine<R>(
     host.trace_edge(Edge::Entering);
     let result = body(&host, &script);
     host.trace_edge(Edge::Leaving);
+    host.sample_watches();
     result
 }
 

@@ -1,5 +1,6 @@
 //! The end of the song, and the destruction of its scripts.
 
+use super::health::{self, Source};
 use super::{game_over, hits, store_all};
 use crate::catalog::Dialect;
 use crate::host::flixel::tween;
@@ -34,7 +35,8 @@ fn end(host: &Host, game: &Obj) -> Outcome {
             .into_iter()
             .chain(game.child("unspawnNotes")?.objects());
         let skipped = left.filter(|note| note.num("strumTime") < deadline).count();
-        game.increase("health", -SKIP_PENALTY * game.num("healthLoss") * skipped as f64);
+        let penalty = SKIP_PENALTY * game.num("healthLoss") * skipped as f64;
+        health::add(host, game, -penalty, || Source::EarlyEnd);
         if game_over::check(host, game, false)? {
             return Ok(());
         }

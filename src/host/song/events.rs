@@ -159,7 +159,6 @@ fn play_video(host: &Host, game: &Obj, name: &str, can_skip: bool) -> Outcome {
     Ok(())
 }
 
-/// `triggerEventNote`: the built-in effect, and then `onEvent`. The arguments are the name and two values.
 /// An event that a chart or a script set off.
 pub struct Fired {
     pub time: f64,
@@ -191,7 +190,12 @@ impl Host {
     }
 }
 
+/// `triggerEventNote`: the built-in effect, and then `onEvent`. The arguments are the name and two values.
 fn trigger(host: &Host, game: &Obj, arguments: &[Value]) -> Outcome {
+    host.in_event(arguments[0].as_str().unwrap_or(""), || take_effect(host, game, arguments))
+}
+
+fn take_effect(host: &Host, game: &Obj, arguments: &[Value]) -> Outcome {
     let [name, first, second] = [0, 1, 2].map(|index| arguments[index].as_str().unwrap_or(""));
     host.record_event([name, first, second]);
     match name {

@@ -1,11 +1,13 @@
 //! `PlayState.update`: one frame of the song, including the movement of the notes.
 
+use super::health::{self, Source};
 use super::{
     LANE_WIDTH, PIXEL_ZOOM, beats, camera, countdown, events, game_over, hits, hud, keys, note,
     pause, receptor,
 };
 use crate::host::flixel::each_alive;
 use crate::host::flixel::input::Status;
+use crate::host::writer::Cause;
 use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Thrown, Value, limits, modchart};
 
 /// Pixels that a note travels in a millisecond at speed 1.
@@ -44,7 +46,7 @@ fn update(host: &Host, game: &Obj, elapsed: f64) -> Outcome {
     if game.flag("startedCountdown")
         && let Some(modchart) = &modchart
     {
-        modchart.place_receptors()?;
+        host.caused_by(Cause::Earlier(host.modchart_writer()), || modchart.place_receptors())?;
     }
     if !game.flag("inCutscene") {
         keys::hold_notes(host, game)?;
@@ -87,7 +89,7 @@ fn check_health(host: &Host, game: &Obj) -> Outcome {
         && !game.flag("inCutscene")
         && !game.flag("endingSong");
     if may_reset && host.control("reset", Status::JustPressed) && !host.prefs().flag("noReset") {
-        game.store("health", 0);
+        health::set(host, game, 0.0, || Source::ResetKey);
     }
     game_over::check(host, game, false)?;
     if game.num("health") <= 0.0 || game.flag("endingSong") {

@@ -1,6 +1,6 @@
 //! Death, and the game-over screen, which calls `.lua` scripts only.
 
-use super::{beats, camera, character, conductor, pause, score, store_all};
+use super::{beats, camera, character, conductor, health, pause, score, store_all};
 use crate::host::flixel::input::Status;
 use crate::host::flixel::{OBJECT, current_animation, default_camera, screen_position, sprite};
 use crate::host::{Args, Definitions, End, Host, Obj, Outcome, PLAY_STATE, Value};
@@ -30,7 +30,7 @@ pub(super) fn check(host: &Host, game: &Obj, after_miss: bool) -> Outcome<bool> 
     );
     host.on_vocals(game, "stop")?;
     host.invoke(&host.music()?, "stop", &[])?;
-    host.state::<DiedAt>().0.set(host.song_position());
+    health::record_death(host, game);
     let ((x, y), own) = (
         screen_position(host, &boyfriend, &Value::Null)?,
         camera::pair(&boyfriend, "positionArray")?,
@@ -41,19 +41,10 @@ pub(super) fn check(host: &Host, game: &Obj, after_miss: bool) -> Outcome<bool> 
     Ok(true)
 }
 
-/// The song position of the death, since dying resets it.
-#[derive(Default)]
-struct DiedAt(std::cell::Cell<f64>);
-
 impl Host {
     pub fn finish_in_game_over(&self) {
-        self.finish(
-            End::GameOver,
-            format!(
-                "the player died {:.1} s into the song",
-                self.state::<DiedAt>().0.get() / 1000.0
-            ),
-        );
+        let cause = self.death().map(|death| death.to_string());
+        self.finish(End::GameOver, cause.unwrap_or_else(|| "a script set `isDead`".into()));
     }
 }
 

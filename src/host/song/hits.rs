@@ -1,5 +1,6 @@
 //! What happens when a note is hit or missed.
 
+use super::health::{self, Source};
 use super::{character, game_over, note, receptor, score, small_sprites};
 use crate::host::flixel::{each_alive, has_animation, midpoint, sprite};
 use crate::host::{Definitions, Host, Obj, Outcome, PLAY_STATE, Value};
@@ -118,7 +119,7 @@ pub(super) fn opponent_hit(host: &Host, game: &Obj, note: &Obj) -> Outcome {
 }
 
 fn hit_harmful_note(host: &Host, game: &Obj, note: &Obj) -> Outcome {
-    miss(host, game, note)?;
+    count_as_miss(host, game, note, true)?;
     let (is_head, boyfriend) = (!note.flag("isSustainNote"), game.child("boyfriend")?);
     if is_head && !note.flag("noteSplashDisabled") {
         splash_on(host, game, note, true)?;
@@ -163,7 +164,8 @@ pub(super) fn player_hit(host: &Host, game: &Obj, note: &Obj) -> Outcome {
         // The engine does not use the answer, but asking can crash it.
         note::is_sustain_middle(host, note)?;
     } else {
-        game.increase("health", note.num("hitHealth") * game.num("healthGain"));
+        let gain = note.num("hitHealth") * game.num("healthGain");
+        health::add(host, game, gain, || Source::of_note(note, true));
         let receptor = receptor::in_lane(game, "playerStrums", note::lane(note));
         receptor.map_or(Ok(()), |receptor| receptor::play(host, &receptor, "confirm", true))?;
     }
@@ -173,9 +175,9 @@ pub(super) fn player_hit(host: &Host, game: &Obj, note: &Obj) -> Outcome {
     discard(host, game, note)
 }
 
-fn apply_miss(host: &Host, game: &Obj, damage: f64, counts: bool) -> Outcome {
+fn apply_miss(host: &Host, game: &Obj, damage: f64, source: Source, counts: bool) -> Outcome {
     game.store("combo", 0);
-    game.increase("health", -damage * game.num("healthLoss"));
+    health::add(host, game, -damage * game.num("healthLoss"), || source);
     if game.flag("instakillOnMiss") {
         game_over::check(host, game, true)?;
     }
@@ -194,6 +196,10 @@ fn play_miss(host: &Host, game: &Obj, singer: Option<Obj>, lane: usize, suffix: 
 }
 
 pub(super) fn miss(host: &Host, game: &Obj, note: &Obj) -> Outcome {
+    count_as_miss(host, game, note, false)
+}
+
+fn count_as_miss(host: &Host, game: &Obj, note: &Obj, is_hit: bool) -> Outcome {
     each_alive(&game.child("notes")?, |other| {
         let is_alike = ["noteData", "isSustainNote"]
             .into_iter()
@@ -204,7 +210,7 @@ pub(super) fn miss(host: &Host, game: &Obj, note: &Obj) -> Outcome {
             && (other.num("strumTime") - note.num("strumTime")).abs() < 1.0;
         if is_double { discard(host, game, other) } else { Ok(()) }
     })?;
-    apply_miss(host, game, note.num("missHealth"), true)?;
+    apply_miss(host, game, note.num("missHealth"), Source::of_note(note, is_hit), true)?;
     let singer = singer(game, note, "boyfriend").filter(|_| !note.flag("noMissAnimation"));
     play_miss(host, game, singer, note::lane(note), &note.text("animSuffix"))?;
     call_note_callback(host, game, "noteMiss", note)
@@ -222,7 +228,7 @@ pub(super) fn miss_press(host: &Host, game: &Obj, lane: usize) -> Outcome {
         {
             character::play(host, &gf, "sad", false)?;
         }
-        apply_miss(host, game, 0.05, !game.flag("endingSong"))?;
+        apply_miss(host, game, 0.05, Source::KeyPress, !game.flag("endingSong"))?;
         host.play_sound("missnote1", 0.15)?;
         play_miss(host, game, game.try_child("boyfriend"), lane, "")?;
     }

@@ -11,6 +11,7 @@ mod events;
 mod frame;
 mod game_over;
 mod generate;
+mod health;
 mod hits;
 mod hud;
 pub mod keys;
@@ -33,6 +34,7 @@ pub use character::CHARACTER;
 pub use create::{Song, create};
 pub use events::Fired;
 pub use frame::sustain_shift;
+pub use health::Death;
 pub use note::NOTE;
 pub use receptor::RECEPTOR;
 pub use small_sprites::{ICON, SPLASH};
@@ -59,6 +61,7 @@ pub fn define(classes: &mut Definitions) {
         events::define,
         frame::define,
         game_over::define,
+        health::define,
         hits::define,
         hud::define,
         keystrokes::define,

@@ -80,7 +80,8 @@ impl Recording {
     fn gap(&self, host: &Host) -> f64 {
         let song = host.game().map_or(0.0, |game| game.num("songLength") / 1000.0);
         let gap = if song > 0.0 { song / STRIP_LENGTH as f64 } else { EARLY_SECONDS };
-        let limit = host.options.seconds.unwrap_or(f64::INFINITY);
+        let limit = host.options.seconds.or(host.options.song_seconds.filter(|it| *it > 0.0));
+        let limit = limit.unwrap_or(f64::INFINITY);
         gap.min(limit / STRIP_LENGTH as f64).max(self.least_gap)
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{MANAGER, TWEEN, advance, cancel, complete, create, delay, running};
 use crate::host::library::colour;
-use crate::host::{Args, Definitions, Host, Location, Obj, Outcome, Text, Thrown, Value};
+use crate::host::{Args, Definitions, Host, Obj, Outcome, Text, Thrown, Value, Writer};
 
 const VAR_TWEEN: &str = "flixel.tweens.misc.VarTween";
 const NUM_TWEEN: &str = "flixel.tweens.misc.NumTween";
@@ -22,8 +22,12 @@ struct Field {
 
 struct Fields {
     fields: Vec<Field>,
-    /// The script line to name if the tween crashes the game on a later frame.
-    started_at: Location,
+    started_by: Rc<Writer>,
+}
+
+/// A tween of fields keeps its writer with them. Any other tween keeps only that.
+pub(super) fn started_by(tween: &Obj) -> Option<Rc<Writer>> {
+    tween.native::<Fields>().map(|it| it.started_by.clone()).or_else(|| tween.native())
 }
 
 pub(super) fn clear_fields(tween: &Obj) {
@@ -69,7 +73,8 @@ pub(super) fn of_fields(
     let fields = values.into_iter().map(field).collect::<Outcome<_>>()?;
     let tween = create(host, VAR_TWEEN, seconds, options)?;
     tween.store("_object", target);
-    tween.set_native(Rc::new(Fields { fields, started_at: host.location() }));
+    tween
+        .set_native(Rc::new(Fields { fields, started_by: started_by(&tween).unwrap_or_default() }));
     Ok(tween)
 }
 
@@ -113,7 +118,7 @@ fn move_fields(host: &Host, tween: &Obj, fields: &[Field], elapsed: f64) -> Outc
 fn update_fields(host: &Host, tween: &Obj, elapsed: f64) -> Outcome {
     let state = tween.native::<Fields>().ok_or_else(Thrown::null_reference)?;
     move_fields(host, tween, &state.fields, elapsed).map_err(|thrown| {
-        host.blame(&state.started_at);
+        host.blame(&state.started_by.location);
         Thrown::exception(format!("{thrown} (in a tween)"))
     })
 }

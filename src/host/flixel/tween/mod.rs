@@ -4,6 +4,7 @@ mod kinds;
 
 use super::ease::{self, Ease};
 use super::timer::swap_remove;
+use crate::host::writer::{Cause, WriterKind};
 use crate::host::{Definitions, Host, Obj, Outcome, Value};
 
 pub const TWEEN: &str = "flixel.tweens.FlxTween";
@@ -78,6 +79,7 @@ fn create(host: &Host, class: &str, seconds: f64, options: &Value) -> Outcome<Ob
     }
     tween.store("manager", host.class(TWEEN).field("globalManager"));
     tween.store("duration", seconds);
+    tween.set_native(host.writer_of(WriterKind::Tween));
     start(&tween);
     running(host)?.push(&tween);
     Ok(tween)
@@ -203,16 +205,17 @@ pub(super) fn update_all(host: &Host, elapsed: f64) -> Outcome {
     if !host.class(TWEEN).child("globalManager")?.flag("active") {
         return Ok(());
     }
+    let cause = |tween: &Obj| Cause::Earlier(kinds::started_by(tween));
     let (tweens, mut finished) = (running(host)?, Vec::new());
     for index in (0..).take_while(|&index| index < tweens.len()) {
         let tween = tweens.item(index).object()?;
         if tween.flag("active") {
             host.spend(1)?;
-            host.update(&tween, elapsed)?;
+            host.caused_by(cause(&tween), || host.update(&tween, elapsed))?;
             finished.extend(tween.flag("finished").then_some(tween));
         }
     }
-    finished.iter().try_for_each(|tween| finish(host, tween))
+    finished.iter().try_for_each(|tween| host.caused_by(cause(tween), || finish(host, tween)))
 }
 
 /// Moves a tween to its end, unless it loops. Its `onComplete` follows on the next frame.
