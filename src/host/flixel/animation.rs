@@ -24,6 +24,16 @@ pub fn current_animation(sprite: &Obj) -> Option<(Obj, Text)> {
     Some((animation.clone(), animation.text("name")))
 }
 
+/// The name of each sprite's `animation.curAnim`. Thousands of notes outgrow the processor's cache,
+/// and it waits for them much less if each step is taken for all sprites before the next.
+pub fn current_animation_names(sprites: &[Obj]) -> Vec<Option<Text>> {
+    let mut objects: Vec<_> = sprites.iter().map(|it| it.try_child("animation")).collect();
+    for object in &mut objects {
+        *object = object.as_ref().and_then(|controller| controller.try_child("_curAnim"));
+    }
+    objects.iter().map(|animation| Some(animation.as_ref()?.text("name"))).collect()
+}
+
 fn by_name(controller: &Obj, name: &str) -> Option<Obj> {
     controller.try_child("_animations")?.entry(name)?.as_object().cloned()
 }

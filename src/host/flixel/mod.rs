@@ -21,7 +21,9 @@ pub mod tween;
 mod type_text;
 
 use super::Definitions;
-pub use animation::{current_animation, has_animation, play as play_animation};
+pub use animation::{
+    current_animation, current_animation_names, has_animation, play as play_animation,
+};
 pub use basic::{destroy_object, lerp, midpoint, screen_position};
 pub use camera::default_camera;
 pub use draw_order::{Member, members_of};

@@ -207,7 +207,7 @@ fn set_song_speed(host: &Host, game: &Obj, speed: Value) -> Outcome {
             .objects()
             .into_iter()
             .chain(game.child("unspawnNotes")?.objects());
-        notes.into_iter().try_for_each(|note| note::resize_by_ratio(host, &note, ratio))?;
+        note::resize_all(host, notes, ratio)?;
     }
     game.store("noteKillOffset", 350.0 / speed.number());
     game.store("songSpeed", speed);

@@ -1,7 +1,11 @@
 //! `Note`: its skin, its type, and when it can be hit.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashSet;
+
 use super::{LANE_WIDTH, PIXEL_ZOOM, store_all};
-use crate::host::flixel::{current_animation, play_animation, sprite};
+use crate::host::flixel::{current_animation, current_animation_names, play_animation, sprite};
 use crate::host::{Args, Definitions, Host, Obj, Outcome, PLAY_STATE, Text, Thrown, Value};
 
 pub const NOTE: &str = "obj.Note";
@@ -14,6 +18,19 @@ pub(super) fn lane(note: &Obj) -> usize {
 
 /// The image that a note or receptor last tried to load.
 struct SkinImage(String);
+
+/// One copy of each name of an arrow's animation, for all the notes of a chart.
+#[derive(Default)]
+struct AnimationNames(RefCell<FxHashSet<Text>>);
+
+impl AnimationNames {
+    fn shared(&self, name: &str) -> Text {
+        let mut names = self.0.borrow_mut();
+        let shared = names.get(name).cloned().unwrap_or_else(|| name.into());
+        names.insert(shared.clone());
+        shared
+    }
+}
 
 /// `animation.curAnim.name`, which the engine reads of sustains and receptors without a null check.
 pub(super) fn animation_name(host: &Host, arrow: &Obj) -> Outcome<Text> {
@@ -40,7 +57,11 @@ fn missing_animation(host: &Host, arrow: &Obj) -> Thrown {
 }
 
 pub(super) fn is_sustain_middle(host: &Host, note: &Obj) -> Outcome<bool> {
-    Ok(note.flag("isSustainNote") && !animation_name(host, note)?.ends_with("end"))
+    Ok(note.flag("isSustainNote") && !is_end(&animation_name(host, note)?))
+}
+
+fn is_end(animation: &str) -> bool {
+    animation.ends_with("end")
 }
 
 /// Loads an arrow skin, as an atlas or on a pixel stage as a grid of four columns.
@@ -83,6 +104,7 @@ pub(super) fn add_animation(
         true => ("add", host.array(tiles.iter().map(|&tile| tile.into())).into()),
         false => ("addByPrefix", prefix.into()),
     };
+    let name = host.state::<AnimationNames>().shared(name);
     host.invoke(
         &arrow.child("animation")?,
         method,
@@ -198,8 +220,19 @@ fn stretch(host: &Host, note: &Obj, factor: f64) -> Outcome {
     sprite::update_hitbox(host, note)
 }
 
-pub(super) fn resize_by_ratio(host: &Host, note: &Obj, ratio: f64) -> Outcome {
+fn resize_by_ratio(host: &Host, note: &Obj, ratio: f64) -> Outcome {
     if is_sustain_middle(host, note)? { stretch(host, note, ratio) } else { Ok(()) }
+}
+
+/// [`resize_by_ratio`] for a whole chart, which a tween of the speed does in every frame.
+pub(super) fn resize_all(host: &Host, notes: impl Iterator<Item = Obj>, ratio: f64) -> Outcome {
+    let sustains: Vec<_> = notes.filter(|note| note.flag("isSustainNote")).collect();
+    for (piece, name) in sustains.iter().zip(current_animation_names(&sustains)) {
+        if !is_end(&name.ok_or_else(|| missing_animation(host, piece))?) {
+            stretch(host, piece, ratio)?;
+        }
+    }
+    Ok(())
 }
 
 /// The x of the leftmost lane, less the 50 that every arrow adds.
