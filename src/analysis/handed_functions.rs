@@ -69,8 +69,8 @@ impl Analysis<'_> {
         through: ExprId,
         is_tween: bool,
     ) -> Vec<HandedFunction<'s>> {
-        let fields =
-            self.table_of(arg).filter(|_| self.types(arg).is(Types::TABLE)).unwrap_or_default();
+        let is_table = self.types(arg).is(Types::TABLE);
+        let fields = is_table.then(|| self.table_of(arg)).flatten().unwrap_or_default();
         let options = fields.iter().filter_map(|field| match field.key {
             TableKey::Name(name) => Some((field.value, self.ast.text(name))),
             _ => None,

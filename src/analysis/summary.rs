@@ -99,7 +99,7 @@ pub struct Summary {
 
 impl Summary {
     pub(super) fn new(mentions: Vec<Mention>) -> Self {
-        let mut seen = FxHashSet::default();
+        let mut seen = FxHashSet::with_capacity_and_hasher(mentions.len(), Default::default());
         let is_first = |&index: &usize| {
             let Mention { namespace, act, name, owner, .. } = &mentions[index];
             *act == Act::Make || seen.insert((namespace, act, name, owner))

@@ -16,6 +16,7 @@ mod settings;
 mod snippets;
 mod suggest;
 mod suppress;
+mod suspects;
 mod verdict;
 mod waking;
 

@@ -10,12 +10,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
 use super::game_over::Choice;
-use super::persistent_effects::{has_persistent_haxe, is_persistent_access, telltale_words};
+use super::persistent_effects::{has_persistent_haxe, is_persistent_access};
+use super::suspects::Suspects;
 use crate::analysis::{
     Access, Act, Analysis, COMPLETIONS, Mention, Namespace, PsychCall, Root, ScriptContext, Types,
     Usage, Variable,
 };
-use crate::catalog::{self, Changes, Dialect, Meaning};
+use crate::catalog::{self, Changes, Meaning};
 use crate::source::ast::{ExprId, ExprKind, FuncId, StmtKind};
 use crate::source::{Diagnostic, Safety, Severity, Span, apply_edits};
 
@@ -55,7 +56,7 @@ pub fn grade(cx: &Context, findings: &mut [Diagnostic]) {
     let index = fixed.map(|text| cx.script.index.with_texts([(&cx.input.script, &*text)]));
     let script = index.as_ref().and_then(|it| it.get(&cx.input.script)).unwrap_or(cx.script);
     let (suspects, mut harmless, mut verdicts) =
-        (suspects(script), Places::default(), FxHashMap::default());
+        (Suspects::beside(script), Places::default(), FxHashMap::default());
     for finding in waking {
         let earlier = edits.iter().take_while(|edit| edit.span.start() < finding.span.start());
         let at = earlier.fold(finding.span.start(), |at, it| {
@@ -80,15 +81,6 @@ fn mends_a_value(finding: &Diagnostic) -> bool {
         "bad-argument" | "nil-becomes-zero" => finding.severity == Severity::Warning,
         _ => false,
     }
-}
-
-/// The other scripts that may do harm, in the order of the index.
-fn suspects(script: ScriptContext) -> Vec<ScriptContext> {
-    let telltale: Vec<_> = script.index.holding(&Vec::from_iter(telltale_words())).collect();
-    let is_suspect = |other: &ScriptContext| {
-        other.script().dialect == Dialect::LScript || other.is_among(&telltale)
-    };
-    script.index.scripts().filter(|&other| other != script).filter(is_suspect).collect()
 }
 
 /// The code that a fix at this offset changes.
@@ -118,11 +110,7 @@ fn woken_at(analysis: &Analysis, at: usize, mends_a_value: bool) -> Code {
     }
 }
 
-fn reaches_harm<'a>(
-    start: Woken<'a>,
-    suspects: &[ScriptContext<'a>],
-    harmless: &mut Places<'a>,
-) -> bool {
+fn reaches_harm<'a>(start: Woken<'a>, suspects: &Suspects<'a>, harmless: &mut Places<'a>) -> bool {
     let (mut seen, mut pending) = (FxHashSet::default(), vec![start]);
     while let Some((script, code)) = pending.pop() {
         let place = (&*script.script().engine_path, code);
@@ -143,7 +131,7 @@ fn reaches_harm<'a>(
 struct Search<'s, 'a> {
     script: ScriptContext<'a>,
     analysis: &'a Analysis<'a>,
-    suspects: &'s [ScriptContext<'a>],
+    suspects: &'s Suspects<'a>,
     pending: &'s mut Vec<Woken<'a>>,
 }
 
@@ -154,7 +142,7 @@ fn function_around(analysis: &Analysis, expr: ExprId) -> Option<ExprId> {
 }
 
 impl<'a> Search<'_, 'a> {
-    /// Notes what the code sets off, and tells whether it is harmful itself.
+    /// Tells whether the code is harmful itself, and else notes what it sets off.
     fn follow(&mut self, code: Code) -> bool {
         let (analysis, ast) = (self.analysis, self.analysis.ast);
         let (exprs, span): (Vec<_>, _) = match code {
@@ -166,10 +154,19 @@ impl<'a> Search<'_, 'a> {
                 return false;
             }
         };
-        let mentions = analysis.summary.mentions.iter().filter(|it| span.contains(it.span));
-        mentions.for_each(|mention| self.follow_mention(mention));
         let calls = || exprs.iter().filter_map(|&expr| analysis.psych_call(expr));
         let accesses = || exprs.iter().flat_map(|&expr| analysis.accesses_of(expr));
+        let files = self.script.index.game_mod().files();
+        let is_harmful = calls().any(|call| self.is_harmful_call(call))
+            || accesses().any(|access| {
+                is_persistent_access(analysis, access)
+                    || Choice::made_by(analysis, files, access).is_some_and(|it| !it.surely_works())
+            });
+        if is_harmful {
+            return true;
+        }
+        let mentions = analysis.summary.mentions.iter().filter(|it| span.contains(it.span));
+        mentions.for_each(|mention| self.follow_mention(mention));
         calls().for_each(|call| self.follow_psych_call(call));
         if code != Code::Script {
             self.follow_variables(&exprs, span);
@@ -179,12 +176,7 @@ impl<'a> Search<'_, 'a> {
                 stored.filter_map(|func| ast[func].expr).for_each(|it| self.run(self.script, it));
             }
         }
-        let files = self.script.index.game_mod().files();
-        calls().any(|call| self.is_harmful_call(call))
-            || accesses().any(|access| {
-                is_persistent_access(analysis, access)
-                    || Choice::made_by(analysis, files, access).is_some_and(|it| !it.surely_works())
-            })
+        false
     }
 
     fn is_harmful_call(&self, call: &PsychCall) -> bool {
@@ -316,12 +308,11 @@ impl<'a> Search<'_, 'a> {
         let completion =
             COMPLETIONS.into_iter().find(|(namespace, _)| *namespace == mention.namespace);
         // A script that does not hold the name can still react to it, but matters only if it can do harm.
-        let others = |word: &str| {
-            let naming: Vec<_> =
-                own.scripts_with_word(name.prefix()).filter(|&it| it != own).collect();
-            let matters =
-                |it: &ScriptContext<'a>| it.is_among(&naming) || it.is_among(self.suspects);
-            own.index.holding(&[word]).filter(matters).collect::<Vec<_>>()
+        let others = |word: &'static str| {
+            let naming = own.scripts_with_word(name.prefix()).filter(|&it| it != own);
+            let mut others = self.suspects.with_word(word);
+            others.extend(naming.filter(|it| it.has_word(word)));
+            others
         };
         match (mention.namespace, mention.act, completion) {
             (namespace, Act::Make, Some((_, callback))) => {
@@ -345,17 +336,13 @@ impl<'a> Search<'_, 'a> {
             }
             (Namespace::Function, Act::Use, _) => match name.exact() {
                 Some(name) => own.scripts_with_word(name).for_each(|it| self.run_global(it, name)),
-                None => self.run_scripts(self.suspects.iter().copied().chain([own])),
+                None => self.run_scripts(self.suspects.all().chain([own])),
             },
             (Namespace::Script, Act::Make, _) => {
-                let is_loaded = |it: &ScriptContext| {
-                    it.named_by().any(|(by, it)| by == own && it.expr == mention.expr)
-                };
-                self.pending
-                    .extend(own.index.scripts().filter(is_loaded).map(|it| (it, Code::Script)));
+                self.pending.extend(own.scripts_named(mention).map(|it| (it, Code::Script)));
             }
             (Namespace::Variable | Namespace::Global, Act::Make, _) if name.exact().is_none() => {
-                self.run_scripts(self.suspects.iter().copied().chain([own]))
+                self.run_scripts(self.suspects.all().chain([own]))
             }
             (Namespace::Variable | Namespace::Global, Act::Make, _) => {
                 for script in own.scripts_with_word(name.prefix()) {

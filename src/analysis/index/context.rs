@@ -31,11 +31,6 @@ impl<'a> ScriptContext<'a> {
         &self.entry().parsed
     }
 
-    /// `scripts` must be in the order of the index.
-    pub fn is_among(self, scripts: &[Self]) -> bool {
-        scripts.binary_search_by_key(&self.place, |it| it.place).is_ok()
-    }
-
     pub fn script(self) -> &'a Script {
         &self.parsed().script
     }

@@ -16,6 +16,14 @@ pub(super) struct Reference {
     is_from_above: bool,
 }
 
+impl Reference {
+    fn new(script: ScriptContext, place: usize, mention: &Mention) -> Self {
+        let name = without_separators(&mention.name);
+        let is_from_above = name.prefix().starts_with("mods") || name.prefix().is_empty();
+        Self { script: script.place, mention: place, name, is_from_above }
+    }
+}
+
 /// A name may be written with dots, as in `require`, or with either slash.
 fn without_separators(name: &Pattern) -> Pattern {
     name.to_lowercase().without('.').without('/').without('\\')
@@ -34,14 +42,9 @@ impl ModIndex {
             let words: Vec<_> = functions.chain(SCRIPT_MEMBERS).collect();
             let references = self.holding(&words).flat_map(|script| {
                 let mentions = script.parsed().alone().summary.mentions.iter().enumerate();
-                mentions.filter(|(_, it)| it.namespace == Namespace::Script).map(
-                    move |(mention, it)| {
-                        let name = without_separators(&it.name);
-                        let is_from_above =
-                            name.prefix().starts_with("mods") || name.prefix().is_empty();
-                        Reference { script: script.place, mention, name, is_from_above }
-                    },
-                )
+                mentions
+                    .filter(|(_, it)| it.namespace == Namespace::Script)
+                    .map(move |(mention, it)| Reference::new(script, mention, it))
             });
             references.collect()
         })
@@ -54,15 +57,7 @@ impl<'a> ScriptContext<'a> {
     pub fn named_by(self) -> impl Iterator<Item = (Self, &'a Mention)> {
         let references = self.index.references();
         let places = self.entry().named_by.get_or_init(|| {
-            let names = self.spellings().map(|it| without_separators(&Pattern::exactly(it)));
-            let from_above = names.each_ref().map(|it| Pattern::anything().followed_by(it));
-            let is_own = |&place: &usize| {
-                let reference = &references[place];
-                self.may_be_named(
-                    reference,
-                    if reference.is_from_above { &from_above } else { &names },
-                )
-            };
+            let is_own = |&place: &usize| self.may_be_named(&references[place]);
             (0..references.len()).filter(is_own).collect()
         });
         places.iter().map(move |&place| {
@@ -82,7 +77,16 @@ impl<'a> ScriptContext<'a> {
         [key.rsplit_once('.').map_or(key, |(stem, _)| stem).trim_end_matches("/init"), key]
     }
 
-    fn may_be_named(self, reference: &Reference, own_names: &[Pattern; 2]) -> bool {
+    /// The scripts that one of this script's mentions may be of.
+    pub fn scripts_named(self, mention: &Mention) -> impl Iterator<Item = Self> + use<'a> {
+        let mentions = self.parsed().alone().summary.mentions.iter().enumerate();
+        let same =
+            mentions.filter(|(_, it)| it.namespace == Namespace::Script && it.expr == mention.expr);
+        let references: Vec<_> = same.map(|(place, it)| Reference::new(self, place, it)).collect();
+        self.index.scripts().filter(move |other| references.iter().any(|it| other.may_be_named(it)))
+    }
+
+    fn may_be_named(self, reference: &Reference) -> bool {
         let (role, name) = (&self.script().role, &reference.name);
         let namer = self.index.at(reference.script);
         // A wholly unknown name is taken to be for a script that has no other way to load.
@@ -92,6 +96,12 @@ impl<'a> ScriptContext<'a> {
         {
             return false;
         }
+        let [below, from_above] = self.parsed().own_names.get_or_init(|| {
+            let below = self.spellings().map(|it| without_separators(&Pattern::exactly(it)));
+            let from_above = below.each_ref().map(|it| Pattern::anything().followed_by(it));
+            [below, from_above]
+        });
+        let own_names = if reference.is_from_above { from_above } else { below };
         own_names.iter().any(|own| own.may_equal(name))
             && (name.exact().is_some() || namer.may_be_told_of(self))
     }

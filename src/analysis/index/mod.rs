@@ -26,6 +26,7 @@ pub use lookup::{Holder, Search};
 
 use super::Words;
 use super::words::hash;
+use crate::catalog::Dialect;
 use crate::project::{Chart, File, Mod, Role, Script};
 use parsed::{Cache, Parsed, WithCallers};
 use word_index::WordIndex;
@@ -37,8 +38,9 @@ pub struct ModIndex {
     disk: Arc<Disk>,
     cache: Arc<Cache>,
     scripts: Vec<Entry>,
-    by_engine_path: FxHashMap<String, usize>,
+    by_engine_path: Arc<FxHashMap<String, usize>>,
     words: WordIndex,
+    lscripts: OnceLock<Vec<usize>>,
     /// Each mention of a script by another.
     references: OnceLock<Vec<loading::Reference>>,
 }
@@ -77,8 +79,7 @@ impl ModIndex {
     pub fn with_texts<'a>(&self, texts: impl IntoIterator<Item = ScriptText<'a>>) -> Self {
         let texts: Vec<_> = texts.into_iter().collect();
         let changed: Vec<_> = texts.par_iter().map(|(it, text)| self.cache.get(it, text)).collect();
-        let known = self.scripts.iter().map(|entry| entry.parsed.clone());
-        Self::of(self.disk.clone(), self.cache.clone(), known.chain(changed), Some(&self.words))
+        Self::of(self.disk.clone(), self.cache.clone(), Some(self), changed.into_iter())
     }
 
     fn read(game_mod: &Mod, cache: Arc<Cache>, texts: Vec<ScriptText>) -> Self {
@@ -94,29 +95,36 @@ impl ModIndex {
         let read: Vec<_> = read.collect();
         let (other_words, charts) = Default::default();
         let disk = Disk { game_mod: game_mod.clone(), other_languages, other_words, charts };
-        Self::of(Arc::new(disk), cache, read.into_iter().chain(given), None)
+        Self::of(Arc::new(disk), cache, None, read.into_iter().chain(given))
     }
 
-    /// Of two texts for one script, the later counts.
+    /// The scripts of `earlier`, then `texts`. Of two texts for one script, the later counts.
     fn of(
         disk: Arc<Disk>,
         cache: Arc<Cache>,
+        earlier: Option<&Self>,
         texts: impl Iterator<Item = Arc<Parsed>>,
-        earlier: Option<&WordIndex>,
     ) -> Self {
-        let (mut scripts, mut by_engine_path) = (Vec::<Entry>::new(), FxHashMap::default());
-        for parsed in texts {
-            let path = parsed.script.engine_path.clone();
-            let place = *by_engine_path.entry(path).or_insert(scripts.len());
+        let entry = |parsed| {
             let (with_callers, named_by, entry_scripts, beside) = Default::default();
-            let entry = Entry { parsed, with_callers, named_by, entry_scripts, beside };
-            match scripts.get_mut(place) {
-                Some(earlier) => *earlier = entry,
-                None => scripts.push(entry),
+            Entry { parsed, with_callers, named_by, entry_scripts, beside }
+        };
+        let known = earlier.map_or(&[][..], |earlier| &earlier.scripts);
+        let mut scripts: Vec<_> = known.iter().map(|it| entry(it.parsed.clone())).collect();
+        let mut by_engine_path = earlier.map(|it| it.by_engine_path.clone()).unwrap_or_default();
+        for parsed in texts {
+            let path = &parsed.script.engine_path;
+            if let Some(&place) = by_engine_path.get(path) {
+                scripts[place] = entry(parsed);
+            } else {
+                Arc::make_mut(&mut by_engine_path).insert(path.clone(), scripts.len());
+                scripts.push(entry(parsed));
             }
         }
-        let words = WordIndex::new(scripts.iter().map(|entry| &entry.parsed), earlier);
-        Self { disk, cache, scripts, by_engine_path, words, references: OnceLock::new() }
+        let words =
+            WordIndex::new(scripts.iter().map(|it| &it.parsed), earlier.map(|it| &it.words));
+        let (lscripts, references) = Default::default();
+        Self { disk, cache, scripts, by_engine_path, words, lscripts, references }
     }
 
     pub fn game_mod(&self) -> &Mod {
@@ -126,6 +134,12 @@ impl ModIndex {
     /// Every script, loaded or not: the mod's own by key, then those of the rest of the game folder.
     pub fn scripts(&self) -> impl Iterator<Item = ScriptContext<'_>> {
         (0..self.scripts.len()).map(|place| self.at(place))
+    }
+
+    pub fn lscripts(&self) -> impl Iterator<Item = ScriptContext<'_>> {
+        let is_lscript = |it: &ScriptContext| it.script().dialect == Dialect::LScript;
+        let find = || self.scripts().filter(is_lscript).map(|it| it.place).collect();
+        self.lscripts.get_or_init(find).iter().map(|&place| self.at(place))
     }
 
     /// `None` for a script that cannot be read.

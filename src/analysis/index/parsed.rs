@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::Analysis;
 use crate::analysis::summary::registry;
 use crate::analysis::words::{each_name_in_string, hash};
+use crate::analysis::{Analysis, Pattern};
 use crate::project::Script;
 use crate::source::ast::Ast;
 use crate::source::tokens::{TokenKind, tokens};
@@ -29,6 +29,8 @@ pub(super) struct Parsed {
     pub quoted: FxHashSet<u64>,
     /// The hashes of the names in its code.
     pub names: FxHashSet<u64>,
+    /// The ways to name the script, below its mod and from any folder above.
+    pub own_names: OnceLock<[[Pattern; 2]; 2]>,
     alone: OnceLock<Analysed>,
     /// With the functions that other scripts call, by their names.
     with_callers: OnceLock<(Vec<String>, Arc<WithCallers>)>,
@@ -66,8 +68,16 @@ impl Parsed {
             }
             earlier = [earlier[1], token.text];
         }
-        let (alone, with_callers) = Default::default();
-        Self { script: script.clone(), text: text.to_owned(), quoted, names, alone, with_callers }
+        let (own_names, alone, with_callers) = Default::default();
+        Self {
+            script: script.clone(),
+            text: text.to_owned(),
+            quoted,
+            names,
+            own_names,
+            alone,
+            with_callers,
+        }
     }
 
     /// Whether the word is in its code or its strings. If not, it need not be parsed to know more.

@@ -16,16 +16,18 @@ use super::tokens::{Token, TokenKind, token_at, tokens};
 /// A little over Luau's limit on nesting, which it does not test after a script's first error.
 const MAX_DEPTH: usize = 1024;
 
-/// A typical script has one expression for this many bytes. Used to reserve memory.
+/// A typical script has one expression, and one statement, for this many bytes. Used to reserve memory.
 const BYTES_IN_EXPRESSION: usize = 8;
+const BYTES_IN_STATEMENT: usize = 40;
 
 /// The tree, and the offset of the first token that does not fit the grammar.
 /// `input` is what to parse of `text`, at the same offsets.
 pub(super) fn parse_tree(text: &str, input: &str) -> (Ast, Option<usize>) {
     let exprs = Vec::with_capacity(text.len() / BYTES_IN_EXPRESSION);
+    let stmts = Vec::with_capacity(text.len() / BYTES_IN_STATEMENT);
     let mut parser = Parser {
         input,
-        ast: Ast { source: text.to_owned(), exprs, ..Ast::default() },
+        ast: Ast { source: text.to_owned(), exprs, stmts, ..Ast::default() },
         token: end_of(input),
         done: 0,
         stmt: StmtId(0),
