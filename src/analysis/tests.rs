@@ -2,7 +2,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::catalog::Moment;
-use crate::source::ast::ExprId;
+use crate::source::ast::{ExprId, ExprKind};
 use crate::source::parse;
 
 /// Analyses a stage script, and hands over the argument of its last `probe(...)`.
