@@ -1,5 +1,6 @@
 //! Playing every chart of a mod, and judging how each went.
 
+mod explanations;
 mod plan;
 mod play;
 
@@ -65,6 +66,8 @@ pub struct Problem {
     /// In seconds. `None` if the song did not have to play to show it.
     pub song_time: Option<f64>,
     pub text: String,
+    /// For a script's error: what `check` says of its line.
+    pub explanation: Option<String>,
     pub mode: Mode,
 }
 

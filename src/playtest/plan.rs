@@ -1,7 +1,10 @@
 //! Which charts are played, in which modes, and beside which test scripts.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
+use super::explanations::Explanations;
 use super::{ChartResult, Mode, Problem, Status};
 use crate::analysis::ModIndex;
 use crate::check::{self, Settings, SongVerdict, Verdict};
@@ -15,6 +18,7 @@ pub(super) struct Job {
     pub chart_key: Option<String>,
     /// Scripts that run although the song does not load them.
     pub extra_scripts: Vec<Script>,
+    pub explanations: Arc<Explanations>,
     /// It is the chart whose picture stands for its song.
     pub is_drawn: bool,
     /// With the modes to play, and what `check` knows without playing.
@@ -22,10 +26,17 @@ pub(super) struct Job {
 }
 
 pub(super) fn jobs(selection: Selection) -> Vec<Job> {
-    let Selection { game_mod, parts, named, scripts, .. } = &selection;
+    let index = ModIndex::new(&selection.game_mod, []);
+    let explanations = Arc::new(Explanations::of(&index));
+    let jobs = choose_charts(&selection, &index).into_iter();
+    jobs.map(|job| Job { explanations: explanations.clone(), ..job }).collect()
+}
+
+fn choose_charts(selection: &Selection, index: &ModIndex) -> Vec<Job> {
+    let Selection { game_mod, parts, named, scripts, .. } = selection;
     let mut songs = match game_mod.is_lone() {
         true => Vec::new(),
-        false => check::check_files(&ModIndex::new(game_mod, []), &Settings::default()).songs,
+        false => check::check_files(index, &Settings::default()).songs,
     };
     // Without the charts that the check has parsed, which many mods together would hold too long.
     let fresh = selection.reloaded().game_mod;
@@ -84,11 +95,16 @@ fn of_song(game_mod: &Mod, song: &SongVerdict, story_aware: &FxHashSet<&str>) ->
         Verdict::Unknown => Some(Status::Warning),
         Verdict::Playable => None,
     };
+    // A sound has no lines, and a chart often has only one.
     let problem = status.zip(song.causes.first()).map(|(status, cause)| Problem {
         status,
-        location: Location { script: Some(cause.path.shown()), line: Some(cause.line) },
+        location: Location {
+            script: Some(cause.path.shown()),
+            line: Some(cause.line).filter(|line| *line > 1),
+        },
         song_time: None,
         text: cause.message.clone(),
+        explanation: None,
         mode: Mode::default(),
     });
     let mut job = Job::new(game_mod, game_mod.tests_for(&song.song));
@@ -135,6 +151,13 @@ impl Job {
             problems: Vec::new(),
             picture: None,
         };
-        Self { game_mod: game_mod.clone(), chart_key: None, extra_scripts, is_drawn: false, result }
+        Self {
+            game_mod: game_mod.clone(),
+            chart_key: None,
+            extra_scripts,
+            explanations: Arc::default(),
+            is_drawn: false,
+            result,
+        }
     }
 }

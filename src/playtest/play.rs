@@ -26,6 +26,13 @@ pub(super) fn play(mut job: Job, options: &Options, draws: bool) -> ChartResult 
     let (mut result, mut seen) = (job.result, FxHashSet::default());
     result.problems.retain(|problem| seen.insert((problem.location.clone(), problem.text.clone())));
     result.problems.sort_by_key(|problem| Reverse(problem.status));
+    for problem in &mut result.problems {
+        if problem.status == Status::Error {
+            problem.explanation = job.explanations.at(&problem.location);
+        } else if problem.status >= Status::Crash {
+            problem.location.script.get_or_insert_with(|| result.chart.clone());
+        }
+    }
     result
 }
 
@@ -37,7 +44,14 @@ impl Job {
     /// A problem of the chart's file.
     fn problem(&self, status: Status, text: impl Into<String>) -> Problem {
         let location = Location { script: Some(self.result.chart.clone()), line: None };
-        Problem { status, location, song_time: None, text: text.into(), mode: Mode::default() }
+        Problem {
+            status,
+            location,
+            song_time: None,
+            text: text.into(),
+            explanation: None,
+            mode: Mode::default(),
+        }
     }
 
     fn load(&self, platform: Platform) -> Result<Subject, Problem> {
@@ -126,7 +140,14 @@ fn problems(report: &Report, mode: Mode) -> Vec<Problem> {
             _ => return None,
         };
         let (location, text) = (message.location.clone(), message.without_place().to_owned());
-        Some(Problem { status, location, song_time: Some(message.song_time), text, mode })
+        Some(Problem {
+            status,
+            location,
+            song_time: Some(message.song_time),
+            text,
+            explanation: None,
+            mode,
+        })
     });
     let mut problems: Vec<_> = of_messages.collect();
     let (status, lead) = match report.end {
@@ -142,6 +163,7 @@ fn problems(report: &Report, mode: Mode) -> Vec<Problem> {
         location: Location { script: report.held_by.clone(), line: None },
         song_time: Some(report.song_time),
         text: format!("{lead}{}", report.cause),
+        explanation: None,
         mode,
     });
     problems

@@ -63,6 +63,13 @@ fn an_error_of_the_hard_chart_alone_is_caught_and_can_be_seen_again() {
 }
 
 #[test]
+fn the_row_of_a_call_to_nil_names_the_function() {
+    let output = tide(&[("scripts/a.lua", "setProprety('dad.x', 1)")]).run(&["test", "m"]);
+    let row = "m/scripts/a.lua:1: attempt to call a nil value; `setProprety`";
+    assert!(output.stdout.contains(row), "{}", output.stdout);
+}
+
+#[test]
 fn a_path_chooses_the_charts() {
     let sandbox = tide(&[BROKEN_WAVE]);
     let rows = |path| sandbox.run(&["test", path]).stdout.matches("tide (").count();

@@ -186,6 +186,7 @@ impl Page<'_> {
                 "<div class=\"problem {class}\"><b>{label}:</b> {}",
                 prose(&problem.text)
             )?;
+            page.extend(problem.explanation.iter().map(|it| format!("<br>{}", prose(it))));
             write!(page, "<br><small>{}</small>", escape(&place.join(" ")))?;
             page.extend(
                 self.sources

@@ -23,6 +23,7 @@ pub fn json(results: &Results) -> anyhow::Result<String> {
             "line": problem.location.line,
             "song_time": problem.song_time,
             "message": problem.text,
+            "explanation": problem.explanation,
             "mode": mode(&problem.mode),
         })
     };

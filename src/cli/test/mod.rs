@@ -116,10 +116,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         Format::Junit => formats::junit(&results),
     })?;
     note(&text::summary(&results));
-    let failed = results.charts.iter().find(|chart| results.fails(chart.status()));
+    let mut failed = results.charts.iter().filter(|chart| results.fails(chart.status()));
     let game = arguments.game.as_deref();
-    if let Some(command) = failed.and_then(|chart| replay_command(chart, &options, game)) {
-        note(&format!("To see all of the first: {command}\n"));
+    if let Some(command) = failed.find_map(|chart| replay_command(chart, &options, game)) {
+        note(&format!("To see one in full: {command}\n"));
     }
     Ok(results.exit())
 }

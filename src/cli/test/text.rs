@@ -31,7 +31,8 @@ pub fn moment(problem: &Problem) -> String {
 /// `file:line: text (at 1:02.50)`.
 pub fn describe(problem: &Problem) -> String {
     let place = problem.location.script.as_ref().map(|_| format!("{}: ", problem.location));
-    let text = clip(problem.text.lines().next().unwrap_or_default(), LONGEST_TEXT);
+    let mut text = clip(problem.text.lines().next().unwrap_or_default(), LONGEST_TEXT).into_owned();
+    text.extend(problem.explanation.iter().map(|it| format!("; {}", clip(it, LONGEST_TEXT))));
     let moment = Some(moment(problem)).filter(|it| !it.is_empty()).map(|it| format!(" ({it})"));
     format!("{}{text}{}", place.unwrap_or_default(), moment.unwrap_or_default())
 }
