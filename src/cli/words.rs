@@ -18,11 +18,6 @@ pub(super) fn counted(number: usize, noun: &str) -> String {
     )
 }
 
-/// `1:05.25`, or `-0:02.40` in the countdown.
-pub(super) fn clock(seconds: f64) -> String {
-    crate::host::Time::Song(seconds).to_string()
-}
-
 /// A unified diff that is safe to show.
 pub(super) fn diff([old, new]: [&str; 2], before: &str, after: &str) -> String {
     let diff = similar::TextDiff::from_lines(before, after)

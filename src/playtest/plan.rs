@@ -9,7 +9,7 @@ use super::{ChartResult, Mode, Problem, Status};
 use crate::analysis::ModIndex;
 use crate::check::{self, Settings, SongVerdict, Verdict};
 use crate::host::Location;
-use crate::project::{Mod, Role, Script, Selection, or_working_folder};
+use crate::project::{File, Mod, Role, Script, Selection, Song, or_working_folder};
 use crate::source::ShowPath;
 
 pub(super) struct Job {
@@ -38,6 +38,9 @@ fn choose_charts(selection: &Selection, index: &ModIndex) -> Vec<Job> {
         true => Vec::new(),
         false => check::check_files(index, &Settings::default()).songs,
     };
+    if songs.is_empty() {
+        songs = unchecked_songs(game_mod);
+    }
     // Without the charts that the check has parsed, which many mods together would hold too long.
     let fresh = selection.reloaded().game_mod;
     if songs.is_empty() {
@@ -58,6 +61,31 @@ fn choose_charts(selection: &Selection, index: &ModIndex) -> Vec<Job> {
         job.is_drawn = drawn.insert(job.result.song.clone());
     }
     jobs
+}
+
+/// `check` gives no verdicts in a game's source tree, whose art and music lie beside the mod.
+fn unchecked_songs(game_mod: &Mod) -> Vec<SongVerdict> {
+    let of_song = |Song { name, charts }| {
+        charts.into_iter().filter_map(move |(difficulty, file): (String, File)| {
+            let chart = game_mod.files().chart(&file).ok()?;
+            Some(SongVerdict {
+                song: name.clone(),
+                difficulty,
+                is_listed: false,
+                in_story: false,
+                in_freeplay: false,
+                chart_key: game_mod.key_of(&file.path)?.to_owned(),
+                verdict: Verdict::Playable,
+                causes: Vec::new(),
+                scripts: game_mod
+                    .scripts_for(&chart)
+                    .into_iter()
+                    .map(|it| it.engine_path)
+                    .collect(),
+            })
+        })
+    };
+    game_mod.songs().into_iter().flat_map(of_song).collect()
 }
 
 /// The engine paths of the scripts that ask for the mode. Only they can start a dialogue in Story

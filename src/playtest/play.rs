@@ -151,7 +151,7 @@ fn problems(report: &Report, mode: Mode) -> Vec<Problem> {
     });
     let mut problems: Vec<_> = of_messages.collect();
     let (status, lead) = match report.end {
-        End::GameOver => (Status::GameOver, "a player who hits every note dies: "),
+        End::GameOver => (Status::GameOver, "with every note hit, "),
         End::Blocked => (Status::Hang, ""),
         End::TimeLimit => (Status::Hang, "the song does not end: "),
         // Past the limit on messages, the crash's own is left out.
@@ -161,7 +161,7 @@ fn problems(report: &Report, mode: Mode) -> Vec<Problem> {
     problems.push(Problem {
         status,
         location: Location { script: report.held_by.clone(), line: None },
-        song_time: Some(report.song_time),
+        song_time: Some(report.death.as_ref().map_or(report.song_time, |death| death.song_time)),
         text: format!("{lead}{}", report.cause),
         explanation: None,
         mode,

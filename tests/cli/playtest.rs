@@ -81,6 +81,14 @@ fn a_path_chooses_the_charts() {
 }
 
 #[test]
+fn the_songs_of_a_games_source_tree_are_played() {
+    let sandbox = tide(&[BROKEN_WAVE]);
+    std::fs::rename(sandbox.path("m"), sandbox.path("preload")).unwrap();
+    let output = sandbox.run(&["test", "preload"]);
+    assert!(output.stderr.contains("2 charts: 1 passed, 1 failed"), "{}", output.stderr);
+}
+
+#[test]
 fn a_listed_chart_that_is_missing_or_broken_cannot_load() {
     let week = week(json!({"difficulties": "Easy, Normal, Hard"}));
     let sandbox = tide(&[("weeks/w.json", &week), ("data/tide/tide-hard.json", "{\n\"song\": [")]);

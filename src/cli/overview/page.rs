@@ -9,9 +9,8 @@ use super::source_lines::SourceLines;
 use crate::cli::check::Findings;
 use crate::cli::test::text::{label, moment};
 use crate::cli::test::{Results, replay_command};
-use crate::cli::words::clock;
 use crate::cli::words::counted;
-use crate::host::Options;
+use crate::host::{Options, Time};
 use crate::playtest::{ChartResult, Problem, Status};
 use crate::project;
 use crate::render::html::{self, escape};
@@ -140,7 +139,7 @@ impl Page<'_> {
         writeln!(page, "<section class=\"song {}\">\n<figure>", class(status))?;
         match song.iter().find_map(|chart| chart.picture.as_ref()) {
             Some(picture) => {
-                let time = clock(picture.song_time);
+                let time = Time::Song(picture.song_time);
                 *page += &html::image(&picture.frame, &format!("{name} at {time}"))?;
                 writeln!(page, "<figcaption>at {time}</figcaption>")?;
             }

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::Results;
-use crate::cli::words::clock;
 use crate::cli::words::counted;
+use crate::host::Time;
 use crate::playtest::{ChartResult, Problem, Status};
 use crate::source::{clip, one_line};
 
@@ -20,8 +20,10 @@ pub fn label(status: Status) -> String {
 
 /// `at 1:02.50 in Story Mode`, as far as it is known.
 pub fn moment(problem: &Problem) -> String {
+    // A death's own text has its time.
+    let time = problem.song_time.filter(|_| problem.status != Status::GameOver);
     let parts = [
-        problem.song_time.map(|seconds| format!("at {}", clock(seconds))),
+        time.map(|seconds| format!("at {}", Time::Song(seconds))),
         problem.mode.story.then(|| "in Story Mode".into()),
         problem.mode.practice.then(|| "with practice mode on".into()),
     ];
