@@ -4,8 +4,8 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use super::Host;
 use super::watchdog::{CALLBACK_SECONDS, Heartbeat};
+use super::{End, Host};
 
 /// The Luau calls and loop iterations that one callback may use, including the callbacks that it
 /// causes.
@@ -18,6 +18,10 @@ pub const STEPS_AFTER_A_CUT: u64 = STEPS / 16;
 const BACKLOG: u64 = 3 * STEPS;
 /// A call into the engine takes about as long as this many steps.
 pub const ENGINE_CALL_STEPS: u64 = 12;
+/// Making an object and freeing it again takes about this many steps for each of its fields.
+const STEPS_FOR_A_FIELD: u64 = 4;
+/// Searching or moving this many elements of an array takes about as long as one step.
+pub const SCANNED_IN_A_STEP: u64 = 64;
 pub const SCRIPT_MEMORY: usize = 128 << 20;
 pub const SCRIPTS: usize = 1_000;
 pub const OBJECTS: usize = 2_000_000;
@@ -26,6 +30,31 @@ pub const COLLECTION_LENGTH: usize = 8_000_000;
 pub const ENGINE_DEPTH: u32 = 1_000;
 pub const REPEATS_IN_FRAME: usize = 100_000;
 
+/// A kind of object that costs the engine work in every frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crowd {
+    /// Of one group, or of the state.
+    Members,
+    Tweens,
+    Timers,
+    Sounds,
+}
+
+impl Crowd {
+    pub fn most(self) -> usize {
+        if self == Self::Sounds { 5_000 } else { 30_000 }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Members => "sprites and texts",
+            Self::Tweens => "tweens",
+            Self::Timers => "timers",
+            Self::Sounds => "sounds",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
     Steps,
@@ -33,6 +62,7 @@ pub enum Limit {
     Time,
     Memory,
     Objects,
+    AtOnce(Crowd),
     Scripts,
 }
 
@@ -49,6 +79,11 @@ impl Limit {
             }
             Self::Memory => format!("it used more than {} MB of memory", SCRIPT_MEMORY >> 20),
             Self::Objects => format!("it made more than {OBJECTS} engine objects"),
+            Self::AtOnce(crowd) => format!(
+                "there are more than {} {} at once, so the game would crawl",
+                crowd.most(),
+                crowd.name()
+            ),
             Self::Scripts => format!("it loaded more than {SCRIPTS} scripts"),
         }
     }
@@ -150,15 +185,38 @@ impl Budget {
 }
 
 impl Host {
-    /// Stops the script that is running.
+    /// Stops the script that is running. Too many objects also end the run, since they would stay
+    /// and slow every later frame.
     pub fn exceed(&self, limit: Limit) {
         self.budget.exceeded.set(self.budget.exceeded.get().or(Some(limit)));
+        if matches!(limit, Limit::Objects | Limit::AtOnce(_)) {
+            self.finish(End::Blocked, "there are too many objects to go on");
+        }
+    }
+
+    /// Refuses the object that makes `count` of its kind, if that is too many. Once the run has
+    /// ended it refuses nothing, so that no other script is blamed in the rest of the frame.
+    pub fn allow_at_once(&self, crowd: Crowd, count: usize) -> super::Outcome {
+        if count <= crowd.most() || self.end().is_some() {
+            return Ok(());
+        }
+        self.exceed(Limit::AtOnce(crowd));
+        self.spend(0)
     }
 
     /// Counts the work of a Rust loop whose length a script decides.
     #[inline]
     pub fn spend(&self, steps: u64) -> super::Outcome {
         self.budget.spend(steps).map_err(|limit| super::Thrown::exception(limit.reason()))
+    }
+
+    /// Counts the making of an object that a script asked for. If that is too much work, the
+    /// script's next step fails.
+    #[inline]
+    pub fn spend_on_object(&self, fields: usize) {
+        if !self.running.borrow().is_empty() {
+            let _ = self.budget.spend(fields as u64 * STEPS_FOR_A_FIELD);
+        }
     }
 
     /// Refuses an array or string of a size that only a runaway script asks for.

@@ -9,7 +9,7 @@ use crate::catalog::Dialect;
 use crate::check::{self, Input, Repair, SettingsCache};
 use crate::lower::{self, Lowered, Outcome, Reason, ReasonKind, Request};
 use crate::project::{Mod, Overlay, Script};
-use crate::source::{MAX_SCRIPT_BYTES, Safety, Source};
+use crate::source::{Safety, Source};
 use crate::verify::{Change, Pair};
 
 /// By the script's key.
@@ -78,18 +78,16 @@ impl<'a> Originals<'a> {
         for script in game_mod.scripts().iter().chain(wanted.iter().copied()) {
             match game_mod.read(script) {
                 _ if scripts.contains_key(&script.key) => {}
-                Ok(bytes) if bytes.len() <= MAX_SCRIPT_BYTES => {
+                Ok(bytes) => {
                     let source = Source::decode(&bytes);
                     let (repaired, repairs) = (source.text.clone(), Vec::new());
                     let original =
                         Original { bytes, source, repaired, repairs, script: script.clone() };
                     scripts.insert(script.key.clone(), original);
                 }
-                failed => {
-                    let too_large =
-                        format!("it is larger than the limit of {} MB", MAX_SCRIPT_BYTES >> 20);
-                    let cause = failed.err().map_or(too_large, |error| error.cause);
-                    unreadable.insert(script.key.clone(), reason(ReasonKind::Unreadable, cause));
+                Err(error) => {
+                    let why = reason(ReasonKind::Unreadable, error.cause);
+                    unreadable.insert(script.key.clone(), why);
                 }
             }
         }

@@ -18,6 +18,8 @@ const NUMBERED_NOTE_TYPES: [&str; 6] =
 
 #[derive(Clone, Debug)]
 pub struct Chart {
+    /// Its path for messages; empty if it has no file.
+    pub(super) file: String,
     /// The title.
     pub song: String,
     pub bpm: f64,
@@ -75,14 +77,15 @@ pub struct ChartEvent {
 impl Chart {
     /// A chart that the game refuses only for its byte order mark is read, so that its other faults are found.
     pub fn read(file: &File) -> Result<Self> {
-        file.parse_as_game(Self::parse).or_else(|error| {
+        let chart = file.parse_as_game(Self::parse).or_else(|error| {
             if encoding_rs::Encoding::for_bom(&file.read()?).is_none() {
                 return Err(error);
             }
             let mut chart = Self::parse(&file.read_text()?).map_err(|it| file.malformed(it))?;
             chart.encoding_fault = Some(error);
             Ok(chart)
-        })
+        });
+        Ok(Self { file: file.error("").path, ..chart? })
     }
 
     /// Parses the text of a chart file.
@@ -109,6 +112,7 @@ impl Chart {
             gf_version: name("gfVersion").unwrap_or_else(|| default_gf(&stage, &title).to_owned()),
 
             events: events_of(&song),
+            file: String::new(),
             song: title,
             source: source.into(),
             stage,

@@ -142,6 +142,11 @@ impl File {
         Ok(bytes)
     }
 
+    /// The contents, unless they are past the limit for a script in any language.
+    pub fn read_script(&self) -> Result<Vec<u8>> {
+        crate::source::read_limited(self.open()?).map_err(|cause| self.error(cause))
+    }
+
     /// The contents as UTF-8, or as what a byte order mark says.
     pub fn read_text(&self) -> Result<String> {
         Ok(encoding_rs::UTF_8.decode(&self.read()?).0.into_owned())

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::files::{Entry, File, Files, Mount, Overlay, join, strip_folder};
+use super::files::{Entry, Files, Mount, Overlay, join, strip_folder};
 use super::layout::{self, ModMarkers, is_engine_folder};
 use super::role::{Role, role_of, script_dialect};
 use super::{Error, Result};
@@ -148,7 +148,7 @@ impl Mod {
     /// A script's bytes, through the overlay.
     pub fn read(&self, script: &Script) -> Result<Vec<u8>> {
         let missing = || Error::new(&script.path, "missing, or a link that leaves the game folder");
-        self.files.file(&script.engine_path).as_ref().ok_or_else(missing).and_then(File::read)
+        self.files.file(&script.engine_path).ok_or_else(missing)?.read_script()
     }
 }
 

@@ -9,7 +9,7 @@ use crate::catalog::Dialect;
 use crate::host::{Preference, Ran};
 use crate::project::{Role, Script};
 use crate::source::ast::StmtKind;
-use crate::source::{LineIndex, MAX_SCRIPT_BYTES, Source, parse_tolerant};
+use crate::source::{LineIndex, Source, parse_tolerant};
 
 /// The share of a script that must run for the verdict `same`.
 const ENOUGH: f64 = 0.8;
@@ -69,7 +69,7 @@ impl Exercise {
 
 impl ScriptGoals {
     pub fn new(pair: &Pair, script: Script, side: Side) -> Option<Self> {
-        let bytes = pair.side(side).read(&script).ok().filter(|it| it.len() <= MAX_SCRIPT_BYTES)?;
+        let bytes = pair.side(side).read(&script).ok()?;
         let source = Source::decode(&bytes);
         let (ast, _) = parse_tolerant(&source.text);
         let analysis = Analysis::new(&ast, script.dialect, &script.role);

@@ -74,6 +74,7 @@ pub(super) fn read_all(pair: &Pair) -> (Vec<RealSong>, Vec<project::Error>) {
     let read = charts.into_par_iter().map(|(other_mod, folder, (difficulty, file))| {
         let game_mod = other_mod.as_ref().unwrap_or(own);
         let chart = game_mod.files().chart(&file)?;
+        chart.ensure_within_limits()?;
         let events = game_mod.files().events(&chart)?;
         let loads = game_mod.scripts_for(&chart).into_iter();
         let loads = loads.map(|script| (pair.key_of(&script.engine_path), script)).collect();

@@ -39,7 +39,7 @@ pub fn pair_of(before: &Selection, after: &Selection) -> Result<Pair> {
 pub fn restored(backup: &Path, path: &Path, game: Option<&Path>) -> Result<Option<Selection>> {
     let Some((game_mod, script)) = locate(path, game) else { return Ok(None) };
     let mut overlay = Overlay::default();
-    overlay.write(&script.engine_path, File::outside(backup).read()?);
+    overlay.write(&script.engine_path, File::outside(backup).read_script()?);
     Ok(Some(Selection {
         parts: Default::default(),
         game_mod: game_mod.with_overlay(&overlay),

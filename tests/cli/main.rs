@@ -13,6 +13,7 @@ mod formats;
 mod full_format;
 mod haxe;
 mod later_runs;
+mod limits;
 mod lost_work;
 mod lowering;
 mod lsp;

@@ -2,7 +2,7 @@
 
 use crate::analysis::Words;
 use crate::project::{File, Mod, Role, Script};
-use crate::source::{Source, read_script};
+use crate::source::Source;
 
 /// Folders from which the engine loads a script when a chart names it.
 const NAMED_FOLDERS: [&str; 4] = ["stages", "characters", "custom_events", "custom_notetypes"];
@@ -56,16 +56,14 @@ pub(super) fn find(game_mod: &Mod) -> (Vec<Script>, Vec<File>) {
 }
 
 pub(super) fn text_of(game_mod: &Mod, script: &Script) -> Option<String> {
-    let file = game_mod.files().file(&script.engine_path)?;
-    let bytes = file.disk_path().map_or_else(|| file.read().ok(), |path| read_script(path).ok())?;
-    Some(Source::decode(&bytes).text)
+    Some(Source::decode(&game_mod.read(script).ok()?).text)
 }
 
 /// Python's strings and names are near enough to Haxe's for one lexer to find them.
 pub(super) fn words_of(other_languages: &[File]) -> Words {
     let mut words = Words::default();
     for file in other_languages {
-        let text = file.read_text().unwrap_or_default();
+        let text = Source::decode(&file.read_script().unwrap_or_default()).text;
         match extension(file.name()) {
             "py" => text.lines().for_each(|it| words.add_haxe(it.split('#').next().unwrap_or(it))),
             _ => words.add_haxe(&text),

@@ -149,9 +149,12 @@ impl<'a> Inventory<'a> {
 
     /// The file's text. It is empty for media, and for a file that cannot be read.
     pub fn source(&self, file: &File) -> Arc<Source> {
-        let is_text = self.used.get(&file.path).is_none_or(|used| used.kind < Kind::Image);
         let read = || {
-            let bytes = if is_text { file.read().unwrap_or_default() } else { Vec::new() };
+            let bytes = match self.used.get(&file.path).map(|used| used.kind) {
+                Some(Kind::HScript) => file.read_script().unwrap_or_default(),
+                Some(kind) if kind >= Kind::Image => Vec::new(),
+                _ => file.read().unwrap_or_default(),
+            };
             Arc::new(Source::decode(&bytes))
         };
         self.sources.borrow_mut().entry(file.path.clone()).or_insert_with(read).clone()

@@ -1,6 +1,7 @@
 //! `FlxTypedGroup`: a list of members with empty slots.
 
 use super::{BASIC, GROUP, basic};
+use crate::host::limits::{Crowd, SCANNED_IN_A_STEP};
 use crate::host::{Deed, Definitions, Host, Obj, Outcome, Value};
 
 /// Walks the members by index, as Haxe does, so that removing one skips the next.
@@ -56,12 +57,13 @@ pub(super) fn insert(
     position: Option<i32>,
     member: &Value,
 ) -> Outcome<Value> {
-    if member.instance_of(BASIC).is_none() {
+    let Some(object) = member.instance_of(BASIC) else {
         host.warn("this is no sprite, group or other FlxBasic, so nothing is added");
         return Ok(Value::Null);
-    }
+    };
     let members = group.child("members")?;
-    if members.index_of(member).is_some() {
+    host.spend(members.len() as u64 / SCANNED_IN_A_STEP)?;
+    if members.has_member(&object) {
         return Ok(member.clone());
     }
     // Flixel takes a negative position for an empty slot, and hxcpp drops the write to it.
@@ -70,40 +72,58 @@ pub(super) fn insert(
         return Ok(member.clone());
     };
     let empty_slot = match position {
-        None => members.index_of(&Value::Null),
+        None => members.first_null(),
         Some(at) => (at < members.len() && members.item(at).is_null()).then_some(at),
     };
     let is_full = (1..=group.int("length")).contains(&group.int("maxSize"));
-    members.edit_items(|items| match (empty_slot, position) {
-        (Some(slot), _) => items[slot] = member.clone(),
-        _ if is_full => {}
-        (_, None) => items.push(member.clone()),
-        (_, Some(at)) => items.insert(at.min(items.len()), member.clone()),
-    });
-    group.increase("length", f64::from(empty_slot.is_none() && !is_full));
+    match empty_slot {
+        Some(slot) => members.set_member(slot, Some(&object)),
+        None if is_full => {}
+        None => {
+            members.insert_member(position.unwrap_or(usize::MAX), &object);
+            group.increase("length", 1.0);
+            limit_size(host, &members)?;
+        }
+    }
     Ok(member.clone())
 }
 
-pub(super) fn remove(group: &Obj, member: &Value, splice: bool) -> Value {
-    let members = group.try_child("members");
-    let Some((members, index)) =
-        members.and_then(|list| Some((list.clone(), list.index_of(member)?)))
-    else {
-        return Value::Null;
-    };
-    members.edit_items(|items| {
-        if splice { items.remove(index) } else { std::mem::take(&mut items[index]) }
-    });
+/// The song's `members` keeps its destroyed pop-ups, which do not count. Counting the others is slow,
+/// so it is done only now and then.
+fn limit_size(host: &Host, members: &Obj) -> Outcome {
+    const INTERVAL: usize = 500;
+    let length = members.len();
+    if length <= Crowd::Members.most() || length % INTERVAL != 1 {
+        return Ok(());
+    }
+    let existing = members.objects().into_iter().filter(|member| member.flag("exists"));
+    host.allow_at_once(Crowd::Members, existing.count())
+}
+
+pub(super) fn remove(host: &Host, group: &Obj, member: &Value, splice: bool) -> Outcome<Value> {
+    let Some(members) = group.try_child("members") else { return Ok(Value::Null) };
+    host.spend(members.len() as u64 / SCANNED_IN_A_STEP)?;
+    let found =
+        member.as_object().map_or_else(|| members.index_of(member), |it| members.place_of(it));
+    let Some(index) = found else { return Ok(Value::Null) };
+    if splice {
+        members.splice_member(index)
+    } else {
+        members.set_member(index, None)
+    }
     group.increase("length", -f64::from(splice));
-    member.clone()
+    Ok(member.clone())
 }
 
-fn find(group: &Obj, wanted: impl Fn(&Obj) -> bool) -> Outcome<Option<Obj>> {
-    Ok(group.child("members")?.objects().into_iter().find(wanted))
+fn find(host: &Host, group: &Obj, wanted: impl Fn(&Obj) -> bool) -> Outcome<Option<Obj>> {
+    let members = group.child("members")?;
+    host.spend(members.len() as u64 / 4)?;
+    Ok(members.items().iter().filter_map(Value::as_object).find(|it| wanted(it)).cloned())
 }
 
-fn count(group: &Obj, wanted: fn(&Obj) -> bool) -> Outcome<Value> {
+fn count(host: &Host, group: &Obj, wanted: fn(&Obj) -> bool) -> Outcome<Value> {
     let members = group.child("members")?.objects();
+    host.spend(members.len() as u64)?;
     Ok(if members.is_empty() {
         (-1).into()
     } else {
@@ -181,7 +201,7 @@ pub(super) fn define(classes: &mut Definitions) {
         .method("remove", |host, this, args| {
             host.record_change(this, "members");
             args[0].as_object().inspect(|member| host.remember(member, Deed::Removed));
-            Ok(remove(this, &args[0], args.flag(1)))
+            remove(host, this, &args[0], args.flag(1))
         })
         .method("replace", |_, this, args| {
             let members = this.child("members")?;
@@ -200,7 +220,7 @@ pub(super) fn define(classes: &mut Definitions) {
             let is_spare = |member: &Obj| {
                 !member.flag("exists") && class.is_none_or(|class| member.is_a(class))
             };
-            match (find(this, is_spare)?, class) {
+            match (find(host, this, is_spare)?, class) {
                 (Some(spare), _) if args.flag(3) => {
                     host.invoke(&spare, "revive", &[]).map(|_| spare.into())
                 }
@@ -221,13 +241,17 @@ pub(super) fn define(classes: &mut Definitions) {
             host.invoke(&this.child("members")?, "sort", &[bound])
         })
         .method("iterator", |host, this, _| host.invoke(&this.child("members")?, "iterator", &[]))
-        .method("getFirstAvailable", |_, this, _| find(this, |member| !member.flag("exists")))
-        .method("getFirstExisting", |_, this, _| find(this, |member| member.flag("exists")))
-        .method("getFirstAlive", |_, this, _| find(this, is_alive))
-        .method("getFirstDead", |_, this, _| find(this, |member| !member.flag("alive")))
+        .method("getFirstAvailable", |host, this, _| {
+            find(host, this, |member| !member.flag("exists"))
+        })
+        .method("getFirstExisting", |host, this, _| {
+            find(host, this, |member| member.flag("exists"))
+        })
+        .method("getFirstAlive", |host, this, _| find(host, this, is_alive))
+        .method("getFirstDead", |host, this, _| find(host, this, |member| !member.flag("alive")))
         .method("getFirstNull", |_, this, _| {
             Ok(this.child("members")?.index_of(&Value::Null).map_or(-1, |index| index as i32))
         })
-        .method("countLiving", |_, this, _| count(this, is_alive))
-        .method("countDead", |_, this, _| count(this, |member| !member.flag("alive")));
+        .method("countLiving", |host, this, _| count(host, this, is_alive))
+        .method("countDead", |host, this, _| count(host, this, |member| !member.flag("alive")));
 }

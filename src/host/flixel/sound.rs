@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{GROUP, tween};
 use crate::catalog;
+use crate::host::limits::Crowd;
 use crate::host::{Definitions, FLX_G, Host, Obj, Outcome, Value};
 
 pub const SOUND: &str = "flixel.sound.FlxSound";
@@ -179,7 +180,8 @@ fn fade(host: &Host, sound: &Obj, [seconds, from, to]: [f64; 3], on_complete: &V
 /// first is `vocals`. The arguments are those that `load` and `play` share.
 fn recycle(host: &Host, front_end: &Obj, arguments: &[Value], on_complete: &Value) -> Outcome<Obj> {
     let list = front_end.child("list")?;
-    host.spend(list.child("members")?.len() as u64 / 8)?;
+    // The list grows only while all of its sounds are in use.
+    host.allow_at_once(Crowd::Sounds, list.child("members")?.len())?;
     let sound = host.invoke(&list, "recycle", &[host.class(SOUND).into()])?.object()?;
     sound.store("exists", true);
     load(&sound, &arguments[0], [arguments[2].clone(), arguments[4].clone(), on_complete.clone()]);

@@ -200,6 +200,6 @@ fn define_members(classes: &mut Definitions) {
             host.add_to(&member, "y", -this.num("y"))?;
             host.set(&member, "cameras", Value::Null)?;
             host.remember(&member, Deed::Removed);
-            Ok(group::remove(&this.child("group")?, &args[0], args.flag(1)))
+            group::remove(host, &this.child("group")?, &args[0], args.flag(1))
         });
 }

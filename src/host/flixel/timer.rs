@@ -1,5 +1,6 @@
 //! `FlxTimer` and its manager.
 
+use crate::host::limits::Crowd;
 use crate::host::{Definitions, Host, Location, Obj, Outcome, Thrown, Value};
 
 const TIMER: &str = "flixel.util.FlxTimer";
@@ -7,13 +8,6 @@ const MANAGER: &str = "flixel.util.FlxTimerManager";
 
 fn manager(host: &Host) -> Outcome<Obj> {
     host.class(TIMER).child("globalManager")
-}
-
-/// Flixel's `fastSplice`: the last entry takes the removed one's place, which decides later orders.
-pub(super) fn swap_remove(list: &Obj, entry: &Obj) {
-    if let Some(index) = list.index_of(&entry.into()) {
-        list.edit_items(|items| items.swap_remove(index));
-    }
 }
 
 impl Host {
@@ -32,7 +26,9 @@ impl Host {
 
 fn start(host: &Host, timer: &Obj, seconds: f64, on_complete: Value, loops: i32) -> Outcome {
     if !timer.flag("_inManager") {
-        manager(host)?.child("_timers")?.push(timer);
+        let timers = manager(host)?.child("_timers")?;
+        host.allow_at_once(Crowd::Timers, timers.len() + 1)?;
+        timers.push_member(timer);
     }
     for (field, value) in [("_inManager", true), ("active", true), ("finished", false)] {
         timer.store(field, value);
@@ -52,7 +48,7 @@ pub fn cancel(host: &Host, timer: &Obj) -> Outcome {
     timer.store("active", false);
     if timer.flag("_inManager") {
         timer.store("_inManager", false);
-        swap_remove(&manager(host)?.child("_timers")?, timer);
+        manager(host)?.child("_timers")?.swap_remove_member(timer);
     }
     Ok(())
 }

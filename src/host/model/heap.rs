@@ -52,7 +52,8 @@ impl Host {
         made.push(object.downgrade());
         if made.len() > heap.sweep_at.get() {
             made.retain(|object| object.strong_count() > 0);
-            heap.sweep_at.set(made.len() + made.len() / 2 + 4096);
+            let next = made.len() + made.len() / 2 + 4096;
+            heap.sweep_at.set(next.min(made.len().max(limits::OBJECTS) + limits::OBJECTS / 16));
             if made.len() > limits::OBJECTS {
                 self.exceed(limits::Limit::Objects);
             }
@@ -82,6 +83,7 @@ impl Host {
     }
 
     fn instantiate(&self, Template { shape, slots, collections }: &Template) -> Obj {
+        self.spend_on_object(slots.len());
         let mut slots = slots.clone();
         for &index in collections {
             slots[index] = shape.defaults[index].value(self);

@@ -5,6 +5,7 @@ mod define;
 mod field_index;
 mod heap;
 mod literal;
+mod members;
 mod name;
 mod object;
 mod reflect;

@@ -10,6 +10,7 @@ use std::rc::{Rc, Weak};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::members::Summary;
 use super::{Kind, Outcome, Shape, Slot, Text, Thrown, Value};
 
 type Entries = IndexMap<Text, Value, FxBuildHasher>;
@@ -23,6 +24,10 @@ pub(super) struct Object {
     native: RefCell<Option<Rc<dyn Any>>>,
     /// For an array: the start and length of a stretch that repeats one element. See `run_length`.
     known_run: Cell<(u32, u32)>,
+    /// For an array: what is known of its elements since its last `edit_items`.
+    pub(super) summary: Cell<Option<Summary>>,
+    /// Where in some array the object was last seen. See `Obj::place_of`.
+    pub(super) last_place: Cell<u32>,
 }
 
 /// An instance, array, map, anonymous object, class or enum value. Compares by identity.
@@ -42,7 +47,8 @@ pub(super) struct EnumName(pub &'static str);
 impl Obj {
     pub(super) fn new(id: u32, shape: &'static Shape, slots: Vec<Value>) -> Self {
         let (slots, native, known_run) = (slots.into(), RefCell::default(), Cell::default());
-        Self(Rc::new(Object { id, shape, slots, native, known_run }))
+        let (summary, last_place) = Default::default();
+        Self(Rc::new(Object { id, shape, slots, native, known_run, summary, last_place }))
     }
 
     pub(super) fn downgrade(&self) -> Weak<Object> {
@@ -246,6 +252,7 @@ impl Obj {
 
     pub fn edit_items<T>(&self, edit: impl FnOnce(&mut Vec<Value>) -> T) -> T {
         self.0.known_run.take();
+        self.0.summary.take();
         match self.kind() {
             Kind::Array => edit(&mut self.0.slots.borrow_mut()),
             _ => edit(&mut Vec::new()),
@@ -356,6 +363,13 @@ impl Obj {
     }
 
     pub fn remove_entry(&self, key: &str) -> Option<Value> {
-        self.native::<RefCell<Entries>>()?.borrow_mut().shift_remove(key)
+        // Keeping the order would move every later entry, and Haxe's maps promise no order.
+        const MOST_KEPT_IN_ORDER: usize = 1_000;
+        let entries = self.native::<RefCell<Entries>>()?;
+        let mut entries = entries.borrow_mut();
+        match entries.len() > MOST_KEPT_IN_ORDER {
+            true => entries.swap_remove(key),
+            false => entries.shift_remove(key),
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::{NameHash, Script, ScriptSource, is_dispatchable, lscript_globals};
 use crate::catalog::Dialect;
 use crate::host::log::{Location, MessageKind};
 use crate::host::{Host, Obj, Outcome, Value};
-use crate::project::File;
+use crate::project::{Error, File};
 use crate::source;
 use crate::source::ShowPath;
 
@@ -39,11 +39,7 @@ impl ScriptSource {
         let shown_path = file.disk_path().map_or(file.path.clone(), |path| path.shown());
         let location = Location { script: Some(shown_path.clone()), line: None };
         host.note_letter_case(file);
-        let read = file.read().map_err(|error| error.cause).and_then(|bytes| {
-            let fits = bytes.len() <= source::MAX_SCRIPT_BYTES;
-            fits.then_some(bytes).ok_or_else(|| "it is too large for a script".to_owned())
-        });
-        let bytes = read.map_err(|cause| {
+        let bytes = file.read_script().map_err(|Error { cause, .. }| {
             host.report(
                 MessageKind::Error,
                 location,

@@ -166,7 +166,10 @@ impl Host {
             return self.invoke(&stage, "add", std::slice::from_ref(object)).map(drop);
         }
         let members = stage.child("members")?;
-        let index = |name| members.index_of(&stage.field(name)).map_or(-1, |index| index as i32);
+        let index = |name| {
+            let place = stage.try_child(name).and_then(|member| members.place_of(&member));
+            place.map_or(-1, |index| index as i32)
+        };
         let position = if self.game()?.flag("isDead") {
             index("boyfriend")
         } else {

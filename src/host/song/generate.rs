@@ -4,8 +4,8 @@ use super::create::Song;
 use super::{conductor, events, note, receptor, store_all};
 use crate::host::flixel::sound::SOUND;
 use crate::host::flixel::{GROUP, SCREEN_WIDTH};
-use crate::host::{Host, Obj, Outcome, Value};
-use crate::project::{ChartNote, Section};
+use crate::host::{Host, Obj, Outcome, Thrown, Value};
+use crate::project::{ChartNote, LATEST_TIME, MAX_NOTES, Section};
 
 /// With no audio to go by, the song ends this many milliseconds after its last note or event.
 const TAIL: f64 = 1_000.0;
@@ -56,7 +56,12 @@ fn add_note(
     let (lane, is_players) = (entry.lane as usize % 4, section.must_hit != (entry.lane > 3));
     let kind = Value::from(entry.note_type.as_str());
     let add = |time: f64, is_sustain: bool| -> Outcome<Obj> {
-        host.spend(1)?;
+        // The chart's own numbers were checked, but a script may have changed its tempo since.
+        if waiting.len() >= MAX_NOTES {
+            return Err(Thrown::exception(format!(
+                "at this tempo the held notes take more than {MAX_NOTES} sprites"
+            )));
+        }
         let previous = waiting.item(waiting.len().wrapping_sub(1));
         let previous_type = previous.as_object().map(|note| note.field("noteType"));
         let note =
@@ -98,8 +103,9 @@ fn load_audio(host: &Host, game: &Obj, song: &Song, notes: &Obj) -> Outcome {
     let folder = format!("songs/{}", song.chart.path());
     let key = format!("{folder}/Inst.ogg");
     super::loading::load_audio(host, &key)?;
-    let last_note = notes.objects().last().map_or(0.0, |note| note.num("strumTime"));
-    let charted = song.events.iter().map(|event| event.time).fold(last_note, f64::max) + TAIL;
+    let note_times = notes.objects().into_iter().map(|note| note.num("strumTime"));
+    let times = note_times.chain(song.events.iter().map(|event| event.time));
+    let charted = times.filter(|time| *time < LATEST_TIME).fold(0.0, f64::max) + TAIL;
     let measured = host
         .files()
         .sound_length(&key)

@@ -9,6 +9,7 @@ pub(super) fn load_charts(host: &Host, Song { chart, .. }: &Song) -> Outcome {
     if let Some(fault) = &chart.encoding_fault {
         return Err(Thrown::exception(fault.to_string()));
     }
+    chart.ensure_within_limits().map_err(|error| Thrown::exception(error.to_string()))?;
     check_format("chart", chart.format)?;
     if chart.format.stray_event.is_some() {
         return Err(Thrown::null_because("a note of the chart has a negative lane"));

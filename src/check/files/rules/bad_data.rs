@@ -5,13 +5,16 @@ use crate::check::files::inventory::{Kind, Usage};
 use crate::check::files::places::Place;
 use crate::check::files::references::{chart_place, data_type, items};
 use crate::check::files::{Effect, Findings, Inventory};
-use crate::project::{self, ChartFormat, File};
+use crate::project::{self, Chart, ChartFormat, File, LATEST_TIME};
 
 rule! {
     /// A week, chart, character, stage or dialogue that lacks a key which the game needs.
     ///
     /// The game fills in few defaults. A character needs `position` and `camera_position`, and a
     /// stage needs `boyfriend`, `girlfriend` and `opponent`, each as `[x, y]`.
+    ///
+    /// The rule also finds a chart's numbers that are out of all proportion: a tempo or a held note
+    /// past the [limits](limits.md), and a note or event that comes after more than a day.
     "bad-data": Error | Warning | Note
 }
 
@@ -98,14 +101,32 @@ fn check_charts(inventory: &Inventory, out: &mut Findings) {
         out.add(file, &place, format!("{cause}, so {outcome}")).help(help).effect(effect);
     }
     for used in inventory.of_kind(Kind::Chart) {
-        if let Ok(chart) = files.chart(&used.file)
-            && chart.speed <= 0.0
-            && chart.sections.iter().any(|section| !section.notes.is_empty())
-        {
+        let Ok(chart) = files.chart(&used.file) else { continue };
+        check_sizes(inventory, out, &used.file, &chart);
+        if chart.speed <= 0.0 && chart.notes().next().is_some() {
             let message = "the chart has no `speed` above 0, so its notes do not scroll";
             let finding = out.add(&used.file, &chart_place(&chart, "speed"), message);
             finding.help("write `\"speed\": 2`").effect(Effect::Unplayable);
         }
+    }
+}
+
+fn check_sizes(inventory: &Inventory, out: &mut Findings, file: &File, chart: &Chart) {
+    if let Some(excess) = chart.excess() {
+        let effect =
+            if excess.is_fatal { failure_of(inventory, file).1 } else { Effect::Unplayable };
+        out.add(file, &chart_place(chart, &excess.key), excess.cause)
+            .help(excess.help)
+            .effect(effect);
+    }
+    let late_note = chart.notes().find(|(_, note)| note.time >= LATEST_TIME);
+    let late_note =
+        late_note.map(|(at, note)| (format!("notes/{at}/sectionNotes"), "a note", note.time));
+    let late_event = chart.events.iter().find(|event| event.time >= LATEST_TIME);
+    let late_event = late_event.map(|event| ("events".to_owned(), "an event", event.time));
+    for (key, what, time) in late_note.into_iter().chain(late_event) {
+        let message = format!("{what} at {time:e} ms comes after the end of any song");
+        out.add(file, &chart_place(chart, &key), message).help("correct its time, or remove it");
     }
 }
 

@@ -23,6 +23,10 @@ const PSYCH_PACKAGES: [&str; 8] =
 fn check(inventory: &Inventory, out: &mut Findings) {
     for file in inventory.of_kind(Kind::HScript).map(|used| &used.file) {
         let source = inventory.source(file);
+        if let Some(Err(error)) = source.text.is_empty().then(|| file.read_script()) {
+            out.add(file, &Place::Start, format!("this script is not checked: {}", error.cause))
+                .help("split a large script, or keep its data in a file of its own");
+        }
         match hscript::parse_file(&source.text) {
             Ok((imports, body)) => {
                 imports.iter().for_each(|import| check_import(out, file, import));

@@ -154,7 +154,9 @@ fn tweens_of(host: &Host, args: &Args) -> Outcome<Vec<Obj>> {
             .iter()
             .any(|(owner, name)| owner.as_ref().is_some_and(|o| is_tween_of(tween, o, Some(name)))),
     };
-    Ok(running(host)?.objects().into_iter().rev().filter(is_wanted).collect())
+    let tweens = running(host)?.objects();
+    host.spend(tweens.len() as u64)?;
+    Ok(tweens.into_iter().rev().filter(is_wanted).collect())
 }
 
 fn with_fields(tween: Obj, fields: impl IntoIterator<Item = (&'static str, Value)>) -> Obj {

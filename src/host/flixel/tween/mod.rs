@@ -3,7 +3,7 @@
 mod kinds;
 
 use super::ease::{self, Ease};
-use super::timer::swap_remove;
+use crate::host::limits::Crowd;
 use crate::host::writer::{Cause, WriterKind};
 use crate::host::{Definitions, Host, Obj, Outcome, Value};
 
@@ -81,7 +81,9 @@ fn create(host: &Host, class: &str, seconds: f64, options: &Value) -> Outcome<Ob
     tween.store("duration", seconds);
     tween.set_native(host.writer_of(WriterKind::Tween));
     start(&tween);
-    running(host)?.push(&tween);
+    let tweens = running(host)?;
+    host.allow_at_once(Crowd::Tweens, tweens.len() + 1)?;
+    tweens.push_member(&tween);
     Ok(tween)
 }
 
@@ -135,7 +137,7 @@ fn end(host: &Host, tween: &Obj) -> Outcome {
         rest.iter().for_each(|later| chain_after(host, next, later));
         if !next.flag("active") {
             start(next);
-            running(host)?.push(next);
+            running(host)?.push_member(next);
         }
     }
     Ok(())
@@ -166,7 +168,7 @@ fn destroy(tween: &Obj) {
 fn remove(host: &Host, tween: &Obj) -> Outcome {
     if !tween.lacks("manager") {
         destroy(tween);
-        swap_remove(&running(host)?, tween);
+        running(host)?.swap_remove_member(tween);
     }
     Ok(())
 }
@@ -269,7 +271,7 @@ pub(super) fn define(classes: &mut Definitions) {
         .chained("then", |host, this, args| {
             let next = args.object(0)?;
             end(host, &next)?;
-            swap_remove(&running(host)?, &next);
+            running(host)?.swap_remove_member(&next);
             chain_after(host, this, &next);
             Ok(())
         })
