@@ -4,6 +4,8 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
+use super::flixel::SPRITE;
+use super::model::Shape;
 use super::watchdog::{CALLBACK_SECONDS, Heartbeat};
 use super::{End, Host};
 
@@ -28,6 +30,8 @@ pub const OBJECTS: usize = 2_000_000;
 /// Elements of one engine array, or bytes of one engine string.
 pub const COLLECTION_LENGTH: usize = 8_000_000;
 pub const ENGINE_DEPTH: u32 = 1_000;
+/// Made by scripts, whether or not they are kept.
+const SPRITES_IN_FRAME: u32 = 30_000;
 pub const REPEATS_IN_FRAME: usize = 100_000;
 
 /// A kind of object that costs the engine work in every frame.
@@ -62,6 +66,7 @@ pub enum Limit {
     Time,
     Memory,
     Objects,
+    NewSprites,
     AtOnce(Crowd),
     Scripts,
 }
@@ -79,6 +84,9 @@ impl Limit {
             }
             Self::Memory => format!("it used more than {} MB of memory", SCRIPT_MEMORY >> 20),
             Self::Objects => format!("it made more than {OBJECTS} engine objects"),
+            Self::NewSprites => format!(
+                "more than {SPRITES_IN_FRAME} sprites and texts are made in one frame, which freezes the game"
+            ),
             Self::AtOnce(crowd) => format!(
                 "there are more than {} {} at once, so the game would crawl",
                 crowd.most(),
@@ -95,6 +103,7 @@ pub struct Budget {
     /// The steps that the running callback may use before the backlog is too large.
     allowed: Cell<u64>,
     backlog: Cell<u64>,
+    new_sprites: Cell<u32>,
     exceeded: Cell<Option<Limit>>,
     ran_out_in_haxe: Cell<bool>,
     pub heartbeat: Arc<Heartbeat>,
@@ -107,6 +116,7 @@ impl Default for Budget {
             ceiling: Cell::new(STEPS),
             allowed: Cell::new(STEPS),
             backlog: Cell::new(0),
+            new_sprites: Cell::new(0),
             exceeded: Cell::new(None),
             ran_out_in_haxe: Cell::new(false),
             heartbeat: Heartbeat::watched(),
@@ -179,17 +189,18 @@ impl Budget {
     }
 
     pub fn start_frame(&self) {
+        self.new_sprites.set(0);
         self.backlog.set(self.backlog.get().saturating_sub(STEPS_IN_FRAME));
         self.renew();
     }
 }
 
 impl Host {
-    /// Stops the script that is running. Too many objects also end the run, since they would stay
+    /// Stops the script that is running. Too many objects also end the run, since they may stay
     /// and slow every later frame.
     pub fn exceed(&self, limit: Limit) {
         self.budget.exceeded.set(self.budget.exceeded.get().or(Some(limit)));
-        if matches!(limit, Limit::Objects | Limit::AtOnce(_)) {
+        if matches!(limit, Limit::Objects | Limit::NewSprites | Limit::AtOnce(_)) {
             self.finish(End::Blocked, "there are too many objects to go on");
         }
     }
@@ -213,9 +224,16 @@ impl Host {
     /// Counts the making of an object that a script asked for. If that is too much work, the
     /// script's next step fails.
     #[inline]
-    pub fn spend_on_object(&self, fields: usize) {
-        if !self.running.borrow().is_empty() {
-            let _ = self.budget.spend(fields as u64 * STEPS_FOR_A_FIELD);
+    pub fn spend_on_object(&self, shape: &Shape, fields: usize) {
+        if self.running.borrow().is_empty() {
+            return;
+        }
+        let _ = self.budget.spend(fields as u64 * STEPS_FOR_A_FIELD);
+        if shape.extends(SPRITE) {
+            self.budget.new_sprites.set(self.budget.new_sprites.get() + 1);
+            if self.budget.new_sprites.get() == SPRITES_IN_FRAME + 1 {
+                self.exceed(Limit::NewSprites);
+            }
         }
     }
 

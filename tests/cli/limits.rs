@@ -88,7 +88,8 @@ fn flood(call: &str) -> String {
 #[test]
 fn too_many_objects_at_once_stop_the_script_and_end_the_run() {
     for (call, words) in [
-        ("makeLuaSprite(tag) addLuaSprite(tag)", "30000 sprites and texts"),
+        ("makeLuaSprite(tag) addLuaSprite(tag)", "30000 sprites and texts at once"),
+        ("makeLuaSprite('a')", "30000 sprites and texts are made in one frame"),
         ("doTweenX(tag, 'dad', 1, 9)", "30000 tweens"),
         ("runTimer(tag, 9)", "30000 timers"),
         ("playSound('intro1')", "5000 sounds"),

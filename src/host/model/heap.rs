@@ -83,7 +83,7 @@ impl Host {
     }
 
     fn instantiate(&self, Template { shape, slots, collections }: &Template) -> Obj {
-        self.spend_on_object(slots.len());
+        self.spend_on_object(shape, slots.len());
         let mut slots = slots.clone();
         for &index in collections {
             slots[index] = shape.defaults[index].value(self);
