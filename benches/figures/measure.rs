@@ -49,16 +49,14 @@ pub fn once(command: &mut Command) -> Result<(Cost, Vec<u8>)> {
     Ok((Cost { wall, cpu, megabytes: usage.rusage.maxrss as f64 / 1e6 }, output))
 }
 
-/// The quickest of several runs of each command, which is the one least disturbed by the machine.
+/// The least times of several runs of each command, which are those least disturbed by the machine.
 /// The commands take turns, so that a slow spell falls on all of them.
 pub fn best_of<const N: usize>(runs: usize, mut commands: [&mut Command; N]) -> Result<[Cost; N]> {
-    let mut best = [Cost { wall: f64::INFINITY, cpu: 0.0, megabytes: 0.0 }; N];
+    let mut best = [Cost { wall: f64::INFINITY, cpu: f64::INFINITY, megabytes: 0.0 }; N];
     for _ in 0..runs {
         for (command, best) in commands.iter_mut().zip(&mut best) {
             let (cost, _) = once(command)?;
-            if cost.wall < best.wall {
-                *best = cost;
-            }
+            *best = Cost { wall: best.wall.min(cost.wall), cpu: best.cpu.min(cost.cpu), ..cost };
         }
     }
     Ok(best)
