@@ -81,6 +81,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let charts: Vec<_> = verifier.unreadable_charts().iter().map(ToString::to_string).collect();
     let scenarios: Vec<_> = verifier.into_passes().scenarios().map(str::to_owned).collect();
     drop(progress);
+    if found.is_none() && scenarios.is_empty() && (*every_chart || !charts.is_empty()) {
+        let cause = charts.first().map_or("the mod has no chart", String::as_str);
+        bail!("nothing could be replayed: {cause}");
+    }
     if let (Some(path), Some((difference, scenario))) = (screenshot, &found) {
         pictures::save_both(path, &scenario.sessions_at(&pair, difference.time))?;
     }
@@ -103,7 +107,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
                 "version": 1, "verdict": verdict, "difference": difference, "scenarios": scenarios,
                 "unproven": unproven, "unreadable_charts": charts, "late_after_pause": false,
             });
-            format!("{report:#}\n")
+            super::json::json_text(&report)
         }
     })?;
     charts.iter().for_each(|chart| note(&format!("not replayed: {}\n", one_line(chart))));

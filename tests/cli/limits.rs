@@ -46,7 +46,7 @@ fn every_command_refuses_a_script_over_the_limit() {
 fn every_command_refuses_an_endless_held_note() {
     let sandbox = song(json!([[500, 0, 1e12]]), json!([]));
     for (command, code) in
-        [("check m", 1), ("run m", 1), ("migrate m --diff", 0), ("verify m m", 0)]
+        [("check m", 1), ("run m", 1), ("migrate m --diff", 0), ("verify m m", 2)]
     {
         expect(&sandbox, command, code, &["a.json", "the note at 500 ms is held for 1e12 ms"]);
     }

@@ -18,7 +18,7 @@ pub(super) fn show(table: &Table, arguments: &Arguments) -> anyhow::Result<()> {
                 table.rows.iter().map(|row| file_json(row, arguments.diff)).collect();
             let charts: Vec<_> = table.unreadable_charts.iter().map(ToString::to_string).collect();
             let report = json!({"version": 1, "files": files, "other_repairs": table.port.repairs, "unreadable_charts": charts, "late_after_pause": false});
-            print(&format!("{report:#}\n"))?;
+            print(&crate::cli::json::json_text(&report))?;
         }
         Format::Text if arguments.diff => {
             print(&table.port.diffs)?;

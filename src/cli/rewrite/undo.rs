@@ -40,7 +40,7 @@ pub(in crate::cli) fn run(request: &Request) -> anyhow::Result<Exit> {
             for (word, subject) in outcomes.iter().map(describe) {
                 report[word].as_array_mut().into_iter().for_each(|list| list.push(json!(subject)));
             }
-            format!("{report:#}\n")
+            crate::cli::json::json_text(&report)
         }
     })?;
     errors.iter().for_each(note_error);
