@@ -182,7 +182,9 @@ fn unsafe_renames_files_and_folders_for_android() {
         ("data/windfall", "data/WindFall"),
         ("songs", "Songs"),
     ] {
-        std::fs::rename(sandbox.path(from), sandbox.path(to)).unwrap();
+        // Wine ignores a rename that changes only the letter case.
+        std::fs::rename(sandbox.path(from), sandbox.path("aside")).unwrap();
+        std::fs::rename(sandbox.path("aside"), sandbox.path(to)).unwrap();
     }
     let before = contents(&sandbox);
     assert_eq!(check(&sandbox, &["--fix", "--unsafe"])["diagnostics"], json!([]));

@@ -104,8 +104,23 @@ pub(in crate::cli) fn move_file(from: &Path, to: &Path) -> anyhow::Result<()> {
     ensure_free(to, from)?;
     to.parent()
         .map_or(Ok(()), std::fs::create_dir_all)
-        .and_then(|()| std::fs::rename(from, to))
+        .and_then(|()| rename(from, to))
         .with_context(|| format!("{}: cannot rename it to {}", from.shown(), to.shown()))
+}
+
+/// Wine, and Linux on a FAT disk, do nothing if only the letter case changes. It then takes two steps.
+fn rename(from: &Path, to: &Path) -> std::io::Result<()> {
+    std::fs::rename(from, to)?;
+    if is_taken_apart_from(to, from) {
+        return Ok(());
+    }
+    let mut aside = to.as_os_str().to_owned();
+    aside.push(".lscriptc-renaming");
+    if is_taken(aside.as_ref()) {
+        return Err(ErrorKind::AlreadyExists.into());
+    }
+    std::fs::rename(from, &aside)?;
+    std::fs::rename(&aside, to).inspect_err(|_| _ = std::fs::rename(&aside, from))
 }
 
 /// Moves a file over another in one step.
