@@ -113,7 +113,7 @@ impl Page<'_> {
         let failed = songs.iter().filter(|song| status_of(song).is_failure()).count();
         let worst = self.results.charts.iter().map(ChartResult::status).max();
         let headline = match (failed, songs.len()) {
-            (_, 0) => "There is no song here".into(),
+            (_, 0) => "No song was played".into(),
             (0, 1) => "The song plays".into(),
             (0, all) => format!("All {all} songs play"),
             (_, 1) => "The song has a problem".into(),
