@@ -180,7 +180,11 @@ impl Session {
         self.leave();
         let host = &self.host;
         host.warn_of_case_misses();
-        let (end, cause) = host.end.take().unwrap_or((End::TimeLimit, String::new()));
+        let (end, mut cause) = host.end.take().unwrap_or((End::TimeLimit, String::new()));
+        if end == End::Blocked && host.death().is_none() {
+            host.record_held_death();
+            cause.extend(host.death().map(|death| format!(", after {death}")));
+        }
         Report {
             seconds: host.time(),
             frames: host.frames.get(),

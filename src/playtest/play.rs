@@ -89,14 +89,15 @@ impl Job {
     fn play_modes(&mut self, modes: &[Mode], options: &Options) -> Result<(), Problem> {
         let subject = self.load(options.platform)?;
         for &mode in modes {
-            if self.play_mode(&subject, mode, options) == End::GameOver {
+            if self.play_mode(&subject, mode, options) {
                 self.play_mode(&subject, Mode { practice: true, ..mode }, options);
             }
         }
         Ok(())
     }
 
-    fn play_mode(&mut self, subject: &Subject, mode: Mode, options: &Options) -> End {
+    /// Tells whether the player dies.
+    fn play_mode(&mut self, subject: &Subject, mode: Mode, options: &Options) -> bool {
         let files = self.game_mod.files();
         let with_file = |script: &Script| Some((files.file(&script.engine_path)?, script.dialect));
         let extra_scripts = self.extra_scripts.iter().filter_map(with_file).collect();
@@ -110,7 +111,7 @@ impl Job {
         self.result.modes.push(mode);
         self.result.seconds += report.seconds;
         self.result.problems.extend(problems(&report, mode));
-        report.end
+        report.death.is_some()
     }
 }
 
@@ -152,6 +153,8 @@ fn problems(report: &Report, mode: Mode) -> Vec<Problem> {
     let mut problems: Vec<_> = of_messages.collect();
     let (status, lead) = match report.end {
         End::GameOver => (Status::GameOver, "with every note hit, "),
+        // The mod has a game-over screen of its own.
+        End::Blocked if report.death.is_some() => (Status::GameOver, "with every note hit, "),
         End::Blocked => (Status::Hang, ""),
         End::TimeLimit => (Status::Hang, "the song does not end: "),
         // Past the limit on messages, the crash's own is left out.

@@ -7,6 +7,19 @@ use crate::host::{Args, Definitions, End, Host, Obj, Outcome, PLAY_STATE, Value}
 
 const GAME_OVER: &str = "substates.game.GameOverSubstate";
 
+impl Host {
+    /// Records the death if the health is gone and only a script's `onGameOver` keeps the game's
+    /// own screen away, as a script does that draws its own.
+    pub(in crate::host) fn record_held_death(&self) {
+        if let Ok(game) = self.game()
+            && game.num("health") <= 0.0
+            && !(game.flag("practiceMode") || game.flag("isDead"))
+        {
+            health::record_death(self, &game);
+        }
+    }
+}
+
 /// `doDeathCheck`. Tells whether the player has just died.
 pub(super) fn check(host: &Host, game: &Obj, after_miss: bool) -> Outcome<bool> {
     let is_fatal = (after_miss && game.flag("instakillOnMiss")) || game.num("health") <= 0.0;
