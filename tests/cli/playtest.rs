@@ -63,6 +63,13 @@ fn an_error_of_the_hard_chart_alone_is_caught_and_can_be_seen_again() {
 }
 
 #[test]
+fn an_error_of_every_chart_does_not_hide_one_of_the_hard_chart() {
+    let rows = tide(&[BROKEN_WAVE, ("scripts/a.lua", "error('all')")]).run(&["test", "m"]).stdout;
+    let own: Vec<_> = rows.lines().filter(|line| line.contains("only on")).collect();
+    assert!(matches!(own[..], [it] if it.contains("hard: m/custom_events/Wave.lua:3")), "{rows}");
+}
+
+#[test]
 fn the_row_of_a_call_to_nil_names_the_function() {
     let output = tide(&[("scripts/a.lua", "setProprety('dad.x', 1)")]).run(&["test", "m"]);
     let row = "m/scripts/a.lua:1: attempt to call a nil value; `setProprety`";

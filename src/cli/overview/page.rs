@@ -1,5 +1,6 @@
 //! The page: whether each song plays, the findings, and what to run next.
 
+use std::cmp::Reverse;
 use std::fmt::Write;
 
 use indexmap::IndexMap;
@@ -174,7 +175,8 @@ impl Page<'_> {
                 entry.or_insert((problem, Vec::new())).1.push(&chart.difficulty);
             }
         }
-        problems.sort_by(|_, a, _, b| b.0.status.cmp(&a.0.status));
+        // Of equally grave ones, those of few difficulties are the easiest to overlook in the game.
+        problems.sort_by_key(|_, (problem, charts)| (Reverse(problem.status), charts.len()));
         for (problem, difficulties) in problems.values().take(MOST_PROBLEMS_OF_A_SONG) {
             let only = (difficulties.len() < song.len())
                 .then(|| format!("on {}", difficulties.join(", ")));
@@ -198,7 +200,7 @@ impl Page<'_> {
             writeln!(page, "<p>And {} more.</p>", problems.len() - MOST_PROBLEMS_OF_A_SONG)?;
         }
         let mut gravest_first = song.clone();
-        gravest_first.sort_by_key(|chart| std::cmp::Reverse(chart.status()));
+        gravest_first.sort_by_key(|chart| Reverse(chart.status()));
         let game = self.arguments.game.as_deref();
         let command =
             gravest_first.iter().find_map(|it| replay_command(it, &Options::default(), game));

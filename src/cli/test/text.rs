@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
+use rustc_hash::FxHashSet;
 
 use super::Results;
 use crate::cli::words::counted;
@@ -44,9 +45,30 @@ pub fn rows(results: &Results) -> String {
     for charts in results.by_mod() {
         let _ = writeln!(text, "Songs of {}", one_line(&charts[0].mod_folder));
         let width = charts.iter().map(|chart| chart.name().chars().count()).max().unwrap_or(0);
-        text.extend(charts.iter().map(|chart| row(results, chart, width.min(WIDEST_NAME))));
+        for chart in charts {
+            text += &row(results, chart, width.min(WIDEST_NAME));
+            if let Some(problem) = hidden_own_error(chart, charts) {
+                let line = format!("only on {}: {}", chart.difficulty, describe(problem));
+                let _ = writeln!(text, "{:18}{}", "", one_line(&line));
+            }
+        }
     }
     text
+}
+
+/// The first error that no other difficulty of the song has, if the row shows one that they share.
+fn hidden_own_error<'a>(chart: &'a ChartResult, all: &[ChartResult]) -> Option<&'a Problem> {
+    let is_sibling = |other: &&ChartResult| {
+        other.song == chart.song && other.difficulty != chart.difficulty && other.seconds > 0.0
+    };
+    let shared: FxHashSet<_> =
+        all.iter().filter(is_sibling).flat_map(|it| &it.problems).map(|it| &it.location).collect();
+    let is_own = |it: &&Problem| it.status == Status::Error && !shared.contains(&it.location);
+    chart
+        .problems
+        .iter()
+        .find(is_own)
+        .filter(|_| chart.first_problem().is_some_and(|first| shared.contains(&first.location)))
 }
 
 fn row(results: &Results, chart: &ChartResult, width: usize) -> String {
@@ -78,7 +100,7 @@ pub fn summary(results: &Results) -> String {
     for (number, word) in [(failed, "failed"), (skipped, "skipped")] {
         text.extend((number > 0).then(|| format!(", {number} {word}")));
     }
-    let tests: rustc_hash::FxHashSet<_> = results.charts.iter().flat_map(|it| &it.tests).collect();
+    let tests: FxHashSet<_> = results.charts.iter().flat_map(|it| &it.tests).collect();
     let tests = match tests.len() {
         0 => String::new(),
         number => format!(" with {}", counted(number, "test script")),
