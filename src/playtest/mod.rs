@@ -86,7 +86,7 @@ pub struct ChartResult {
     pub modes: Vec<Mode>,
     /// Game time, in all modes together.
     pub seconds: f64,
-    /// Each once, the gravest first, and then in the order of time.
+    /// Each line once, the gravest first, and then in the order of time.
     pub problems: Vec<Problem>,
     pub picture: Option<Picture>,
 }

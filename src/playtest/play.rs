@@ -24,7 +24,10 @@ pub(super) fn play(mut job: Job, options: &Options, draws: bool) -> ChartResult 
         job.result.problems.extend(played.err());
     }
     let (mut result, mut seen) = (job.result, FxHashSet::default());
-    result.problems.retain(|problem| seen.insert((problem.location.clone(), problem.text.clone())));
+    // A line in a loop can fail with a thousand texts, one for each tag.
+    result.problems.retain(|Problem { status, location, text, .. }| {
+        seen.insert((*status, location.clone(), location.line.is_none().then(|| text.clone())))
+    });
     result.problems.sort_by_key(|problem| Reverse(problem.status));
     for problem in &mut result.problems {
         if problem.status == Status::Error {

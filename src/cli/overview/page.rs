@@ -180,7 +180,10 @@ impl Page<'_> {
         for (problem, difficulties) in problems.values().take(MOST_PROBLEMS_OF_A_SONG) {
             let only = (difficulties.len() < song.len())
                 .then(|| format!("on {}", difficulties.join(", ")));
-            let place = [problem.location.to_string(), moment(problem), only.unwrap_or_default()];
+            // The heading names the mod's folder.
+            let file = problem.location.to_string();
+            let file = file.strip_prefix(&format!("{}/", song[0].mod_folder)).unwrap_or(&file);
+            let place = [file.to_owned(), moment(problem), only.unwrap_or_default()];
             let (class, label) = (class(problem.status), label(problem.status));
             write!(
                 page,
