@@ -11,7 +11,7 @@ use crate::project::Selection;
 use crate::render::Canvas;
 
 /// How a chart went. Later ones are graver.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Status {
     /// The chart is the base game's, and no game folder is at hand.
     Skipped,
