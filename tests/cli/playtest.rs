@@ -160,7 +160,10 @@ fn a_death_is_a_warning_and_the_rest_of_the_song_is_still_played() {
 #[test]
 fn a_mods_own_game_over_screen_is_a_death_and_no_hang() {
     let script = "function onEvent() setProperty('health', 0) end\n\
-                  function onGameOver() setProperty('paused', true) return Function_Stop end";
+                  function onGameOver()\n\
+                  setPropertyFromClass('flixel.FlxG', 'sound.music.time', 1000)\n\
+                  setPropertyFromClass('backend.songs.Conductor', 'songPosition', 1000)\n\
+                  return Function_Stop end";
     let (code, songs) = test(&tide(&[("custom_events/Wave.lua", script)]), &[]);
     assert_eq!((code, statuses(&songs)), (0, vec!["passed", "game-over"]));
     let message = songs[1]["problems"][0]["message"].as_str().unwrap();
