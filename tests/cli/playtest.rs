@@ -167,7 +167,8 @@ fn a_mods_own_game_over_screen_is_a_death_and_no_hang() {
     let (code, songs) = test(&tide(&[("custom_events/Wave.lua", script)]), &[]);
     assert_eq!((code, statuses(&songs)), (0, vec!["passed", "game-over"]));
     let message = songs[1]["problems"][0]["message"].as_str().unwrap();
-    assert!(message.ends_with("drained by m/custom_events/Wave.lua:1"), "{message}");
+    let drain = "drained by m/custom_events/Wave.lua:1 in the chart's event 'Wave'";
+    assert!(message.ends_with(drain), "{message}");
 }
 
 #[test]
